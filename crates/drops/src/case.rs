@@ -1,0 +1,107 @@
+//! Reads and validates cases.
+
+use super::compact::{cell_of, SIDE};
+use grid::{InputError, Tokens};
+use std::collections::HashSet;
+use std::io::Read;
+
+const MAX_SIDE: u64 = 1_000_000_000;
+const MAX_WATERDROPS: u64 = 1_000_000;
+const MAX_SECONDS: u64 = 1_000_000_000_000_000_000;
+
+/// A cell, counted from 1. It is half the size of a `grid::Cell`, which tells at a million waterdrops.
+#[derive(Clone, Copy, Debug, Default, PartialEq, Eq, Hash)]
+pub(crate) struct Place {
+    pub row: u32,
+    pub col: u32,
+}
+
+#[derive(Clone, Copy, Debug)]
+pub(crate) struct Waterdrop {
+    pub place: Place,
+    pub size: u32,
+}
+
+/// A valid case: its waterdrops have sizes 1 to 4 and stand on distinct cells of the grid.
+#[derive(Clone, Debug, Default)]
+pub struct Case {
+    pub(crate) corner: Place,
+    pub(crate) seconds: u64,
+    pub(crate) waterdrops: Vec<Waterdrop>,
+    pub(crate) start: Place,
+}
+
+impl Case {
+    pub(crate) fn is_compact(&self) -> bool {
+        (self.corner.row.max(self.corner.col) as usize) < SIDE
+    }
+}
+
+/// A stream of cases, which holds one at a time.
+pub struct Cases<R> {
+    tokens: Tokens<R>,
+    case: Case,
+    /// For each cell of a compact grid, the number of the last case that used it.
+    stamps: Box<[u8; SIDE * SIDE]>,
+    stamp: u8,
+    taken: HashSet<Place>,
+}
+
+impl<R: Read> Cases<R> {
+    /// Reads from `input`, which needs no buffer of its own.
+    pub fn new(input: R) -> Self {
+        let (case, taken) = Default::default();
+        Cases { tokens: Tokens::new(input), case, stamps: Box::new([0; SIDE * SIDE]), stamp: 0, taken }
+    }
+
+    /// The next case, or `None` at the end of the input.
+    #[inline(never)]
+    pub fn next_case(&mut self) -> Result<Option<&Case>, InputError> {
+        let Cases { tokens, case, stamps, stamp, taken } = self;
+        if tokens.at_end()? {
+            return Ok(None);
+        }
+        let rows = tokens.bulk_number("the number of rows", 1..=MAX_SIDE)?;
+        let cols = tokens.bulk_number("the number of columns", 1..=MAX_SIDE)?;
+        let count = tokens.bulk_number("the number of waterdrops", 0..=MAX_WATERDROPS.min(rows * cols))?;
+        case.seconds = tokens.bulk_number("the time T", 0..=MAX_SECONDS)?;
+        case.corner = Place { row: rows as u32, col: cols as u32 };
+        case.waterdrops.clear();
+        if *stamp == u8::MAX {
+            stamps.fill(0);
+            *stamp = 0;
+        }
+        *stamp += 1;
+        if !taken.is_empty() {
+            // Clearing costs the capacity, which one large case would charge to all later ones.
+            *taken = HashSet::new();
+        }
+        let compact = case.is_compact();
+        for _ in 0..count {
+            let [row, col, size] = match tokens.short_line([rows, cols, 4]) {
+                Some(numbers) => numbers,
+                None => read_waterdrop(tokens, rows, cols)?,
+            };
+            let place = Place { row, col };
+            let fresh = if compact {
+                std::mem::replace(&mut stamps[cell_of(place)], *stamp) != *stamp
+            } else {
+                taken.insert(place)
+            };
+            if !fresh {
+                return Err(tokens.error(format!("the cell {} {} is given twice", place.row, place.col)));
+            }
+            case.waterdrops.push(Waterdrop { place, size });
+        }
+        case.start.row = tokens.bulk_number("the start's row", 1..=rows)? as u32;
+        case.start.col = tokens.bulk_number("the start's column", 1..=cols)? as u32;
+        Ok(Some(case))
+    }
+}
+
+#[cold]
+fn read_waterdrop(tokens: &mut Tokens<impl Read>, rows: u64, cols: u64) -> Result<[u32; 3], InputError> {
+    let row = tokens.bulk_number("a waterdrop's row", 1..=rows)?;
+    let col = tokens.bulk_number("a waterdrop's column", 1..=cols)?;
+    Ok([row as u32, col as u32, tokens.bulk_number("a waterdrop's size", 1..=4)? as u32])
+}

@@ -1,0 +1,19 @@
+//! What the grid problems share: geometry, reading input, and how a command ends.
+//!
+//! `scripts/bundle` leaves out what is marked `cfg(not(judge))`, since a judge limits the size of a file.
+
+mod command;
+#[cfg(not(judge))]
+mod decode;
+mod error;
+mod geometry;
+#[cfg(not(judge))]
+mod save;
+mod tokens;
+
+pub use self::command::{answer_help_or_version, exit_on_failure};
+pub use self::error::{quoted, Failure, InputError};
+pub use self::geometry::{Cell, Heading, Shape};
+#[cfg(not(judge))]
+pub use self::save::{guard_inputs, save};
+pub use self::tokens::Tokens;

@@ -1,0 +1,144 @@
+//! Random boards. Only fixed-width draws from ChaCha are used, so a seed means the same everywhere.
+
+mod packing;
+mod sea;
+
+use crate::board::{Board, Fleet, Ship, LONGEST_SHIP};
+use grid::{Cell, Shape};
+use rand::{RngCore, SeedableRng};
+use rand_chacha::ChaCha8Rng;
+use sea::Sea;
+
+/// Ship placings to spend on restarts, before a fleet counts as too tight for them.
+const RESTART_EFFORT: usize = 3_000_000;
+const REJECTION_TRIES: usize = 200;
+const MIXING_MOVES_PER_SHIP: usize = 300;
+const MOST_MIXING_MOVES: usize = 20_000_000;
+
+/// How ships are drawn.
+#[derive(Clone, Copy, Debug, PartialEq, Eq, clap::ValueEnum)]
+#[non_exhaustive]
+pub enum Placement {
+    /// Largest ship first, each uniform among the places left
+    Sequential,
+    /// Uniform over all legal layouts
+    Uniform,
+}
+
+/// A seeded source of boards.
+pub struct Generator {
+    random: ChaCha8Rng,
+    placement: Placement,
+    /// The last layout that had to be packed, since the next board of its kind would have to be too.
+    packed: Option<Board>,
+}
+
+impl Generator {
+    /// The same seed gives the same boards.
+    pub fn new(seed: u64, placement: Placement) -> Generator {
+        Generator { random: ChaCha8Rng::seed_from_u64(seed), placement, packed: None }
+    }
+
+    /// Draws a board, or says in bounded time why it found none.
+    pub fn board(&mut self, shape: Shape, fleet: Fleet) -> Result<Board, String> {
+        packing::check_room(shape, fleet)?;
+        let sizes: Vec<usize> = (1..=LONGEST_SHIP).rev().flat_map(|size| vec![size; fleet[size - 1]]).collect();
+        let mut sea = Sea::new(shape);
+        let uniform = self.placement == Placement::Uniform;
+        if uniform && (0..REJECTION_TRIES).any(|_| self.scatter(&mut sea, &sizes)) {
+            return Ok(sea.into_board());
+        }
+        let known = self.packed.clone().filter(|board| (board.shape(), board.fleet()) == (shape, fleet));
+        let restarts = if known.is_some() { 0 } else { 1 + RESTART_EFFORT / (shape.area() * 10 + 1) };
+        let drawn = (0..restarts).any(|_| self.place_in_turn(&mut sea, &sizes));
+        if !drawn {
+            let packed = known.map_or_else(|| packing::pack(shape, fleet), Ok)?;
+            sea.clear();
+            packed.ships().iter().for_each(|&ship| sea.launch(ship));
+            self.packed = Some(packed);
+        }
+        if uniform || !drawn {
+            self.mix(&mut sea);
+        }
+        Ok(sea.into_board())
+    }
+
+    /// A number from 0 to `bound - 1`.
+    pub(crate) fn below(&mut self, bound: usize) -> usize {
+        ((u128::from(self.random.next_u64()) * bound as u128) >> 64) as usize
+    }
+
+    fn any_ship(&mut self, shape: Shape, size: usize) -> Ship {
+        let bits = self.random.next_u64();
+        let scaled = |bits: u64, bound: usize| (((bits & 0x7FFF_FFFF) * bound as u64) >> 31) as usize;
+        let bow = Cell { row: scaled(bits, shape.rows), col: scaled(bits >> 31, shape.cols) };
+        Ship { bow, size, vertical: bits >> 63 == 1 }
+    }
+
+    /// Drops every ship anywhere on the board. A try with no clash is exactly uniform.
+    fn scatter(&mut self, sea: &mut Sea, sizes: &[usize]) -> bool {
+        sea.clear();
+        sizes.iter().all(|&size| loop {
+            let ship = self.any_ship(sea.shape(), size);
+            if sea.shape().contains(ship.part(size - 1)) {
+                break sea.try_launch(ship);
+            }
+        })
+    }
+
+    fn place_in_turn(&mut self, sea: &mut Sea, sizes: &[usize]) -> bool {
+        sea.clear();
+        sizes.chunk_by(|a, b| a == b).all(|equals| {
+            let (shape, size) = (sea.shape(), equals[0]);
+            // Once guessing gets slow, the places left are listed and drawn without replacement.
+            let mut listed: Option<Vec<Ship>> = None;
+            equals.iter().all(|_| {
+                if listed.is_none() && (0..50).any(|_| sea.try_launch(self.any_ship(shape, size))) {
+                    return true;
+                }
+                let places = listed.get_or_insert_with(|| sea.places(size));
+                while !places.is_empty() {
+                    if sea.try_launch(places.swap_remove(self.below(places.len()))) {
+                        return true;
+                    }
+                }
+                false
+            })
+        })
+    }
+
+    /// Metropolis moves: each is as likely as its reverse, so the layout tends to uniform.
+    fn mix(&mut self, sea: &mut Sea) {
+        let shape = sea.shape();
+        // In a tight layout no single ship can move, but the whole can still be mirrored.
+        sea.mirror(self.below(2) == 1, self.below(2) == 1);
+        for _ in 0..(MIXING_MOVES_PER_SHIP * sea.ship_count()).min(MOST_MIXING_MOVES) {
+            let ship = sea.lift(self.below(sea.ship_count()));
+            if sea.ship_count() > 0 && self.below(4) == 0 {
+                let other = sea.lift(self.below(sea.ship_count()));
+                self.try_exchange(sea, ship, other);
+            } else if !sea.try_launch(self.any_ship(shape, ship.size)) {
+                sea.launch(ship);
+            }
+        }
+    }
+
+    /// Lets two lifted ships trade places, each keeping to the bow or the stern of the other.
+    fn try_exchange(&mut self, sea: &mut Sea, first: Ship, second: Ship) {
+        let mut resized = |ship: Ship, size: usize| {
+            let back = self.below(2) * size.wrapping_sub(ship.size);
+            let (rows, cols) = if ship.vertical { (back, 0) } else { (0, back) };
+            let bow = Cell { row: ship.bow.row.wrapping_sub(rows), col: ship.bow.col.wrapping_sub(cols) };
+            Ship { bow, size, ..ship }
+        };
+        let (new_first, new_second) = (resized(first, second.size), resized(second, first.size));
+        if sea.try_launch(new_first) {
+            if sea.try_launch(new_second) {
+                return;
+            }
+            sea.lift(sea.ship_count() - 1);
+        }
+        sea.launch(first);
+        sea.launch(second);
+    }
+}
