@@ -29,14 +29,14 @@ pub enum Placement {
 pub struct Generator {
     random: ChaCha8Rng,
     placement: Placement,
-    /// The last layout that had to be packed, since the next board of its kind would have to be too.
-    packed: Option<Board>,
+    /// The last board, which proves that its fleet fits, and whether drawing it at random had failed.
+    last: Option<(Board, bool)>,
 }
 
 impl Generator {
     /// The same seed gives the same boards.
     pub fn new(seed: u64, placement: Placement) -> Generator {
-        Generator { random: ChaCha8Rng::seed_from_u64(seed), placement, packed: None }
+        Generator { random: ChaCha8Rng::seed_from_u64(seed), placement, last: None }
     }
 
     /// Draws a board, or says in bounded time why it found none.
@@ -46,21 +46,21 @@ impl Generator {
         let mut sea = Sea::new(shape);
         let uniform = self.placement == Placement::Uniform;
         if uniform && (0..REJECTION_TRIES).any(|_| self.scatter(&mut sea, &sizes)) {
-            return Ok(sea.into_board());
+            return Ok(self.last.insert((sea.into_board(), false)).0.clone());
         }
-        let known = self.packed.clone().filter(|board| (board.shape(), board.fleet()) == (shape, fleet));
-        let restarts = if known.is_some() { 0 } else { 1 + RESTART_EFFORT / (shape.area() * 10 + 1) };
+        let known = self.last.take().filter(|(board, _)| (board.shape(), board.fleet()) == (shape, fleet));
+        let hopeless = known.as_ref().is_some_and(|known| known.1);
+        let restarts = if hopeless { 0 } else { 1 + RESTART_EFFORT / (shape.area() * 10 + 1) };
         let drawn = (0..restarts).any(|_| self.place_in_turn(&mut sea, &sizes));
         if !drawn {
-            let packed = known.map_or_else(|| packing::pack(shape, fleet), Ok)?;
+            let start = known.map_or_else(|| packing::pack(shape, fleet), |known| Ok(known.0))?;
             sea.clear();
-            packed.ships().iter().for_each(|&ship| sea.launch(ship));
-            self.packed = Some(packed);
+            start.ships().iter().for_each(|&ship| sea.launch(ship));
         }
         if uniform || !drawn {
             self.mix(&mut sea);
         }
-        Ok(sea.into_board())
+        Ok(self.last.insert((sea.into_board(), !drawn)).0.clone())
     }
 
     /// A number from 0 to `bound - 1`.

@@ -1,5 +1,9 @@
 //! Baseline players: what a beginner and a good contestant would write.
 
+mod protocol;
+
+pub(crate) use protocol::play_as;
+
 use crate::board::{Fleet, LONGEST_SHIP};
 use crate::game::Reply;
 use grid::{Cell, Heading, Shape};

@@ -1,0 +1,30 @@
+// The golfed closure, spelled out. `scripts/check-dist` holds the two to the same moves.
+
+// readable-begin
+fn retrieve(rows: usize, cols: usize, requests: Vec<usize>, slide: &mut dyn FnMut(usize, usize)) {
+    // A pallet is known by its first cell. No pallet starts on the door, so 0 means empty.
+    let mut store: Vec<usize> = (0..rows * cols).collect();
+    for due in requests {
+        let start = store.iter().position(|&pallet| pallet == due).unwrap();
+        let mut hole = 0;
+        while store[0] != due {
+            let next = if hole < cols - 1 {
+                hole + 1 // along the door's row
+            } else if hole % cols == cols - 1 && (hole < start || hole < cols) {
+                hole + cols // along the far column, to the pallet's row but at least to row 1
+            } else if hole % cols > 0 {
+                hole - 1 // back along that row
+            } else {
+                hole - cols // home along the door's column
+            };
+            if store[next] != 0 {
+                slide(next, hole);
+            }
+            store[hole] = store[next];
+            store[next] = 0;
+            // One row or column has no ring. All before the pallet is empty, so start from the door again.
+            hole = if (rows == 1 || cols == 1) && next == start { 0 } else { next };
+        }
+    }
+}
+// readable-end
