@@ -1,4 +1,4 @@
-// The golfed closure, spelled out. `scripts/check-dist` holds the two to the same moves.
+// The golfed closure, spelled out. A test holds the two to the same moves.
 
 // readable-begin
 fn retrieve(rows: usize, cols: usize, requests: Vec<usize>, slide: &mut dyn FnMut(usize, usize)) {

@@ -7,6 +7,8 @@ mod board_set;
 mod builtin_sets;
 mod command;
 mod comparison;
+#[cfg(test)]
+mod fuzz;
 mod game;
 mod generate;
 mod opponents;

@@ -10,7 +10,7 @@ mod umpire;
 pub(crate) use batch::{progress_bar, run_all, stop_on_signals};
 pub(crate) use outcome::{Fault, Outcome, Verdict};
 pub(crate) use program::Program;
-pub(crate) use umpire::Played;
+pub(crate) use umpire::{Played, Umpire};
 
 use crate::board_set::BoardSet;
 use grid::Failure;
@@ -20,7 +20,6 @@ use std::os::unix::process::ExitStatusExt;
 use std::process::ExitStatus;
 use std::sync::atomic::{AtomicBool, Ordering};
 use std::time::{Duration, Instant};
-use umpire::Umpire;
 
 /// What holds for every run of a command.
 #[derive(Clone, Copy)]

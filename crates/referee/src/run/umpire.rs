@@ -18,7 +18,7 @@ pub(crate) struct Played<'a> {
     pub finished: bool,
 }
 
-pub(super) struct Umpire<'a> {
+pub(crate) struct Umpire<'a> {
     boards: &'a [Board],
     /// `None` after the last `FIN`.
     game: Option<Game>,

@@ -1,0 +1,87 @@
+//! The player against a brute-force optimum, and against the referee's opponents.
+
+mod common;
+
+use battleship::Budget;
+use common::play_set;
+use grid::Shape;
+use referee::{read_boards, Board, Fleet, Game, Generator, Opponent, Placement, Style};
+use std::collections::HashMap;
+
+/// Every legal layout, found by offering the reader every picture with the right number of ship cells.
+fn every_layout(shape: Shape, fleet @ [a, b, c, d, e]: Fleet) -> Vec<Board> {
+    let ship_cells: usize = (1..).zip(fleet).map(|(size, count)| size * count).sum();
+    let read = |picture: u32| {
+        let mark = |index: usize| {
+            format!("{}{}", if index % shape.cols == 0 { " " } else { "" }, [".", "#"][picture as usize >> index & 1])
+        };
+        let rows: String = (0..shape.area()).map(mark).collect();
+        read_boards(format!("1 {} {} {a} {b} {c} {d} {e}{rows}", shape.rows, shape.cols).as_bytes()).ok()
+    };
+    (0..1 << shape.area())
+        .filter(|picture: &u32| picture.count_ones() as usize == ship_cells)
+        .filter_map(read)
+        .flatten()
+        .collect()
+}
+
+/// The fewest misses in all over some layouts, by trying every cell. Its memo is by layouts and damage.
+fn fewest_misses(all: &[Board], left: Vec<usize>, hits: u32, memo: &mut HashMap<(Vec<usize>, u32), u64>) -> u64 {
+    if left.len() < 2 {
+        return 0;
+    }
+    if let Some(&known) = memo.get(&(left.clone(), hits)) {
+        return known;
+    }
+    let (shape, mut best) = (all[0].shape(), u64::MAX);
+    for shot in (0..shape.area()).filter(|shot| hits >> shot & 1 == 0) {
+        let mut by_reply: [Vec<usize>; 3] = Default::default();
+        for &layout in &left {
+            let mut game = Game::new(&all[layout]);
+            (0..shape.area()).filter(|hit| hits >> hit & 1 == 1).for_each(|hit| _ = game.shoot(shape.cell(hit)));
+            by_reply[game.shoot(shape.cell(shot)) as usize].push(layout);
+        }
+        let [water, hit, sunk] = by_reply;
+        if water.len() < left.len() {
+            let struck =
+                fewest_misses(all, hit, hits | 1 << shot, memo) + fewest_misses(all, sunk, hits | 1 << shot, memo);
+            best = best.min(water.len() as u64 + fewest_misses(all, water, hits, memo) + struck);
+        }
+    }
+    memo.insert((left, hits), best);
+    best
+}
+
+#[test]
+fn small_boards_are_played_within_one_percent_of_the_optimum() {
+    for (rows, cols, fleet) in
+        [(3, 4, [0, 1, 1, 0, 0]), (4, 4, [0, 0, 1, 0, 0]), (1, 12, [0, 1, 1, 0, 0]), (3, 3, [1, 1, 0, 0, 0])]
+    {
+        let layouts = every_layout(Shape { rows, cols }, fleet);
+        let fewest = fewest_misses(&layouts, (0..layouts.len()).collect(), 0, &mut HashMap::new());
+        let misses: u64 = play_set(&layouts, Budget::Work(5_000_000_000), 0).iter().sum();
+        assert!(misses * 100 <= fewest * 101, "{rows}x{cols} {fleet:?}: {misses} against {fewest}");
+    }
+}
+
+#[test]
+fn it_misses_less_than_both_opponents_with_time_and_without() {
+    let mut generator = Generator::new(1, Placement::Sequential);
+    let boards: Vec<Board> =
+        (0..150).map(|_| generator.board(Shape { rows: 18, cols: 22 }, [0, 5, 5, 4, 3]).unwrap()).collect();
+    let opponent = |style| {
+        let misses = boards.iter().map(|board| {
+            let (mut game, mut opponent) = (Game::new(board), Opponent::new(style, board.shape(), board.fleet()));
+            while let Some(cell) = opponent.aim() {
+                opponent.observe(cell, game.shoot(cell));
+            }
+            game.misses()
+        });
+        misses.sum::<u64>() as f64
+    };
+    let rival = opponent(Style::Hunt).min(opponent(Style::Density));
+    for (work, most) in [(0, 1.0), (5_000_000_000, 0.96)] {
+        let ratio = play_set(&boards, Budget::Work(work), 0).iter().sum::<u64>() as f64 / rival;
+        assert!(ratio < most, "at {work}: {ratio}");
+    }
+}

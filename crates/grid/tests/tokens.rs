@@ -1,0 +1,89 @@
+//! The token reader, against the standard library's splitting and parsing.
+
+mod mangle;
+
+use grid::{InputError, Tokens};
+use std::io::{self, Read};
+
+const SAMPLE: &str = "12 7 3\n0 1234567 12345678\n007 18446744073709551615\n9 99 4\n100 1 1\n5 5 5\n";
+
+/// Gives out a few bytes at a time, as a pipe may.
+struct Trickle<'a>(&'a [u8], usize);
+
+impl Read for Trickle<'_> {
+    fn read(&mut self, into: &mut [u8]) -> io::Result<usize> {
+        self.0.read(&mut into[..self.1])
+    }
+}
+
+/// Each number with its line, up to the first error.
+fn numbers(input: impl Read, fast: bool) -> (Vec<(u64, u64)>, Option<InputError>) {
+    let (mut tokens, mut found) = (Tokens::new(input), Vec::new());
+    let mut read = || {
+        while !tokens.at_end()? {
+            if let Some(three) = fast.then(|| tokens.short_line([99; 3])).flatten() {
+                found.extend(three.map(|number| (number.into(), tokens.line())));
+                continue;
+            }
+            let number = if fast { tokens.bulk_number("it", 0..=u64::MAX) } else { tokens.number("it", 0..=u64::MAX) };
+            found.push((number?, tokens.line()));
+        }
+        Ok(())
+    };
+    let error = read().err();
+    (found, error)
+}
+
+#[test]
+fn numbers_and_lines_are_right_across_buffer_ends() {
+    let text = SAMPLE.repeat(5000);
+    let expected: Vec<(u64, u64)> = text
+        .lines()
+        .zip(1..)
+        .flat_map(|(words, line)| words.split(' ').map(move |word| (word.parse().unwrap(), line)))
+        .collect();
+    for fast in [false, true] {
+        assert_eq!(numbers(text.as_bytes(), fast), (expected.clone(), None));
+        assert_eq!(numbers(Trickle(text.as_bytes(), 13), fast), (expected.clone(), None));
+    }
+}
+
+#[test]
+fn every_spelling_gives_the_same_numbers_however_it_arrives() {
+    let values = |input: Trickle| {
+        let (found, error) = numbers(input, true);
+        (found.into_iter().map(|(value, _)| value).collect::<Vec<_>>(), error)
+    };
+    for (name, bytes) in mangle::spellings(SAMPLE) {
+        for piece in [1, 2, 3, 1000] {
+            assert_eq!(values(Trickle(&bytes, piece)), values(Trickle(SAMPLE.as_bytes(), 1000)), "{name} by {piece}");
+        }
+    }
+}
+
+#[test]
+fn fuzzed_text_reads_the_same_on_the_fast_paths() {
+    for input in mangle::mutations(SAMPLE) {
+        let plain = numbers(&input[..], false);
+        assert_eq!(numbers(&input[..], true), plain, "{input:?}");
+        plain.1.iter().for_each(|error| mangle::assert_sound(error, &input));
+    }
+}
+
+#[test]
+fn a_reply_is_taken_without_reading_further() {
+    struct Silent;
+    impl Read for Silent {
+        fn read(&mut self, _: &mut [u8]) -> io::Result<usize> {
+            panic!("this read would block");
+        }
+    }
+    assert_eq!(Tokens::new(b"1\n".chain(Silent)).bulk_number("it", 0..=9), Ok(1));
+    assert_eq!(Tokens::new(b"AGUA\n".chain(Silent)).word("it"), Ok(&b"AGUA"[..]));
+}
+
+#[test]
+fn an_endless_word_is_refused() {
+    let error = Tokens::new(io::repeat(b'7')).number("a side", 0..=9).unwrap_err();
+    assert_eq!(error.to_string(), "line 1: a side is longer than the limit of 1024 bytes");
+}

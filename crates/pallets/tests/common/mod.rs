@@ -1,0 +1,37 @@
+//! Instances for the tests.
+
+use itertools::Itertools;
+use pallets::Instance;
+use rand::seq::index::sample;
+use rand_chacha::ChaCha8Rng;
+
+#[derive(Clone, Debug)]
+pub struct Order {
+    pub rows: usize,
+    pub cols: usize,
+    /// Counted from 1.
+    pub requests: Vec<usize>,
+}
+
+impl Order {
+    pub fn random(rows: usize, cols: usize, count: usize, random: &mut ChaCha8Rng) -> Order {
+        Order { rows, cols, requests: sample(random, rows * cols - 1, count).iter().map(|index| index + 1).collect() }
+    }
+
+    /// Every order of every store up to that many cells, the impossible ones too.
+    pub fn all(cells: usize) -> impl Iterator<Item = Order> {
+        let shapes = (1..=cells).cartesian_product(1..=cells).filter(move |(rows, cols)| rows * cols <= cells);
+        shapes.flat_map(|(rows, cols)| {
+            let orders = (0..rows * cols).flat_map(move |count| (1..rows * cols).permutations(count));
+            orders.map(move |requests| Order { rows, cols, requests })
+        })
+    }
+
+    pub fn text(&self) -> String {
+        format!("{} {}\n{}\n", self.rows, self.cols, self.requests.iter().join(" "))
+    }
+
+    pub fn instance(&self) -> Instance {
+        Instance::read(self.text().as_bytes()).unwrap()
+    }
+}

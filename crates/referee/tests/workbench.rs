@@ -1,0 +1,100 @@
+//! Tournaments, comparisons and records, through the command.
+
+mod common;
+
+use common::Desk;
+use serde_json::{json, Value};
+use std::os::unix::fs::PermissionsExt;
+
+fn column(rows: &Value, key: &str) -> Value {
+    rows.as_array().unwrap().iter().map(|row| row[key].clone()).collect()
+}
+
+#[test]
+fn a_bare_program_plays_the_built_in_sets() {
+    let desk = Desk::new();
+    desk.write("jug.x", format!("#!/bin/sh\nexec '{}' opponent hunt\n", env!("CARGO_BIN_EXE_referee")));
+    std::fs::set_permissions(desk.0.path().join("jug.x"), PermissionsExt::from_mode(0o755)).unwrap();
+    assert_eq!(desk.stdout("jug.x", 0).lines().filter(|line| line.contains(" turns (")).count(), 10);
+}
+
+#[test]
+fn a_tournament_awards_points_with_ties_and_failures() {
+    let desk = Desk::new();
+    desk.write("sharp", r"printf '0 0\nFIN\n0 2\nFIN\n'");
+    let players = "a=builtin:dumb b=builtin:dumb 'sharp=sh sharp' c=builtin:dumb false";
+    let ranked = &desk.json(&format!("tournament --json two two -- {players}"), 1)["players"];
+    assert_eq!(column(ranked, "name"), json!(["sharp", "a", "b", "c", "false"]));
+    assert_eq!(column(ranked, "chiqui_points"), json!([8, 6, 6, 6, 0]));
+    assert_eq!(column(ranked, "place"), json!([1, 2, 2, 2, 5]));
+    assert_eq!(column(ranked, "points"), json!([100, 80, 80, 80, 20]));
+}
+
+#[test]
+fn names_and_output_stay_text() {
+    let desk = Desk::new();
+    desk.write("=1+1", common::TWO_BOARDS);
+    let csv = desk.stdout("tournament --csv =1+1 -- '@a,\"b=builtin:dumb'", 0);
+    assert_eq!(csv.lines().nth(1), Some("1,\"'@a,\"\"b\",100,1,'=1+1,OK,4,1"));
+    desk.write("player", r"printf '\033[2J' >&2; printf '\033[2J\n'");
+    let output = desk.referee("tournament two -- '\x1B[2J=sh player'").output().unwrap();
+    let shown = String::from_utf8([output.stdout, output.stderr].concat()).unwrap();
+    assert!(!shown.contains('\x1B') && shown.contains("stderr: \\u{1b}[2J"), "{shown}");
+}
+
+#[test]
+fn compare_says_better_worse_or_cannot_tell() {
+    let desk = Desk::new();
+    desk.write("set", desk.stdout("generate --rows 8 --cols 8 --fleet 0,1,1,1,0 --boards 40 --seed 1", 0));
+    let overall =
+        |players: &str, status| desk.stdout(&format!("compare {players}"), status).lines().last().unwrap().to_string();
+    assert!(overall("set -- builtin:density builtin:dumb", 0).ends_with("better"));
+    assert!(overall("set -- builtin:dumb builtin:hunt", 0).ends_with("worse"));
+    assert!(overall("set -- builtin:hunt builtin:hunt", 0).ends_with("the totals are equal"));
+    assert!(overall("set -- builtin:hunt false", 1).ends_with("no board that both passed"));
+    desk.write("sharp", r"printf '0 0\nFIN\n0 2\nFIN\n'");
+    assert!(overall("two -- builtin:dumb 'sh sharp'", 0).ends_with("more boards needed"));
+}
+
+#[test]
+fn a_record_of_version_1_opens_and_is_what_play_writes() {
+    let (desk, stored) = (Desk::new(), include_str!("data/version-1.jsonl"));
+    desk.write("player", r"printf '0 0\nFIN\n0 1\nFIN\n'");
+    desk.stdout("play --record new two -- sh player", 1);
+    let without_time = |record: &str| -> Vec<Value> {
+        let mut entries: Vec<Value> = record.lines().map(|line| serde_json::from_str(line).unwrap()).collect();
+        entries.last_mut().unwrap()["end"]["seconds"].take();
+        entries
+    };
+    assert_eq!(without_time(&desk.read("new")), without_time(stored));
+    desk.write("old.jsonl", stored);
+    desk.stdout("replay old.jsonl", 0);
+    assert!(desk.read("old.html").contains("FIN came too early"));
+}
+
+#[test]
+fn a_record_cut_in_mid_line_keeps_its_games_and_a_newer_one_is_refused() {
+    let (desk, stored) = (Desk::new(), include_str!("data/version-1.jsonl"));
+    desk.write("cut", &stored[..stored.len() - 20]);
+    desk.stdout("replay cut", 0);
+    assert_eq!(desk.read("cut.html").matches("\"shots\":").count(), 2);
+    desk.write("newer", stored.replace("\"version\":1", "\"version\":2"));
+    let message = "referee: \"newer\": line 1: the record has version 2; this referee reads 1\n";
+    desk.referee("replay newer").assert().code(2).stderr(message);
+}
+
+#[test]
+fn recording_never_destroys_an_input_or_an_older_record() {
+    let desk = Desk::new();
+    desk.stdout("play --record ./two two -- builtin:dumb", 2);
+    assert_eq!(desk.read("two"), common::TWO_BOARDS);
+    desk.write("record", "older");
+    desk.stdout("play --record record two -- ./missing", 2);
+    // The limit on a file's size stands in for a full disk.
+    let script = "trap '' XFSZ; ulimit -f 1; exec \"$0\" play --record record -- builtin:hunt";
+    let mut shell = assert_cmd::Command::new("sh");
+    shell.current_dir(&desk.0).args(["-c", script, env!("CARGO_BIN_EXE_referee")]).assert().code(2);
+    assert_eq!(desk.read("record"), "older");
+    desk.stdout("play --record record two -- builtin:dumb", 0);
+    assert_eq!(desk.read("record").lines().count(), 5);
+}
