@@ -1,7 +1,7 @@
 //! The player's cost for a turn, by board size, with no budget and with the default one.
 
 use battleship::{Budget, Player, Reply};
-use criterion::{criterion_group, criterion_main, Criterion, SamplingMode, Throughput};
+use criterion::{Criterion, SamplingMode, Throughput};
 use referee::{read_boards, Board, Game};
 use std::fs::File;
 
@@ -18,7 +18,8 @@ fn turns(boards: &[Board], work: u64) -> u64 {
     boards.iter().enumerate().rev().map(play).sum()
 }
 
-fn player(criterion: &mut Criterion) {
+fn main() {
+    let mut criterion = Criterion::default().configure_from_args();
     for side in [10, 30, 100, 1000] {
         let boards = read_boards(File::open(format!("../../bench-data/boards/{side}.txt")).unwrap()).unwrap();
         let mut group = criterion.benchmark_group(format!("player/{side}"));
@@ -29,6 +30,3 @@ fn player(criterion: &mut Criterion) {
         }
     }
 }
-
-criterion_group!(benches, player);
-criterion_main!(benches);

@@ -1,6 +1,6 @@
 //! Plays the player and the two baselines on the same boards, in process, and compares their misses.
 //!
-//!     cargo run --release -p gridworks-battleship --example arena -- --work 5000 --sets 10
+//!     cargo run --release -p gridworks-battleship --features tuning --example arena -- --sets 10
 
 use battleship::{Budget, Player, Reply};
 use clap::Parser;
@@ -33,6 +33,9 @@ struct Options {
     /// Also play at this work, and compare with that in place of the better baseline
     #[arg(long)]
     against: Option<u64>,
+    /// Leaves the endgame search out, though not from the rival of `--against`
+    #[arg(long)]
+    no_endgame: bool,
     /// Sets for each class
     #[arg(long, default_value_t = 10)]
     sets: usize,
@@ -48,10 +51,13 @@ struct Options {
     seed: u64,
 }
 
-fn player_misses(boards: &[Board], set_size: usize, work: u64) -> Vec<f64> {
+fn player_misses(boards: &[Board], set_size: usize, work: u64, endgame: bool) -> Vec<f64> {
     let mut misses = Vec::new();
     for set in boards.chunks(set_size) {
         let mut player = Player::new(Budget::Work(work * 1_000_000), 0);
+        if !endgame {
+            player = player.without_endgame();
+        }
         for (index, board) in set.iter().enumerate() {
             let mut game = Game::new(board);
             player.begin(board.shape(), board.fleet(), set.len() - 1 - index);
@@ -97,12 +103,12 @@ fn main() -> Result<(), String> {
         let boards = (0..options.sets * set_size).map(|_| generator.board(Shape { rows, cols }, fleet));
         let boards: Vec<Board> = boards.collect::<Result<_, _>>()?;
         let rivals = match options.against {
-            Some(work) => vec![player_misses(&boards, set_size, work)],
+            Some(work) => vec![player_misses(&boards, set_size, work, true)],
             None => vec![baseline_misses(&boards, Style::Hunt), baseline_misses(&boards, Style::Density)],
         };
         let rival = rivals.iter().min_by(|a, b| mean(a).total_cmp(&mean(b))).ok_or("no rival")?;
         let started = Instant::now();
-        let own = player_misses(&boards, set_size, options.work);
+        let own = player_misses(&boards, set_size, options.work, !options.no_endgame);
         let seconds = started.elapsed().as_secs_f64() / options.sets as f64;
         let (ratio, scale) = (mean(&own) / mean(rival), mean(rival));
         let squares: Vec<f64> =

@@ -6,10 +6,13 @@
 
 use super::chart::{scramble, Chart, Spot};
 use super::layouts::{members, Cells, Layout, Layouts};
-use super::reflex::knob;
 
 const TABLE_ENTRIES: usize = 1 << 20;
 const TOP_LEVEL: u8 = 6;
+const SHOTS_TRIED: usize = 8;
+/// Level 1 takes about this much work for each layout, and each further level that many times more.
+const WORK_PER_LAYOUT: u64 = 6_000;
+const LEVEL_GROWTH: u64 = 6;
 /// The level of a result that no higher level would change.
 const SETTLED: u8 = u8::MAX;
 
@@ -26,29 +29,30 @@ pub struct Endgame {
     table: Vec<Entry>,
     layouts: Layouts,
     ships: usize,
+    /// The layouts at the last turn, if it was planned here. A plan once made is cheap to follow.
+    pub planned: usize,
     work: u64,
     allowance: u64,
-    width: usize,
 }
 
 impl Endgame {
     /// The best shot found, if the layouts are few enough for the allowance, and the work that it took.
     pub fn aim(&mut self, chart: &Chart, allowance: u64) -> (Option<Spot>, u64) {
-        let most = ((allowance as f32 / knob(5, 10000.0)) as usize).min(knob(6, 1000.0) as usize);
-        self.width = knob(7, 8.0) as usize;
+        let most = self.planned.max((allowance / WORK_PER_LAYOUT) as usize);
         self.layouts = Layouts::list(chart, most);
         self.work = 4 * self.layouts.steps;
         self.allowance = allowance;
         self.ships = chart.ships_left;
         let mut all = std::mem::take(&mut self.layouts.all);
         let mut best = None;
-        for level in (1..=TOP_LEVEL).filter(|_| !all.is_empty()).collect::<Vec<u8>>() {
-            self.table.resize(TABLE_ENTRIES, Entry::default());
-            match self.search(&mut all, self.layouts.hits, chart.damage_key, level) {
-                Some(entry) => best = Some(entry),
-                None => break,
+        for level in 1..=TOP_LEVEL {
+            if all.is_empty() || (level > 1 && self.work * LEVEL_GROWTH > allowance) {
+                break;
             }
+            self.table.resize(TABLE_ENTRIES, Entry::default());
+            best = self.search(&mut all, self.layouts.hits, chart.damage_key, level).or(best);
         }
+        self.planned = best.map_or(0, |_| all.len());
         (best.map(|entry| entry.spot as Spot), self.work)
     }
 
@@ -83,7 +87,7 @@ impl Endgame {
             } else {
                 shots = members(any).map(rank).filter(|&rank| 2 * (rank >> 8) + 1 >= likeliest >> 8).collect();
                 shots.sort_unstable_by(|a, b| b.cmp(a));
-                shots.truncate(self.width);
+                shots.truncate(SHOTS_TRIED);
             }
         }
         for (order, &shot) in shots.iter().enumerate() {

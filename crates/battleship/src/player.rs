@@ -4,12 +4,12 @@ use super::chart::{Chart, Fleet, Reply, Spot};
 use super::clock::{Budget, Clock};
 use super::endgame::Endgame;
 use super::judgement::Judgement;
-use super::reflex::{knob, Reflex};
+use super::reflex::Reflex;
 use grid::{Cell, Shape};
 
 const REFLEX_WORK: u64 = 2_000;
-/// More work on one turn gains nothing measurable.
-const MOST_WORK_PER_TURN: u64 = 100_000_000;
+/// More work on one turn gains nothing measurable. It also keeps the layouts few enough to count in 16 bits.
+const MOST_PLANNING: u64 = 60_000_000;
 
 /// A player for a set of boards, without any I/O.
 ///
@@ -33,6 +33,7 @@ pub struct Player {
     reflex: Reflex,
     judgement: Judgement,
     endgame: Endgame,
+    most_planning: u64,
     aimed: Option<Spot>,
     /// The cells before this one, in reading order, are all shot.
     swept: usize,
@@ -43,7 +44,14 @@ impl Player {
     pub fn new(budget: Budget, seed: u64) -> Player {
         let (clock, chart) = (Clock::new(budget), Chart::new(Shape { rows: 0, cols: 0 }, Fleet::default()));
         let (reflex, endgame) = Default::default();
-        Player { seed, clock, chart, reflex, judgement: Judgement::new(), endgame, aimed: None, swept: 0 }
+        let (judgement, most_planning) = (Judgement::new(), MOST_PLANNING);
+        Player { seed, clock, chart, reflex, judgement, endgame, most_planning, aimed: None, swept: 0 }
+    }
+
+    #[cfg(feature = "tuning")]
+    #[doc(hidden)]
+    pub fn without_endgame(self) -> Player {
+        Player { most_planning: 0, ..self }
     }
 
     /// Starts a board with sides of at most 1,000, after which `later_boards` more will come.
@@ -51,6 +59,7 @@ impl Player {
         self.chart = Chart::new(shape, fleet);
         self.clock.begin_board(self.chart.turns_left(), later_boards);
         self.judgement.begin();
+        self.endgame.planned = 0;
         self.reflex = Reflex::default();
         self.aimed = None;
         self.swept = 0;
@@ -83,8 +92,8 @@ impl Player {
         let spare = self.clock.begin_turn(turns as usize);
         let (mut spot, mut work) = (None, REFLEX_WORK);
         if let Some(least) = Judgement::least_work(chart).filter(|least| least * turns <= spare) {
-            let extra = (spare - least * turns) / turns.min(knob(8, 4.0) as u64);
-            let (planned, planning) = self.endgame.aim(chart, extra.min(MOST_WORK_PER_TURN));
+            let extra = (spare - least * turns) / 2;
+            let (planned, planning) = self.endgame.aim(chart, extra.min(self.most_planning));
             let (chosen, choosing) =
                 if planned.is_some() { (planned, 0) } else { self.judgement.aim(chart, spare / turns) };
             spot = chosen;

@@ -1,4 +1,4 @@
-//! The policy for when time is short: placement counts weighted by size, with a pull toward one lattice.
+//! The policy for when time is short: the chance of a hit were ships independent, with a pull toward one lattice.
 //!
 //! While the weights stand, a cell's score can only fall. So cells wait in buckets by their last score, and
 //! are scored again only when theirs is the top bucket. A turn costs constant time, amortised.
@@ -8,11 +8,9 @@ use super::lattice::Lattices;
 use super::wound::{oldest_wound, targets};
 
 const LEVELS: f32 = 250.0;
-
-pub fn knob(i: usize, default: f32) -> f32 {
-    thread_local!(static K: Vec<Option<f32>> = (0..16).map(|i| std::env::var(format!("K{i}")).ok().map(|s| s.parse().unwrap())).collect());
-    K.with(|k| k[i].unwrap_or(default))
-}
+/// A lattice pays on a wide board only. Its pull is half the most at this many cells; `examples/arena` chose both.
+const MOST_PULL: f32 = 2.0;
+const HALF_PULL_CELLS: f32 = 100.0;
 
 #[derive(Default)]
 pub struct Reflex {
@@ -58,11 +56,8 @@ impl Reflex {
         let smallest = chart.sizes(2).next();
         let lattices = smallest.map_or(Lattices::default(), |size| Lattices::new(chart, size));
         let breadth = lattices.cheapest as f32;
-        let singles = chart.afloat[1] > 0;
-        let pull = 1.0 + if singles { knob(0, 0.0) } else { knob(1, 1.0) } * breadth / (breadth + knob(2, 200.0));
-        let weight =
-            |size: usize| chart.odds(size) * (size as f32).powf(if singles { knob(3, 0.0) } else { knob(4, 0.0) });
-        let sum = |run: [u8; 2]| chart.sizes(1).map(|size| weight(size) * covering(size, run) as f32).sum::<f32>();
+        let pull = 1.0 + if chart.afloat[1] > 0 { 0.0 } else { MOST_PULL * breadth / (breadth + HALF_PULL_CELLS) };
+        let sum = |run: [u8; 2]| chart.sizes(1).map(|size| chart.odds(size) * covering(size, run) as f32).sum::<f32>();
         let scale = LEVELS / (2.0 * pull * sum([LONGEST as u8; 2]));
         let runs = [0, 1, 2, 3, 4];
         let worth = runs.map(|before| runs.map(|after| scale * sum([before, after])));

@@ -3,9 +3,10 @@
 #[path = "../tests/plain/mod.rs"]
 mod plain;
 
-use criterion::{criterion_group, criterion_main, Criterion, Throughput};
+use criterion::{Criterion, Throughput};
 
-fn drops(criterion: &mut Criterion) {
+fn main() {
+    let mut criterion = Criterion::default().configure_from_args();
     for kind in ["dense", "lattice", "sparse"] {
         for scale in [1, 10] {
             let text = std::fs::read_to_string(format!("../../bench-data/drops/{kind}-x{scale}.txt")).unwrap();
@@ -16,6 +17,3 @@ fn drops(criterion: &mut Criterion) {
         }
     }
 }
-
-criterion_group!(benches, drops);
-criterion_main!(benches);

@@ -1,6 +1,6 @@
 //! The token reader, beside the standard library's splitting and parsing.
 
-use criterion::{criterion_group, criterion_main, Criterion, Throughput};
+use criterion::{Criterion, Throughput};
 use grid::Tokens;
 
 fn sum(text: &str, next: impl Fn(&mut Tokens<&[u8]>) -> Result<u64, grid::InputError>) -> u64 {
@@ -11,7 +11,8 @@ fn sum(text: &str, next: impl Fn(&mut Tokens<&[u8]>) -> Result<u64, grid::InputE
     sum
 }
 
-fn reading(criterion: &mut Criterion) {
+fn main() {
+    let mut criterion = Criterion::default().configure_from_args();
     for copies in [1, 10] {
         let text = std::fs::read_to_string("../../bench-data/drops/sparse-x1.txt").unwrap().repeat(copies);
         let mut group = criterion.benchmark_group(format!("reading/x{copies}"));
@@ -22,6 +23,3 @@ fn reading(criterion: &mut Criterion) {
         group.bench_function("std", |run| run.iter(split));
     }
 }
-
-criterion_group!(benches, reading);
-criterion_main!(benches);

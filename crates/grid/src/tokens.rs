@@ -31,15 +31,16 @@ pub struct Tokens<R> {
     end: usize,
     word: Vec<u8>,
     commas_separate: bool,
+    /// The line of the next byte.
+    next_line: u64,
     line: u64,
-    token_line: u64,
 }
 
 impl<R: Read> Tokens<R> {
     /// Reads from `source`, which needs no buffer of its own.
     pub fn new(source: R) -> Self {
         let (source, buffer) = (Decoder::from(source), Box::new([0; BUFFER_BYTES + 8]));
-        Tokens { source, buffer, next: 0, end: 0, word: Vec::new(), commas_separate: false, line: 1, token_line: 1 }
+        Tokens { source, buffer, next: 0, end: 0, word: Vec::new(), commas_separate: false, next_line: 1, line: 1 }
     }
 
     /// Lets commas separate tokens too.
@@ -49,12 +50,12 @@ impl<R: Read> Tokens<R> {
 
     /// The line of the last token.
     pub fn line(&self) -> u64 {
-        self.token_line
+        self.line
     }
 
     /// An error at the last token.
     pub fn error(&self, cause: impl Into<String>) -> InputError {
-        InputError { line: self.token_line, cause: cause.into() }
+        InputError { line: self.line, cause: cause.into() }
     }
 
     /// Whether only separators are left. Waits for more input.
@@ -64,7 +65,7 @@ impl<R: Read> Tokens<R> {
             if !self.separates(byte) {
                 return Ok(false);
             }
-            self.line += u64::from(byte == b'\n');
+            self.next_line += u64::from(byte == b'\n');
             self.next += 1;
         }
         Ok(true)
@@ -75,7 +76,7 @@ impl<R: Read> Tokens<R> {
         if self.at_end()? {
             return Err(self.error(format!("the input ends before {what}")));
         }
-        self.token_line = self.line;
+        self.line = self.next_line;
         self.word.clear();
         while let Some(byte) = self.peek()? {
             if self.separates(byte) {
@@ -102,8 +103,8 @@ impl<R: Read> Tokens<R> {
             let value = fours.wrapping_mul(10_000 << 32 | 1) >> 32;
             if bits > 0 && (after == b' ') | (after == b'\n') && range.contains(&value) {
                 self.next += bits as usize / 8 + 1;
-                self.token_line = self.line;
-                self.line += u64::from(after == b'\n');
+                self.line = self.next_line;
+                self.next_line += u64::from(after == b'\n');
                 return Ok(value);
             }
         }
@@ -140,8 +141,8 @@ impl<R: Read> Tokens<R> {
             b'\r' if self.buffer[..self.end].get(last + 1) == Some(&b'\n') => last + 2,
             _ => return None,
         };
-        self.token_line = self.line;
-        self.line += 1;
+        self.line = self.next_line;
+        self.next_line += 1;
         Some(numbers)
     }
 
@@ -204,7 +205,7 @@ impl<R: Read> Tokens<R> {
                     return Ok(count > 0);
                 }
                 Err(error) if error.kind() == ErrorKind::Interrupted => {}
-                Err(error) => return Err(InputError { line: self.line, cause: format!("cannot read: {error}") }),
+                Err(error) => return Err(InputError { line: self.next_line, cause: format!("cannot read: {error}") }),
             }
         }
     }

@@ -1,11 +1,12 @@
 //! The time to the first plan by store and order, and to a proof on a small store. The elements are moves.
 
-use criterion::{criterion_group, criterion_main, Criterion, SamplingMode, Throughput};
+use criterion::{Criterion, SamplingMode, Throughput};
 use pallets::{Budget, Instance, Planner};
 use std::fs::File;
 use std::ops::ControlFlow;
 
-fn planner(criterion: &mut Criterion) {
+fn main() {
+    let mut criterion = Criterion::default().configure_from_args();
     let mut group = criterion.benchmark_group("planner");
     group.sample_size(10).sampling_mode(SamplingMode::Flat);
     let first_plans =
@@ -18,6 +19,3 @@ fn planner(criterion: &mut Criterion) {
         group.bench_function(format!("{goal}/{name}"), |run| run.iter(moves));
     }
 }
-
-criterion_group!(benches, planner);
-criterion_main!(benches);

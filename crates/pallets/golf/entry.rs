@@ -8,7 +8,7 @@ use std::process::exit;
 type Entry = fn(usize, usize, Vec<usize>, &mut dyn FnMut(usize, usize));
 
 #[rustfmt::skip]
-#[allow(clippy::possible_missing_else)]
+#[allow(clippy::possible_missing_else, clippy::precedence)]
 const ENTRY: Entry =
 // golf-begin
 |h,w,q,o|{let mut g=Vec::from_iter(0..h*w);for t in q{for p in 0..h*w{if g[p]==t{let mut e=0;while g[0]!=t{let n=e+if e<w-1{1}else if e%w+2>w&&e<p||e<w{w}else if e%w>0{!0}else{0-w};if g[n]>0{o(n,e)}g[e]=g[n];g[n]=0;e=n%(p|w/2*(1-h))}}}}}

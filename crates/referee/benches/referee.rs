@@ -3,7 +3,7 @@
 //! In `dialogue` the player waits for each reply. In `stream` it only copies its shots from a file, which leaves
 //! the referee's own work.
 
-use criterion::{criterion_group, criterion_main, Criterion, SamplingMode, Throughput};
+use criterion::{Criterion, SamplingMode, Throughput};
 use referee::{read_boards, Board, Game};
 use std::fmt::Write;
 use std::fs::{self, File};
@@ -27,7 +27,8 @@ fn shots(boards: &[Board]) -> String {
     text
 }
 
-fn referee(criterion: &mut Criterion) {
+fn main() {
+    let mut criterion = Criterion::default().configure_from_args();
     for side in [10, 100, 1000] {
         let (set, script) = (format!("../../bench-data/boards/{side}.txt"), tempfile::NamedTempFile::new().unwrap());
         let boards = read_boards(File::open(&set).unwrap()).unwrap();
@@ -46,6 +47,3 @@ fn referee(criterion: &mut Criterion) {
         }
     }
 }
-
-criterion_group!(benches, referee);
-criterion_main!(benches);

@@ -79,7 +79,7 @@ fn add(entry: Entry, sets: &mut Vec<RecordedSet>) -> Result<usize, String> {
     let open_set = sets.last_mut().filter(|set| set.verdict.is_none()).ok_or("this entry is outside any set");
     match entry {
         Entry::Set { name, boards } => {
-            sets.push(RecordedSet { name, boards, games: vec![], verdict: None, fault: None })
+            sets.push(RecordedSet { name, boards, games: vec![], verdict: None, fault: None });
         }
         Entry::End { verdict, fault, .. } => {
             let set = open_set?;
