@@ -1,9 +1,8 @@
 //! The `drops` command.
 
 use drops::answer_all;
-use grid::{answer_help_or_version, exit_on_failure, Failure};
+use grid::{answer_help_or_version, exit_on_failure, open_input, Failure};
 use std::ffi::OsString;
-use std::fs::File;
 use std::{env, io};
 
 const HELP: &str = "\
@@ -16,11 +15,9 @@ For each waterdrop it writes `0 t` if it cracked at second t, else `1 size`.";
 
 fn run(arguments: &[OsString]) -> Result<(), Failure> {
     match arguments {
-        [] => answer_all(io::stdin(), io::stdout()),
-        [dash] if dash == "-" => run(&[]),
-        [path] if !path.to_string_lossy().starts_with('-') => {
-            let file = File::open(path).map_err(|error| Failure::in_file(path.as_ref(), error))?;
-            answer_all(file, io::stdout())
+        [] => run(&["-".into()]),
+        [path] if path == "-" || !path.to_string_lossy().starts_with('-') => {
+            answer_all(open_input(path.as_ref())?, io::stdout())
         }
         _ => Err(Failure::Usage("takes one file and no options; try --help".to_string())),
     }

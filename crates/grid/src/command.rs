@@ -17,6 +17,14 @@ pub fn answer_help_or_version(help: &str, version: &str) {
     }
 }
 
+/// Opens a file that a user named. The path `-` is standard input.
+pub fn open_input(path: &std::path::Path) -> Result<Box<dyn io::Read>, Failure> {
+    if path.as_os_str() == "-" {
+        return Ok(Box::new(io::stdin()));
+    }
+    Ok(Box::new(std::fs::File::open(path).map_err(|error| Failure::in_file(path, error))?))
+}
+
 /// Unwraps a result, or reports the failure and exits with 2. A closed pipe exits quietly with 0.
 pub fn exit_on_failure<T>(program: &str, result: Result<T, Failure>) -> T {
     match result {

@@ -11,7 +11,7 @@ mod geometry;
 mod save;
 mod tokens;
 
-pub use self::command::{answer_help_or_version, exit_on_failure};
+pub use self::command::{answer_help_or_version, exit_on_failure, open_input};
 pub use self::error::{quoted, Failure, InputError};
 pub use self::geometry::{Cell, Heading, Shape};
 #[cfg(not(judge))]

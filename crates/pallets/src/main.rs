@@ -1,11 +1,10 @@
 //! The `pallets` command.
 
 use clap::{Args, Parser, Subcommand};
-use grid::{exit_on_failure, Failure};
+use grid::{exit_on_failure, open_input, Failure};
 use indicatif::{ProgressBar, ProgressStyle};
 use pallets::{Budget, Instance, Planner, Rejection, Summary};
-use std::fs::File;
-use std::io::{self, BufWriter, IsTerminal, Read, Write};
+use std::io::{self, BufWriter, IsTerminal, Write};
 use std::ops::ControlFlow;
 use std::path::{Path, PathBuf};
 use std::process::ExitCode;
@@ -62,15 +61,8 @@ fn main() -> ExitCode {
     exit_on_failure("pallets", ended)
 }
 
-fn open(path: &Path) -> Result<Box<dyn Read>, Failure> {
-    if path == Path::new("-") {
-        return Ok(Box::new(io::stdin()));
-    }
-    Ok(Box::new(File::open(path).map_err(|error| Failure::in_file(path, error))?))
-}
-
 fn read_instance(path: &Path) -> Result<Instance, Failure> {
-    Instance::read(open(path)?).map_err(|error| Failure::in_file(path, error))
+    Instance::read(open_input(path)?).map_err(|error| Failure::in_file(path, error))
 }
 
 fn tell(message: impl std::fmt::Display) {
@@ -133,7 +125,7 @@ fn rejected(plan: &Path, rejection: Rejection) -> Result<ExitCode, Failure> {
 }
 
 fn check(instance: &Path, plan: &Path) -> Result<ExitCode, Failure> {
-    match pallets::check(&read_instance(instance)?, open(plan)?) {
+    match pallets::check(&read_instance(instance)?, open_input(plan)?) {
         Ok(moves) => Ok(writeln!(io::stdout(), "valid: {moves} moves").map(|()| ExitCode::SUCCESS)?),
         Err(rejection) => rejected(plan, rejection),
     }
@@ -141,7 +133,7 @@ fn check(instance: &Path, plan: &Path) -> Result<ExitCode, Failure> {
 
 fn animate(instance: &Path, plan: &Path, output: &Path) -> Result<ExitCode, Failure> {
     let title = instance.file_name().unwrap_or_default().to_string_lossy();
-    match pallets::animate(&read_instance(instance)?, open(plan)?, &title) {
+    match pallets::animate(&read_instance(instance)?, open_input(plan)?, &title) {
         Ok(page) => grid::save(output, &[instance, plan], page.as_bytes()).map(|()| ExitCode::SUCCESS),
         Err(rejection) => rejected(plan, rejection),
     }

@@ -34,21 +34,35 @@ impl Ship {
     }
 }
 
+/// A ship in six bytes, since a set may hold millions.
+#[derive(Clone, Copy, Debug, PartialEq, Eq)]
+struct StoredShip {
+    row: u16,
+    col: u16,
+    size: u8,
+    vertical: bool,
+}
+
 /// A board whose ships are straight, at most five long, and share no edge.
 ///
 /// It displays as its part of a board file.
 #[derive(Clone, Debug, PartialEq, Eq)]
 pub struct Board {
     shape: Shape,
-    ships: Vec<Ship>,
+    ships: Box<[StoredShip]>,
 }
 
 impl Board {
     /// The caller vouches for the layout.
     pub(crate) fn new(shape: Shape, mut ships: Vec<Ship>) -> Board {
-        ships.iter_mut().for_each(|ship| ship.vertical &= ship.size > 1);
         ships.sort_unstable_by_key(|ship| ship.bow);
-        Board { shape, ships }
+        let stored = |&Ship { bow, size, vertical }: &Ship| StoredShip {
+            row: bow.row as u16,
+            col: bow.col as u16,
+            size: size as u8,
+            vertical: vertical && size > 1,
+        };
+        Board { shape, ships: ships.iter().map(stored).collect() }
     }
 
     /// Finds the ships in a picture, or a cell that breaks the rules and how it does.
@@ -69,7 +83,7 @@ impl Board {
                 ships.push(Ship { bow: cell, size, vertical: south });
             }
         }
-        Ok(Board { shape, ships })
+        Ok(Board::new(shape, ships))
     }
 
     /// The size of the board.
@@ -80,12 +94,16 @@ impl Board {
     /// How many ships of each size it holds.
     pub fn fleet(&self) -> Fleet {
         let mut fleet = Fleet::default();
-        self.ships.iter().for_each(|ship| fleet[ship.size - 1] += 1);
+        self.ships().for_each(|ship| fleet[ship.size - 1] += 1);
         fleet
     }
 
-    pub(crate) fn ships(&self) -> &[Ship] {
-        &self.ships
+    pub(crate) fn ships(&self) -> impl ExactSizeIterator<Item = Ship> + '_ {
+        self.ships.iter().map(|&StoredShip { row, col, size, vertical }| Ship {
+            bow: Cell { row: row.into(), col: col.into() },
+            size: size.into(),
+            vertical,
+        })
     }
 
     /// The two lines that open the board, in a file and for a player.
@@ -97,7 +115,7 @@ impl Board {
     /// The rows, in `.` and `#`.
     pub(crate) fn picture(&self) -> Vec<String> {
         let mut rows = vec![vec![b'.'; self.shape.cols]; self.shape.rows];
-        self.ships.iter().flat_map(|ship| ship.cells()).for_each(|cell| rows[cell.row][cell.col] = b'#');
+        self.ships().flat_map(|ship| ship.cells()).for_each(|cell| rows[cell.row][cell.col] = b'#');
         rows.iter().map(|row| String::from_utf8_lossy(row).into_owned()).collect()
     }
 }

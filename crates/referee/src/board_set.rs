@@ -1,10 +1,9 @@
 //! Reads board files.
 
 use crate::board::{Board, Fleet, MAX_BOARDS, MAX_SIDE};
-use grid::{quoted, Failure, InputError, Shape, Tokens};
+use grid::{open_input, quoted, Failure, InputError, Shape, Tokens};
 use itertools::Itertools;
-use std::fs::File;
-use std::io::{self, Read};
+use std::io::Read;
 use std::path::Path;
 
 /// The boards that one run of a player gets.
@@ -16,11 +15,7 @@ pub(crate) struct BoardSet {
 impl BoardSet {
     /// The path `-` is standard input.
     pub fn open(path: &Path) -> Result<BoardSet, Failure> {
-        let boards = match path.to_str() {
-            Some("-") => read_boards(io::stdin()),
-            _ => read_boards(File::open(path).map_err(|error| Failure::in_file(path, error))?),
-        };
-        let boards = boards.map_err(|error| Failure::in_file(path, error))?;
+        let boards = read_boards(open_input(path)?).map_err(|error| Failure::in_file(path, error))?;
         Ok(BoardSet { name: path.to_string_lossy().into_owned(), boards })
     }
 }

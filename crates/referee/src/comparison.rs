@@ -7,6 +7,9 @@ use statrs::distribution::{ContinuousCDF, StudentsT};
 use statrs::statistics::Statistics;
 
 const CONFIDENCE: f64 = 0.95;
+const FEW_BOARDS: usize = 10;
+/// Beyond this many degrees of freedom, the distribution is as good as normal.
+const MOST_FREEDOM: f64 = 1e4;
 /// Standard errors from zero at which a true difference is found four times in five.
 const DETECTABLE: f64 = 1.96 + 0.84;
 
@@ -33,21 +36,21 @@ pub(crate) struct Difference {
 /// Takes the differences by set. `None` if there are no boards.
 pub(crate) fn estimate<'a>(sets: impl IntoIterator<Item = &'a [f64]>) -> Option<Difference> {
     let (mut boards, mut sum, mut variance, mut welch) = (0, 0.0, 0.0, 0.0);
-    // A set of one board shows no variance of its own, so all such sets form one stratum.
-    let (singles, mut strata): (Vec<&[f64]>, Vec<&[f64]>) = sets.into_iter().partition(|set| set.len() < 2);
-    let singles = singles.concat();
-    strata.extend([&singles[..]].into_iter().filter(|stratum| !stratum.is_empty()));
-    for differences in strata {
+    let strata: Vec<&[f64]> = sets.into_iter().filter(|set| !set.is_empty()).collect();
+    for &differences in &strata {
         let count = differences.len() as f64;
-        let spread = if let [only] = differences { only * only } else { differences.variance() };
-        // Turns are whole, so a few boards can agree by chance. Count as if one had differed by a turn.
+        // A few large boards can outweigh all the others, and may agree by chance. So beside other sets, their
+        // spread is measured from zero, which is exact for equal players and cautious otherwise.
+        let from_zero = differences.len() < if strata.len() == 1 { 2 } else { FEW_BOARDS };
+        let spread = if from_zero { differences.quadratic_mean().powi(2) } else { differences.variance() };
+        // Turns are whole, so all the differences can be equal. Count as if one had differed by a turn.
         let variance_of_sum = (count * spread).max(1.0);
         boards += differences.len();
         sum += differences.iter().sum::<f64>();
         variance += variance_of_sum;
-        welch += variance_of_sum.powi(2) / (count - 1.0).max(1.0);
+        welch += if from_zero { 0.0 } else { variance_of_sum.powi(2) / (count - 1.0) };
     }
-    let student = StudentsT::new(0.0, 1.0, variance.powi(2) / welch).ok()?;
+    let student = StudentsT::new(0.0, 1.0, (variance.powi(2) / welch).min(MOST_FREEDOM)).ok().filter(|_| boards > 0)?;
     let (mean, error) = (sum / boards as f64, variance.sqrt() / boards as f64);
     let margin = student.inverse_cdf((1.0 + CONFIDENCE) / 2.0) * error;
     let interval = (boards > 1).then_some([mean - margin, mean + margin]);
@@ -91,7 +94,7 @@ mod tests {
             boards.map(|board| turns(&board, Style::Hunt, false) - turns(&board, rival, true)).collect()
         };
         let findings = (0..1000).map(|_| {
-            let sets = [set(6, boards[0]), set(9, boards[1]), set(14, boards[2])];
+            let sets = [set(6, boards[0]), set(9, boards[1]), set(30, boards[2])];
             estimate(sets.iter().map(Vec::as_slice)).unwrap().finding
         });
         findings.filter(|&finding| finding != Finding::Undecided).count() as f64 / 1000.0
@@ -105,7 +108,7 @@ mod tests {
 
     #[test]
     fn tiny_sets_do_not_raise_the_error_rate() {
-        for boards in [[1, 1, 1], [4, 2, 1], [3, 3, 3]] {
+        for boards in [[1, 1, 1], [3, 3, 3], [60, 30, 2], [0, 0, 3]] {
             let share = share_decided(boards, Style::Hunt);
             assert!(share < 0.07, "{boards:?}: {share}");
         }

@@ -51,11 +51,10 @@ pub struct Game {
 impl Game {
     /// Starts a game with every ship intact.
     pub fn new(board: &Board) -> Game {
-        let ships = board.ships();
         let parts =
-            ships.iter().enumerate().flat_map(|(which, ship)| ship.cells().map(move |cell| (cell, (which, false))));
-        let intact_cells = ships.iter().map(|ship| ship.size).collect();
-        Game { parts: parts.collect(), intact_cells, afloat: ships.len(), turns: 0, misses: 0 }
+            board.ships().enumerate().flat_map(|(which, ship)| ship.cells().map(move |cell| (cell, (which, false))));
+        let intact_cells = board.ships().map(|ship| ship.size).collect();
+        Game { parts: parts.collect(), intact_cells, afloat: board.ships().len(), turns: 0, misses: 0 }
     }
 
     /// Takes one turn. The caller checks that the cell is on the board.

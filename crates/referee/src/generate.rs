@@ -55,7 +55,7 @@ impl Generator {
         if !drawn {
             let start = known.map_or_else(|| packing::pack(shape, fleet), |known| Ok(known.0))?;
             sea.clear();
-            start.ships().iter().for_each(|&ship| sea.launch(ship));
+            start.ships().for_each(|ship| sea.launch(ship));
         }
         if uniform || !drawn {
             self.mix(&mut sea);

@@ -37,14 +37,10 @@ struct ShownGame {
 
 fn shown(RecordedGame { board, shots, turns }: &RecordedGame) -> ShownGame {
     let (shape, mut game) = (board.shape(), Game::new(board));
-    let cells = board.ships().iter().map(|ship| ship.cells().map(|cell| shape.index(cell)).collect());
+    let cells = board.ships().map(|ship| ship.cells().map(|cell| shape.index(cell)).collect());
     let mut ships: Vec<ShownShip> = cells.map(|cells| ShownShip { cells, sunk: None }).collect();
-    let owners: FxHashMap<Cell, usize> = board
-        .ships()
-        .iter()
-        .enumerate()
-        .flat_map(|(which, ship)| ship.cells().map(move |cell| (cell, which)))
-        .collect();
+    let owners: FxHashMap<Cell, usize> =
+        board.ships().enumerate().flat_map(|(which, ship)| ship.cells().map(move |cell| (cell, which))).collect();
     let (mut fired, mut coded) = (FxHashSet::default(), Vec::new());
     for (turn, &index) in (1..).zip(shots) {
         let cell = shape.cell(index as usize);

@@ -4,8 +4,7 @@ use super::arguments::Generate;
 use crate::record::read_record;
 use crate::replay::replay_page;
 use crate::Generator;
-use grid::{Failure, Shape};
-use std::fs::File;
+use grid::{open_input, Failure, Shape};
 use std::io::{self, BufReader, BufWriter, Write};
 use std::path::{Path, PathBuf};
 
@@ -24,8 +23,7 @@ pub(super) fn generate(options: &Generate) -> Result<(), Failure> {
 }
 
 pub(super) fn replay(path: &Path, output: Option<PathBuf>) -> Result<(), Failure> {
-    let file = File::open(path).map_err(|error| Failure::in_file(path, error))?;
-    let record = read_record(BufReader::new(file)).map_err(|error| Failure::in_file(path, error))?;
+    let record = read_record(BufReader::new(open_input(path)?)).map_err(|error| Failure::in_file(path, error))?;
     if let Some(line) = record.cut_line {
         let _ = writeln!(io::stderr(), "referee: {path:?}: line {line} is cut short, and is left out");
     }

@@ -1,7 +1,7 @@
 //! Fleets too tight to be drawn at random: proofs that they can't fit, and a bounded search for a layout.
 
 use super::sea::Sea;
-use crate::board::{Board, Fleet, Ship, LONGEST_SHIP};
+use crate::board::{Board, Fleet, Ship, LONGEST_SHIP, MAX_SIDE};
 use grid::Shape;
 
 const SEARCH_STEPS: usize = 20_000_000;
@@ -17,6 +17,9 @@ fn edges_needed(fleet: Fleet) -> usize {
 
 /// Refuses a fleet that counting alone rules out.
 pub(super) fn check_room(shape: Shape, fleet: Fleet) -> Result<(), String> {
+    if shape.rows.max(shape.cols) as u64 > MAX_SIDE {
+        return Err(format!("a side is past the limit of {MAX_SIDE}"));
+    }
     let longest = fleet.iter().rposition(|&count| count > 0).map_or(0, |index| index + 1);
     if longest > shape.rows.max(shape.cols) || (longest > 0 && shape.area() == 0) {
         return Err(cannot_fit(shape, &format!("a ship of size {longest} is longer than the board")));
