@@ -6,6 +6,7 @@ mod process;
 mod program;
 mod strays;
 mod umpire;
+mod vigil;
 
 pub(crate) use batch::{progress_bar, run_all, stop_on_signals};
 pub(crate) use outcome::{Fault, Outcome, Verdict};
@@ -26,6 +27,8 @@ use std::time::{Duration, Instant};
 pub(crate) struct Terms<'a> {
     pub time_limit: Duration,
     pub stop: &'a AtomicBool,
+    /// Whether the referee may keep a core busy without slowing any player.
+    pub spare_core: bool,
 }
 
 /// Plays a set, and shows `watch` each game as it ends, a failed one too. `None` if it was stopped.
@@ -36,7 +39,7 @@ pub(crate) fn run_set(
     mut watch: impl FnMut(Played),
 ) -> Result<Option<Outcome>, Failure> {
     let (mut umpire, started) = (Umpire::new(&set.boards), Instant::now());
-    let mut process = match Process::start(program) {
+    let mut process = match Process::start(program, terms.spare_core) {
         Ok(process) => process,
         Err(error) if matches!(error.kind(), ErrorKind::NotFound | ErrorKind::PermissionDenied) => {
             return Err(Failure::Usage(format!("cannot run {:?}: {error}", program.words[0])));

@@ -47,10 +47,11 @@ fn play_sets(
     recorder: &mut Option<Recorder>,
 ) -> Result<Vec<Outcome>, Failure> {
     let (stop, bar, mut outcomes) = (stop_on_signals()?, progress_bar(sets, 1), Vec::new());
+    let terms = Terms { time_limit: trial.time_limit, stop: &stop, spare_core: cores() >= 2 };
     for set in sets.iter().take_while(|_| !stop.load(Ordering::Relaxed)) {
         let end_position = bar.position() + set.boards.len() as u64;
         recorder.iter_mut().for_each(|recorder| recorder.begin_set(set));
-        let outcome = run_set(program, set, Terms { time_limit: trial.time_limit, stop: &stop }, |game| {
+        let outcome = run_set(program, set, terms, |game| {
             bar.inc(1);
             if let Some(recorder) = recorder {
                 recorder.game(game);
@@ -101,12 +102,17 @@ fn contest(
 ) -> Result<ExitCode, Failure> {
     let players: Vec<Program> = players.iter().map(|entry| Program::from_entry(entry)).try_collect()?;
     let (sets, stop) = (load_sets(trial)?, stop_on_signals()?);
-    let jobs = jobs.or_else(|| thread::available_parallelism().ok()).map_or(1, NonZeroUsize::get);
-    let outcomes = run_all(&players, &sets, Terms { time_limit: trial.time_limit, stop: &stop }, jobs)?;
+    let jobs = jobs.map_or(cores(), NonZeroUsize::get);
+    let terms = Terms { time_limit: trial.time_limit, stop: &stop, spare_core: cores() / 2 >= jobs };
+    let outcomes = run_all(&players, &sets, terms, jobs)?;
     let names = players.iter().map(|player| player.name.as_str()).collect_vec();
     report(&names, &outcomes, outcomes.len() < sets.len())?;
     let _ = io::stderr().write_all(fault_lines(&names, &outcomes).as_bytes());
     Ok(status(outcomes.len(), sets.len(), outcomes.iter().flatten()))
+}
+
+fn cores() -> usize {
+    thread::available_parallelism().map_or(1, NonZeroUsize::get)
 }
 
 fn load_sets(trial: &Trial) -> Result<Vec<BoardSet>, Failure> {

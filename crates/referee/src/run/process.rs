@@ -2,6 +2,7 @@
 
 use super::program::Program;
 use super::strays;
+use super::vigil::Vigil;
 use rustix::event::{poll, PollFd, PollFlags, Timespec};
 use rustix::io::ioctl_fionbio;
 use rustix::process::{waitid, Pid, WaitId, WaitIdOptions};
@@ -41,10 +42,11 @@ pub(super) struct Process {
     stderr_tail: Vec<u8>,
     chunk: Vec<u8>,
     exit: Option<ExitStatus>,
+    vigil: Option<Vigil>,
 }
 
 impl Process {
-    pub fn start(program: &Program) -> io::Result<Process> {
+    pub fn start(program: &Program, spare_core: bool) -> io::Result<Process> {
         let mut command = Command::new(&program.words[0]);
         command.args(&program.words[1..]).process_group(0);
         let mut child = strays::spawn(command.stdin(Stdio::piped()).stdout(Stdio::piped()).stderr(Stdio::piped()))?;
@@ -60,6 +62,7 @@ impl Process {
             stderr_tail: Vec::new(),
             chunk: vec![0; CHUNK],
             exit: None,
+            vigil: spare_core.then(Vigil::default),
         };
         process.stdin.iter().try_for_each(|pipe| ioctl_fionbio(pipe, true))?;
         process.stdout.iter().try_for_each(|pipe| ioctl_fionbio(pipe, true))?;
@@ -124,6 +127,12 @@ impl Process {
 
     fn serve_pipes(&mut self) {
         self.send();
+        let mut vigil = self.vigil;
+        let answered = vigil.as_mut().is_some_and(|vigil| vigil.keep(|| self.read_stdout()));
+        self.vigil = vigil;
+        if answered {
+            return;
+        }
         let [has_output, has_errors] = self.wait();
         if has_errors {
             self.read_stderr();
