@@ -7,6 +7,7 @@ mod floor;
 mod forecast;
 mod steps;
 mod taste;
+mod tending;
 mod trail;
 
 use crate::instance::Instance;
@@ -18,6 +19,7 @@ use fxhash::{FxHashMap, FxHashSet};
 use std::ops::Range;
 use steps::Stepper;
 pub use taste::Taste;
+use tending::Tender;
 use trail::{NodeId, Trail};
 
 pub(crate) const WIDEST: usize = 20_000;
@@ -33,6 +35,8 @@ pub(crate) enum Width {
     Fixed(usize),
     /// As many as let the search end when this share of the budget is spent, starting from that many.
     Until(f64, usize),
+    /// One, whose lanes are tended between retrievals.
+    Tended,
 }
 
 #[derive(Clone, Copy)]
@@ -53,6 +57,7 @@ pub(crate) struct Beam {
     forecast: Forecast,
     trail: Trail,
     stepper: Stepper,
+    tender: Option<Tender>,
     /// Best first at the end of a retrieval, in tree order otherwise.
     level: Vec<Position>,
     candidates: Vec<Candidate>,
@@ -67,7 +72,8 @@ pub(crate) struct Beam {
 pub(crate) fn search(instance: &Instance, taste: Taste, width: Width, meter: &mut Meter) -> Option<Vec<Move>> {
     let (mut beam, mut plan) = (Beam::new(instance, taste), Vec::new());
     let mut steps_left: f64 = instance.requests.iter().map(|&cell| instance.distance(cell) as f64).sum();
-    let (Width::Fixed(mut now) | Width::Until(_, mut now)) = width;
+    let mut now = if let Width::Fixed(first) | Width::Until(_, first) = width { first } else { 1 };
+    beam.tender = matches!(width, Width::Tended).then(Tender::default);
     let (mut spent, mut recent_cost, mut recent_nodes) = (meter.spent(), 0.0, 0.0);
     for &cell in &instance.requests {
         beam.retrieve(now, meter, |made| plan.push(made));
@@ -99,6 +105,7 @@ impl Beam {
             forecast,
             trail,
             stepper,
+            tender: None,
             level,
             candidates,
             candidate_slides,
@@ -121,7 +128,7 @@ impl Beam {
         if self.work_since_refresh >= refresh_work {
             self.forecast.refresh(&self.floor);
             self.work_since_refresh = 0;
-            meter.charge(refresh_work);
+            meter.charge(refresh_work * if self.tend() { 3 } else { 1 });
         }
         self.trail.outlook = 0.0;
         let base = self.level[0].moves;
@@ -153,6 +160,20 @@ impl Beam {
         self.level.truncate(1);
         self.trail.walk(self.level[0].node, &mut self.floor, &self.forecast);
         self.prune(settled);
+    }
+
+    /// Improves the lanes of the only position, while holes are still scarce. Returns whether it tried.
+    fn tend(&mut self) -> bool {
+        let scarce = 3 * self.floor.served < self.floor.rows * self.floor.cols;
+        let Some(tender) = self.tender.as_mut().filter(|_| scarce) else { return false };
+        let (slides, position) = (tender.errands(&mut self.floor, &self.forecast), &mut self.level[0]);
+        if !slides.is_empty() {
+            position.node = self.trail.grow(position.node, &slides);
+            position.moves += slides.len() as u64;
+            self.trail.walk(position.node, &mut self.floor, &self.forecast);
+            self.forecast.refresh(&self.floor);
+        }
+        true
     }
 
     fn prune(&mut self, mut settled: impl FnMut(Move)) {

@@ -13,6 +13,9 @@ use std::thread;
 
 /// A plan with a higher bound than this is not held in memory, and so is not improved.
 const LONGEST_HELD: u64 = 10_000_000;
+/// With more requests than this for each row and column, the lanes decide a plan's length. A wide beam can't see
+/// that far, so many narrow runs do better.
+const LONG_ORDER: usize = 30;
 /// The share of the budget by which a last search aims to end.
 const FINISH_LINE: f64 = 0.95;
 
@@ -140,6 +143,9 @@ impl Worker<'_> {
 
     /// Fits the weights to this instance with narrow beams while those are cheap, then searches wide.
     fn search_by_steps(&mut self) {
+        if self.instance.requests.len() > LONG_ORDER * (self.instance.shape.rows + self.instance.shape.cols) {
+            return self.search_by_restarts();
+        }
         let (mut taste, mut width, mut share_per_run) = (Taste::suited_to(self.instance), 1, self.meter.spent());
         while share_per_run < 0.008 && self.meter.spent() < 0.45 {
             let (before, mut random) = (self.meter.spent(), self.random.clone());
@@ -159,6 +165,13 @@ impl Worker<'_> {
             {
                 return;
             }
+        }
+    }
+
+    fn search_by_restarts(&mut self) {
+        while !self.is_done() {
+            let taste = Taste::suited_to(self.instance).varied(0.15, &mut self.random);
+            self.try_beam(taste, Width::Tended);
         }
     }
 

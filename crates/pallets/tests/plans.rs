@@ -109,6 +109,8 @@ fn random_orders_on_any_shape_are_served() {
 fn the_largest_orders_are_served() {
     let full = Order::random(100, 100, 9999, &mut ChaCha8Rng::seed_from_u64(3));
     assert!(plan(&full, 0, 0).is_some());
+    let long = Order::random(64, 70, 4400, &mut ChaCha8Rng::seed_from_u64(5));
+    assert!(plan(&long, 1_500_000_000, 0).unwrap().0.moves < plan(&long, 0, 0).unwrap().0.moves);
     let (line, _) = plan(&Order { rows: 1000, cols: 1, requests: (1..1000).rev().collect() }, AMPLE, 0).unwrap();
     assert_eq!((line.moves, line.lower_bound), (999 * 500, 999 * 500));
 }
