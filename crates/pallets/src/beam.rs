@@ -162,10 +162,15 @@ impl Beam {
         self.prune(settled);
     }
 
-    /// Improves the lanes of the only position, while holes are still scarce. Returns whether it tried.
+    /// Improves the lanes of the only position, until holes are plenty. Returns whether it tried.
     fn tend(&mut self) -> bool {
-        let scarce = 3 * self.floor.served < self.floor.rows * self.floor.cols;
-        let Some(tender) = self.tender.as_mut().filter(|_| scarce) else { return false };
+        let Some(tender) = &mut self.tender else { return false };
+        if 4 * self.floor.served >= self.floor.rows * self.floor.cols {
+            (self.tender, self.forecast) = (None, Forecast::new(&self.floor, Taste::OPEN_FLOOR));
+            self.forecast.begin_stage(self.floor.served);
+            self.forecast.refresh(&self.floor);
+            return false;
+        }
         let (slides, position) = (tender.errands(&mut self.floor, &self.forecast), &mut self.level[0]);
         if !slides.is_empty() {
             position.node = self.trail.grow(position.node, &slides);

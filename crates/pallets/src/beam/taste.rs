@@ -22,6 +22,10 @@ const PRESETS: [(usize, usize, [f32; WEIGHTS]); 6] = [
 pub struct Taste(pub [f32; WEIGHTS]);
 
 impl Taste {
+    /// Evolved on the last three quarters of a full order on 100x100, when lanes lead everywhere.
+    pub(super) const OPEN_FLOOR: Taste =
+        Taste([0.40, 6.46, 1.30, 0.21, 2.42, 6.76, 29.69, 272.89, 7.83, 0.34, 14.64, 0.95]);
+
     /// The preset for the instance that is most like this one in size and in the share requested.
     pub fn suited_to(instance: &Instance) -> Taste {
         let area = instance.shape.area() as f32;
