@@ -11,6 +11,7 @@ mod judgement;
 mod lattice;
 mod layouts;
 mod network;
+#[allow(unsafe_code, clippy::missing_transmute_annotations)]
 mod plane;
 mod player;
 mod protocol;

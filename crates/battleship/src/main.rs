@@ -5,6 +5,7 @@ use grid::{answer_help_or_version, exit_on_failure, Failure};
 use std::time::Duration;
 use std::{env, io};
 
+#[cfg(not(judge))]
 const HELP: &str = "\
 Plays Battleship (Jutge.org P61920) on standard input and output.
 
@@ -25,13 +26,14 @@ fn player_from_arguments() -> Result<Player, Failure> {
             "--budget-ms" => budget = Budget::Time(Duration::from_millis(value?)),
             "--work" => budget = Budget::Work(value?.saturating_mul(1_000_000)),
             "--seed" => seed = value?,
-            _ => return Err(Failure::Usage(format!("unknown argument {flag:?}; try --help"))),
+            _ => return Err(Failure::Usage(format!("{flag:?} is none of --budget-ms, --work and --seed"))),
         }
     }
     Ok(Player::new(budget, seed))
 }
 
 fn main() {
+    #[cfg(not(judge))]
     answer_help_or_version(HELP, concat!("battleship ", env!("CARGO_PKG_VERSION")));
     let played = player_from_arguments().and_then(|mut player| play(&mut player, io::stdin(), io::stdout()));
     exit_on_failure("battleship", played);

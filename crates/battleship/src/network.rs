@@ -2,6 +2,8 @@
 //!
 //! The weights lie in one row: the first layer's (bias, position, shot), the second's (bias, units), the output's.
 
+use super::plane::{Lane, LANES};
+
 pub const WIDE: usize = 48;
 pub const NARROW: usize = 16;
 pub const LEAK: f32 = 0.1;
@@ -15,20 +17,23 @@ pub struct Network {
     pub weights: Vec<f32>,
 }
 
-/// Out of line, since the compiler vectorises it well only in isolation.
+/// Out of line, so that the sums stay in registers.
 #[inline(never)]
 fn layer<const UNITS: usize>(bias: &[f32], weights: &[f32], inputs: &[f32], leak: f32) -> [f32; UNITS] {
-    let mut sums = [0.0; UNITS];
-    sums.copy_from_slice(&bias[..UNITS]);
-    for (row, &input) in weights.chunks_exact(UNITS).zip(inputs) {
-        for unit in 0..UNITS {
-            sums[unit] += row[unit] * input;
+    let (mut sums, mut units) = ([Lane::default(); WIDE / LANES], [0.0; UNITS]);
+    let mut add = |row: &[f32], input: f32| {
+        for (part, sum) in sums[..UNITS / LANES].iter_mut().enumerate() {
+            *sum = *sum + Lane::load(row, part * LANES).times(input);
         }
+    };
+    add(bias, 1.0);
+    for (row, &input) in weights.chunks_exact(UNITS).zip(inputs) {
+        add(row, input);
     }
-    for sum in &mut sums {
-        *sum = if *sum > *sum * leak { *sum } else { *sum * leak };
+    for (part, sum) in units.chunks_exact_mut(LANES).zip(sums) {
+        part.copy_from_slice(&sum.max(sum.times(leak)).0);
     }
-    sums
+    units
 }
 
 pub fn step_of(letter: u8) -> f32 {

@@ -1,4 +1,4 @@
-//! A number for each cell, worked on eight cells at a time so that the compiler vectorises it.
+//! A number for each cell, worked on eight cells at a time.
 
 use std::ops::{Add, Div, Mul, Sub};
 
@@ -8,22 +8,52 @@ pub const LANES: usize = 8;
 #[derive(Clone, Copy, Default)]
 pub struct Lane(pub [f32; LANES]);
 
+/// The judge's compiler does not vectorise the portable form, and the player then takes twice as long.
+macro_rules! lanewise {
+    ($method:ident, $sse:ident $(, $pub:tt)?) => {
+        #[inline(always)]
+        #[cfg(target_arch = "x86_64")]
+        $($pub)? fn $method(self, other: Lane) -> Lane {
+            // SAFETY: every x86-64 has SSE, and any four floats make a valid vector.
+            unsafe {
+                let [a, b, c, d]: [_; 4] = std::mem::transmute([self.0, other.0]);
+                let combine = std::arch::x86_64::$sse;
+                Lane(std::mem::transmute([combine(a, c), combine(b, d)]))
+            }
+        }
+        #[inline(always)]
+        #[cfg(not(target_arch = "x86_64"))]
+        $($pub)? fn $method(mut self, other: Lane) -> Lane {
+            for lane in 0..LANES {
+                self.0[lane] = self.0[lane].$method(other.0[lane]);
+            }
+            self
+        }
+    };
+}
+
+macro_rules! operators {
+    ($($name:ident $method:ident $sse:ident),*) => {$(
+        impl $name for Lane {
+            type Output = Lane;
+            lanewise!($method, $sse);
+        }
+    )*};
+}
+operators!(Add add _mm_add_ps, Sub sub _mm_sub_ps, Mul mul _mm_mul_ps, Div div _mm_div_ps);
+
 impl Lane {
+    lanewise!(max, _mm_max_ps, pub);
+
     pub fn all(value: f32) -> Lane {
         Lane([value; LANES])
     }
 
     #[inline(always)]
-    fn with(mut self, other: Lane, combine: impl Fn(f32, f32) -> f32) -> Lane {
-        for lane in 0..LANES {
-            self.0[lane] = combine(self.0[lane], other.0[lane]);
-        }
-        self
-    }
-
-    #[inline(always)]
-    pub fn max(self, other: Lane) -> Lane {
-        self.with(other, |a, b| if a > b { a } else { b })
+    pub fn load(values: &[f32], at: usize) -> Lane {
+        let mut lane = Lane::default();
+        lane.0.copy_from_slice(&values[at..at + LANES]);
+        lane
     }
 
     #[inline(always)]
@@ -31,19 +61,6 @@ impl Lane {
         self * Lane::all(factor)
     }
 }
-
-macro_rules! lane_operators {
-    ($($name:ident $method:ident),*) => {$(
-        impl $name for Lane {
-            type Output = Lane;
-            #[inline(always)]
-            fn $method(self, other: Lane) -> Lane {
-                self.with(other, f32::$method)
-            }
-        }
-    )*};
-}
-lane_operators!(Add add, Sub sub, Mul mul, Div div);
 
 #[derive(Default)]
 pub struct Plane(pub Vec<f32>);
@@ -56,9 +73,7 @@ impl Plane {
 
     #[inline(always)]
     pub fn get(&self, at: usize) -> Lane {
-        let mut lane = Lane::default();
-        lane.0.copy_from_slice(&self.0[at..at + LANES]);
-        lane
+        Lane::load(&self.0, at)
     }
 
     #[inline(always)]
