@@ -3,6 +3,7 @@
 use super::compact::{cell_of, SIDE};
 use grid::{InputError, Tokens};
 use std::collections::HashSet;
+use std::hash::{BuildHasherDefault, Hasher};
 use std::io::Read;
 
 const MAX_SIDE: u64 = 1_000_000_000;
@@ -10,7 +11,7 @@ const MAX_WATERDROPS: u64 = 1_000_000;
 const MAX_SECONDS: u64 = 1_000_000_000_000_000_000;
 
 /// A cell, counted from 1. It is half the size of a `grid::Cell`, which tells at a million waterdrops.
-#[derive(Clone, Copy, Debug, Default, PartialEq, Eq, Hash)]
+#[derive(Clone, Copy, Debug, Default, PartialEq, Eq)]
 pub(crate) struct Place {
     pub row: u32,
     pub col: u32,
@@ -37,6 +38,25 @@ impl Case {
     }
 }
 
+/// Hashes a cell with one multiplication. The default hasher would take as long as solving does.
+#[derive(Default)]
+struct Mixer(u64);
+
+impl Hasher for Mixer {
+    fn write(&mut self, bytes: &[u8]) {
+        bytes.iter().for_each(|&byte| self.write_u64(byte.into()));
+    }
+
+    fn write_u64(&mut self, word: u64) {
+        let product = u128::from(self.0 ^ word) * 0x9E37_79B9_7F4A_7C15;
+        self.0 = product as u64 ^ (product >> 64) as u64;
+    }
+
+    fn finish(&self) -> u64 {
+        self.0
+    }
+}
+
 /// A stream of cases, which holds one at a time.
 pub struct Cases<R> {
     tokens: Tokens<R>,
@@ -44,7 +64,7 @@ pub struct Cases<R> {
     /// For each cell of a compact grid, the number of the last case that used it.
     stamps: Box<[u8; SIDE * SIDE]>,
     stamp: u8,
-    taken: HashSet<Place>,
+    taken: HashSet<u64, BuildHasherDefault<Mixer>>,
 }
 
 impl<R: Read> Cases<R> {
@@ -73,8 +93,9 @@ impl<R: Read> Cases<R> {
         }
         *stamp += 1;
         if !taken.is_empty() {
-            // Clearing costs the capacity, which one large case would charge to all later ones.
-            *taken = HashSet::new();
+            // Clearing costs the capacity, so one large case must not leave that to all later ones.
+            taken.shrink_to(0);
+            taken.clear();
         }
         let compact = case.is_compact();
         for _ in 0..count {
@@ -86,7 +107,7 @@ impl<R: Read> Cases<R> {
             let fresh = if compact {
                 std::mem::replace(&mut stamps[cell_of(place)], *stamp) != *stamp
             } else {
-                taken.insert(place)
+                taken.insert(u64::from(row) << 32 | u64::from(col))
             };
             if !fresh {
                 return Err(tokens.error(format!("the cell {} {} is given twice", place.row, place.col)));

@@ -1,7 +1,5 @@
 //! Trains the two networks that choose shots, by policy gradient on seeded random games.
-//!
-//!     RUSTFLAGS="-C target-cpu=native" cargo run --release -p gridworks-battleship --features tuning \
-//!         --example train -- --updates 20000 --output crates/battleship/src/weights.rs
+//! The crate's README has the commands that made the weights in use.
 
 mod critic;
 mod curriculum;
