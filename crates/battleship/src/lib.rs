@@ -1,35 +1,32 @@
 //! A player for interactive Battleship (Jutge.org P61920) that aims for the fewest shots.
 
 #![cfg_attr(feature = "tuning", allow(missing_docs))]
+// The judge's compiler is slow on iterator adapters, so loops are mostly over indexes.
+#![allow(clippy::needless_range_loop)]
 
-mod beliefs;
-mod chart;
-mod clock;
-mod endgame;
-mod features;
-mod judgement;
-mod lattice;
-mod layouts;
-mod network;
-#[allow(unsafe_code, clippy::missing_transmute_annotations)]
-mod plane;
+mod inference;
+mod nn;
+mod placement;
 mod player;
+mod policy;
+mod position;
 mod protocol;
-mod reflex;
-mod weights;
-mod wound;
+#[allow(unsafe_code)]
+mod simd;
+#[cfg(test)]
+mod testing;
+mod time_manager;
 
-pub use self::chart::{Fleet, Reply};
-pub use self::clock::Budget;
 pub use self::player::Player;
+pub use self::position::{Fleet, Reply};
 pub use self::protocol::play;
+pub use self::time_manager::Budget;
 
+/// The player's parts, for the trainer and the arena. Not a stable interface.
 #[cfg(feature = "tuning")]
 #[doc(hidden)]
 pub mod tuning {
-    pub use crate::{beliefs::*, chart::*, features::*, network::*, wound::*};
-
-    /// The lengths of the two descriptions of a position.
-    pub const POSITION: usize = 22;
-    pub const WOUND_POSITION: usize = POSITION + 8;
+    pub use crate::inference::{lattice::*, marginals::*, target::*, window::*};
+    pub use crate::nn::{features::*, inputs, network::*, target_features::*};
+    pub use crate::{placement::*, position::*};
 }

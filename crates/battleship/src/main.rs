@@ -17,15 +17,20 @@ Usage: battleship [--budget-ms MS | --work N] [--seed N]
 
 fn player_from_arguments() -> Result<Player, Failure> {
     let (mut budget, mut seed) = (Budget::Time(Duration::from_secs(5)), 0);
-    let arguments: Vec<String> = env::args_os().skip(1).map(|word| word.to_string_lossy().into_owned()).collect();
-    let mut words = arguments.iter().flat_map(|argument| argument.splitn(2, '='));
-    while let Some(flag) = words.next() {
-        let value = words.next().and_then(|word| word.parse::<u64>().ok());
-        let value = value.ok_or_else(|| Failure::Usage(format!("{flag} needs a whole number")));
-        match flag {
-            "--budget-ms" => budget = Budget::Time(Duration::from_millis(value?)),
-            "--work" => budget = Budget::Work(value?.saturating_mul(1_000_000)),
-            "--seed" => seed = value?,
+    let mut arguments = env::args_os().skip(1);
+    while let Some(argument) = arguments.next() {
+        let argument = argument.to_string_lossy();
+        let (flag, value) = match argument.bytes().position(|letter| letter == b'=') {
+            Some(at) => (&argument[..at], argument[at + 1..].parse::<u64>().ok()),
+            None => (&*argument, arguments.next().and_then(|word| word.to_str()?.parse().ok())),
+        };
+        match (flag, value) {
+            ("--budget-ms", Some(time)) => budget = Budget::Time(Duration::from_millis(time)),
+            ("--work", Some(work)) => budget = Budget::Work(work.saturating_mul(1_000_000)),
+            ("--seed", Some(number)) => seed = number,
+            ("--budget-ms" | "--work" | "--seed", None) => {
+                return Err(Failure::Usage(format!("{flag} needs a whole number")));
+            }
             _ => return Err(Failure::Usage(format!("{flag:?} is none of --budget-ms, --work and --seed"))),
         }
     }

@@ -1,15 +1,17 @@
 //! Chooses which policy takes each turn.
 
-use super::chart::{Chart, Fleet, Reply, Spot};
-use super::clock::{Budget, Clock};
-use super::endgame::Endgame;
-use super::judgement::Judgement;
-use super::reflex::Reflex;
+use crate::policy::endgame::EndgamePolicy;
+use crate::policy::greedy::GreedyPolicy;
+use crate::policy::neural::NeuralPolicy;
+use crate::policy::Policy;
+use crate::position::{Fleet, Position, Reply, Square};
+use crate::time_manager::{Budget, TimeManager};
 use grid::{Cell, Shape};
 
-const REFLEX_WORK: u64 = 2_000;
+/// What any turn costs, the greedy policy included.
+const TURN_WORK: u64 = 2_000;
 /// More work on one turn gains nothing measurable. It also keeps the layouts few enough to count in 16 bits.
-const MOST_PLANNING: u64 = 60_000_000;
+const MOST_ENDGAME_WORK: u64 = 60_000_000;
 
 /// A player for a set of boards, without any I/O.
 ///
@@ -28,89 +30,106 @@ const MOST_PLANNING: u64 = 60_000_000;
 /// ```
 pub struct Player {
     seed: u64,
-    clock: Clock,
-    chart: Chart,
-    reflex: Reflex,
-    judgement: Judgement,
-    endgame: Endgame,
-    most_planning: u64,
-    aimed: Option<Spot>,
-    /// The cells before this one, in reading order, are all shot.
-    swept: usize,
+    time: TimeManager,
+    position: Position,
+    greedy: GreedyPolicy,
+    neural: NeuralPolicy,
+    endgame: EndgamePolicy,
+    most_endgame_work: u64,
+    aimed: Option<Square>,
+    /// Once the replies fit no legal layout: the cells before this one, in reading order, are all shot.
+    swept: Option<usize>,
 }
 
 impl Player {
     /// A time budget runs from now. The seed picks one of the four mirror images of the strategy.
     pub fn new(budget: Budget, seed: u64) -> Player {
-        let (clock, chart) = (Clock::new(budget), Chart::new(Shape { rows: 0, cols: 0 }, Fleet::default()));
-        let (reflex, endgame) = Default::default();
-        let (judgement, most_planning) = (Judgement::new(), MOST_PLANNING);
-        Player { seed, clock, chart, reflex, judgement, endgame, most_planning, aimed: None, swept: 0 }
+        Player {
+            seed,
+            time: TimeManager::new(budget),
+            position: Position::new(Shape { rows: 0, cols: 0 }, Fleet::default()),
+            greedy: GreedyPolicy::default(),
+            neural: NeuralPolicy::new(),
+            endgame: EndgamePolicy::default(),
+            most_endgame_work: MOST_ENDGAME_WORK,
+            aimed: None,
+            swept: None,
+        }
     }
 
     #[cfg(feature = "tuning")]
     #[doc(hidden)]
     pub fn without_endgame(self) -> Player {
-        Player { most_planning: 0, ..self }
+        Player { most_endgame_work: 0, ..self }
     }
 
     /// Starts a board with sides of at most 1,000, after which `later_boards` more will come.
     pub fn begin(&mut self, shape: Shape, fleet: Fleet, later_boards: usize) {
-        self.chart = Chart::new(shape, fleet);
-        self.clock.begin_board(self.chart.turns_left(), later_boards);
-        self.judgement.begin();
-        self.endgame.planned = 0;
-        self.reflex = Reflex::default();
+        self.position = Position::new(shape, fleet);
+        self.time.begin_board(self.position.turns_left(), later_boards);
+        self.greedy.begin_board();
+        self.neural.begin_board();
+        self.endgame.begin_board();
         self.aimed = None;
-        self.swept = 0;
+        self.swept = None;
     }
 
     /// The next shot, or `None` when it is time for `FIN`.
     pub fn aim(&mut self) -> Option<Cell> {
-        if self.chart.ships_left == 0 {
+        if self.position.ships_left() == 0 {
             return None;
         }
-        self.aimed = self.aimed.or_else(|| self.think()).or_else(|| self.sweep());
-        let (Cell { row, col }, shape) = (self.chart.cell(self.aimed?), self.chart.shape);
+        if self.aimed.is_none() && self.swept.is_none() && !self.position.is_contradicted() {
+            self.aimed = self.think();
+        }
+        if self.aimed.is_none() {
+            self.aimed = self.sweep();
+        }
+        let (cell, shape) = (self.position.cell(self.aimed?), self.position.shape());
         let mirrored = |bit: u64, at: usize, side: usize| if self.seed & bit == 0 { at } else { side - 1 - at };
-        Some(Cell { row: mirrored(1, row, shape.rows), col: mirrored(2, col, shape.cols) })
+        Some(Cell { row: mirrored(1, cell.row, shape.rows), col: mirrored(2, cell.col, shape.cols) })
     }
 
     /// Takes in the reply to the last shot.
     pub fn observe(&mut self, reply: Reply) {
-        if let Some(spot) = self.aimed.take() {
-            self.chart.record(spot, reply);
-            self.judgement.note(spot);
+        if let Some(square) = self.aimed.take() {
+            self.position.record(square, reply);
         }
     }
 
-    fn think(&mut self) -> Option<Spot> {
-        let (chart, turns) = (&self.chart, self.chart.turns_left() as u64);
-        if chart.contradicted {
-            return None;
-        }
-        let spare = self.clock.begin_turn(turns as usize);
-        let (mut spot, mut work) = (None, REFLEX_WORK);
-        if let Some(least) = Judgement::least_work(chart).filter(|least| least * turns <= spare) {
+    fn think(&mut self) -> Option<Square> {
+        let position = &self.position;
+        let turns = position.turns_left() as u64;
+        let spare = self.time.begin_turn(turns as usize);
+        let (mut shot, mut work) = (None, TURN_WORK);
+        if let Some(least) = NeuralPolicy::least_work(position).filter(|least| least * turns <= spare) {
             let extra = (spare - least * turns) / 2;
-            let (planned, planning) = self.endgame.aim(chart, extra.min(self.most_planning));
-            let (chosen, choosing) =
-                if planned.is_some() { (planned, 0) } else { self.judgement.aim(chart, spare / turns) };
-            spot = chosen;
-            work += planning + choosing;
+            let mut choice = self.endgame.choose(position, extra.min(self.most_endgame_work));
+            if choice.shot.is_none() {
+                work += choice.work;
+                choice = self.neural.choose(position, spare / turns);
+            }
+            shot = choice.shot;
+            work += choice.work;
         }
-        let reflex = &mut self.reflex;
-        let spot = spot.or_else(|| reflex.aim(chart)).filter(|&spot| chart.shot.get(spot) == Some(&false));
-        self.clock.end_turn(work);
-        self.chart.contradicted = spot.is_none();
-        spot
+        if shot.is_none() {
+            shot = self.greedy.choose(position, 0).shot;
+        }
+        self.time.end_turn(work);
+        // A collision in the endgame's table could name any square.
+        shot.filter(|&square| square < position.squares() && !position.is_shot(square))
     }
 
     /// When the replies fit no legal layout, nothing that was deduced can be trusted.
-    fn sweep(&mut self) -> Option<Spot> {
-        let chart = &self.chart;
-        let spot = |index: usize| chart.spot(chart.shape.cell(index));
-        self.swept = (self.swept..chart.shape.area()).find(|&index| !chart.shot[spot(index)])?;
-        Some(spot(self.swept))
+    fn sweep(&mut self) -> Option<Square> {
+        let (position, swept) = (&self.position, self.swept.get_or_insert(0));
+        while *swept < position.shape().area() {
+            let square = position.square(position.shape().cell(*swept));
+            if !position.is_shot(square) {
+                return Some(square);
+            }
+            *swept += 1;
+        }
+        None
     }
 }

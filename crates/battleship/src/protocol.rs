@@ -1,7 +1,7 @@
 //! The conversation with the judge.
 
-use super::chart::{Fleet, Reply};
-use super::player::Player;
+use crate::player::Player;
+use crate::position::{Fleet, Reply, LONGEST};
 use grid::{quoted, Failure, InputError, Shape, Tokens};
 use std::io::{Read, Write};
 
@@ -18,7 +18,7 @@ const MAX_BOARDS: u64 = 1_000_000;
 /// ```
 pub fn play(player: &mut Player, input: impl Read, mut output: impl Write) -> Result<(), Failure> {
     let mut tokens = Tokens::new(input);
-    let mut say = |line: &str| output.write_all(line.as_bytes()).and_then(|()| output.flush());
+    let mut say = |line: &str| output.write_all(line.as_bytes()).and_then(|()| output.flush()).map_err(Failure::Output);
     for later_boards in (0..tokens.number("the number of boards", 0..=MAX_BOARDS)?).rev() {
         let (shape, fleet) = read_board(&mut tokens)?;
         player.begin(shape, fleet, later_boards as usize);
@@ -35,10 +35,11 @@ fn read_board(tokens: &mut Tokens<impl Read>) -> Result<(Shape, Fleet), InputErr
     let rows = tokens.number("the number of rows", 1..=MAX_SIDE)? as usize;
     let cols = tokens.number("the number of columns", 1..=MAX_SIDE)? as usize;
     let (mut fleet, mut cells) = (Fleet::default(), 0);
-    for (size, count) in (1..).zip(&mut fleet) {
-        *count = tokens.number("a count of ships", 0..=MAX_SIDE * MAX_SIDE)? as usize;
-        cells += size * *count;
-        if cells > rows * cols || (*count > 0 && size > rows.max(cols)) {
+    for size in 1..LONGEST + 1 {
+        let count = tokens.number("a count of ships", 0..=MAX_SIDE * MAX_SIDE)? as usize;
+        fleet[size - 1] = count;
+        cells += size * count;
+        if cells > rows * cols || (count > 0 && size > rows.max(cols)) {
             return Err(tokens.error(format!("the fleet cannot fit on {rows}x{cols}")));
         }
     }
@@ -46,11 +47,12 @@ fn read_board(tokens: &mut Tokens<impl Read>) -> Result<(Shape, Fleet), InputErr
 }
 
 fn read_reply(tokens: &mut Tokens<impl Read>) -> Result<Reply, InputError> {
-    let word = tokens.word("the reply to a shot")?.to_vec();
-    match &word.to_ascii_uppercase()[..] {
-        b"AGUA" => Ok(Reply::Water),
-        b"TOCADO" => Ok(Reply::Hit),
-        b"HUNDIDO" => Ok(Reply::Sunk),
-        _ => Err(tokens.error(format!("a reply must be AGUA, TOCADO or HUNDIDO, not {}", quoted(&word)))),
+    let word = tokens.word("the reply to a shot")?;
+    for &(known, reply) in &[("AGUA", Reply::Water), ("TOCADO", Reply::Hit), ("HUNDIDO", Reply::Sunk)] {
+        if word.eq_ignore_ascii_case(known.as_bytes()) {
+            return Ok(reply);
+        }
     }
+    let cause = format!("a reply must be AGUA, TOCADO or HUNDIDO, not {}", quoted(word));
+    Err(tokens.error(cause))
 }

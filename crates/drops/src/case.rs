@@ -1,14 +1,19 @@
-//! Reads and validates cases.
+//! A case and its answer.
 
-use super::compact::{cell_of, SIDE};
-use grid::{InputError, Tokens};
-use std::collections::HashSet;
-use std::hash::{BuildHasherDefault, Hasher};
-use std::io::Read;
+/// A case whose sides are less than this is small: a table can hold all of its cells.
+pub(crate) const SMALL_SIDE: usize = 128;
+pub(crate) const SMALL_CELLS: usize = SMALL_SIDE * SMALL_SIDE;
+/// The size at which a waterdrop cracks.
+pub(crate) const CRACKING_SIZE: u64 = 5;
 
-const MAX_SIDE: u64 = 1_000_000_000;
-const MAX_WATERDROPS: u64 = 1_000_000;
-const MAX_SECONDS: u64 = 1_000_000_000_000_000_000;
+/// What has become of a waterdrop by second `T`.
+#[derive(Clone, Copy, Debug, PartialEq, Eq)]
+pub enum Fate {
+    /// It cracked at this second.
+    Cracked(u64),
+    /// It stands, with this size.
+    Standing(u64),
+}
 
 /// A cell, counted from 1. It is half the size of a `grid::Cell`, which tells at a million waterdrops.
 #[derive(Clone, Copy, Debug, Default, PartialEq, Eq)]
@@ -32,97 +37,15 @@ pub struct Case {
     pub(crate) start: Place,
 }
 
+impl Place {
+    /// Its index in the table of a small case.
+    pub fn small_index(self) -> usize {
+        (self.row as usize * SMALL_SIDE + self.col as usize) % SMALL_CELLS
+    }
+}
+
 impl Case {
-    pub(crate) fn is_compact(&self) -> bool {
-        (self.corner.row.max(self.corner.col) as usize) < SIDE
+    pub(crate) fn is_small(&self) -> bool {
+        (self.corner.row.max(self.corner.col) as usize) < SMALL_SIDE
     }
-}
-
-/// Hashes a cell with one multiplication. The default hasher would take as long as solving does.
-#[derive(Default)]
-struct Mixer(u64);
-
-impl Hasher for Mixer {
-    fn write(&mut self, bytes: &[u8]) {
-        bytes.iter().for_each(|&byte| self.write_u64(byte.into()));
-    }
-
-    fn write_u64(&mut self, word: u64) {
-        let product = u128::from(self.0 ^ word) * 0x9E37_79B9_7F4A_7C15;
-        self.0 = product as u64 ^ (product >> 64) as u64;
-    }
-
-    fn finish(&self) -> u64 {
-        self.0
-    }
-}
-
-/// A stream of cases, which holds one at a time.
-pub struct Cases<R> {
-    tokens: Tokens<R>,
-    case: Case,
-    /// For each cell of a compact grid, the number of the last case that used it.
-    stamps: Box<[u8; SIDE * SIDE]>,
-    stamp: u8,
-    taken: HashSet<u64, BuildHasherDefault<Mixer>>,
-}
-
-impl<R: Read> Cases<R> {
-    /// Reads from `input`, which needs no buffer of its own.
-    pub fn new(input: R) -> Self {
-        let (case, taken) = Default::default();
-        Cases { tokens: Tokens::new(input), case, stamps: Box::new([0; SIDE * SIDE]), stamp: 0, taken }
-    }
-
-    /// The next case, or `None` at the end of the input.
-    #[inline(never)]
-    pub fn next_case(&mut self) -> Result<Option<&Case>, InputError> {
-        let Cases { tokens, case, stamps, stamp, taken } = self;
-        if tokens.at_end()? {
-            return Ok(None);
-        }
-        let rows = tokens.bulk_number("the number of rows", 1..=MAX_SIDE)?;
-        let cols = tokens.bulk_number("the number of columns", 1..=MAX_SIDE)?;
-        let count = tokens.bulk_number("the number of waterdrops", 0..=MAX_WATERDROPS.min(rows * cols))?;
-        case.seconds = tokens.bulk_number("the time T", 0..=MAX_SECONDS)?;
-        case.corner = Place { row: rows as u32, col: cols as u32 };
-        case.waterdrops.clear();
-        if *stamp == u8::MAX {
-            stamps.fill(0);
-            *stamp = 0;
-        }
-        *stamp += 1;
-        if !taken.is_empty() {
-            // Clearing costs the capacity, so one large case must not leave that to all later ones.
-            taken.shrink_to(0);
-            taken.clear();
-        }
-        let compact = case.is_compact();
-        for _ in 0..count {
-            let [row, col, size] = match tokens.short_line([rows, cols, 4]) {
-                Some(numbers) => numbers,
-                None => read_waterdrop(tokens, rows, cols)?,
-            };
-            let place = Place { row, col };
-            let fresh = if compact {
-                std::mem::replace(&mut stamps[cell_of(place)], *stamp) != *stamp
-            } else {
-                taken.insert(u64::from(row) << 32 | u64::from(col))
-            };
-            if !fresh {
-                return Err(tokens.error(format!("the cell {} {} is given twice", place.row, place.col)));
-            }
-            case.waterdrops.push(Waterdrop { place, size });
-        }
-        case.start.row = tokens.bulk_number("the start's row", 1..=rows)? as u32;
-        case.start.col = tokens.bulk_number("the start's column", 1..=cols)? as u32;
-        Ok(Some(case))
-    }
-}
-
-#[cold]
-fn read_waterdrop(tokens: &mut Tokens<impl Read>, rows: u64, cols: u64) -> Result<[u32; 3], InputError> {
-    let row = tokens.bulk_number("a waterdrop's row", 1..=rows)?;
-    let col = tokens.bulk_number("a waterdrop's column", 1..=cols)?;
-    Ok([row as u32, col as u32, tokens.bulk_number("a waterdrop's size", 1..=4)? as u32])
 }

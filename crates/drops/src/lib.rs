@@ -1,11 +1,11 @@
 //! The chain reaction of HDU 5336, "XYZ and Drops", at a cost that follows neither the area nor `T`.
 
 mod case;
-mod compact;
-mod print;
-mod solver;
-mod vast;
+mod engine;
+mod output;
+mod parse;
 
-pub use self::case::{Case, Cases};
-pub use self::print::answer_all;
-pub use self::solver::{Fate, Solver};
+pub use self::case::{Case, Fate};
+pub use self::engine::Solver;
+pub use self::output::answer_all;
+pub use self::parse::Cases;

@@ -22,7 +22,8 @@ pub fn open_input(path: &std::path::Path) -> Result<Box<dyn io::Read>, Failure> 
     if path.as_os_str() == "-" {
         return Ok(Box::new(io::stdin()));
     }
-    Ok(Box::new(std::fs::File::open(path).map_err(|error| Failure::in_file(path, error))?))
+    let unreadable = |error: io::Error| Failure::in_file(path, format_args!("cannot read it: {error}"));
+    Ok(Box::new(std::fs::File::open(path).map_err(unreadable)?))
 }
 
 /// Unwraps a result, or reports the failure and exits with 2. A closed pipe exits quietly with 0.

@@ -1,72 +1,40 @@
-//! Turns what editors and shells save (UTF-8 or UTF-16, marked or not) into plain UTF-8.
+//! Turns bytes into text.
 
-use std::io::{self, Read};
+use encoding_rs::{Decoder, UTF_8};
+use std::io::{self, BufRead, BufReader, Read};
 
-pub(super) struct Decoder<R> {
-    source: R,
-    sniffed: bool,
-    utf16_unit: Option<fn([u8; 2]) -> u16>,
-    /// Read from the source, and not yet passed on.
-    held: Vec<u8>,
+/// Reads UTF-8, or UTF-16 with a byte-order mark, as UTF-8. Bytes that are neither become U+FFFD.
+///
+/// It returns as soon as it has a character. `encoding_rs_io` would wait for three bytes, and a judge may send two.
+/// A buffer that it reads into must hold at least four bytes.
+pub struct Utf8Reader<R> {
+    source: BufReader<R>,
+    /// `None` after the end of the input.
+    decoder: Option<Decoder>,
 }
 
-impl<R> From<R> for Decoder<R> {
+impl<R: Read> From<R> for Utf8Reader<R> {
     fn from(source: R) -> Self {
-        Decoder { source, sniffed: false, utf16_unit: None, held: Vec::new() }
+        Utf8Reader { source: BufReader::with_capacity(1 << 16, source), decoder: Some(UTF_8.new_decoder()) }
     }
 }
 
-impl<R: Read> Decoder<R> {
-    /// Like `Read::read`, for a buffer of at least 2 KiB.
-    pub(super) fn read(&mut self, into: &mut [u8]) -> io::Result<usize> {
-        if !self.sniffed {
-            self.sniff()?;
-        }
-        if let Some(unit) = self.utf16_unit {
-            self.hold(2)?;
-            let whole = self.held.len() & !1;
-            if whole == 0 && !self.held.is_empty() {
-                return Err(io::Error::new(io::ErrorKind::InvalidData, "the UTF-16 text ends inside a character"));
+impl<R: Read> Read for Utf8Reader<R> {
+    fn read(&mut self, text: &mut [u8]) -> io::Result<usize> {
+        let mut written = 0;
+        while let (0, Some(decoder)) = (written, &mut self.decoder) {
+            if text.len() < 4 {
+                return Err(io::ErrorKind::InvalidInput.into());
             }
-            let units = self.held[..whole].chunks(2).map(|pair| unit([pair[0], pair[1]]));
-            let text = String::from_utf16_lossy(&units.collect::<Vec<u16>>());
-            self.held.drain(..whole);
-            return text.as_bytes().read(into);
-        }
-        if self.held.is_empty() {
-            return self.source.read(into);
-        }
-        self.held.split_off(0).as_slice().read(into)
-    }
-
-    /// No token is complete in fewer than two bytes, so this never waits for more than a reply.
-    fn sniff(&mut self) -> io::Result<()> {
-        self.hold(2)?;
-        if self.held.starts_with(&[0xEF, 0xBB]) {
-            self.hold(3)?;
-        }
-        let (mark, unit): (usize, Option<fn(_) -> _>) = match self.held[..] {
-            [0xEF, 0xBB, 0xBF, ..] => (3, None),
-            [0xFF, 0xFE, ..] => (2, Some(u16::from_le_bytes)),
-            [0xFE, 0xFF, ..] => (2, Some(u16::from_be_bytes)),
-            [1..=127, 0, ..] => (0, Some(u16::from_le_bytes)),
-            [0, 1..=127, ..] => (0, Some(u16::from_be_bytes)),
-            _ => (0, None),
-        };
-        self.held.drain(..mark);
-        self.utf16_unit = unit;
-        self.sniffed = true;
-        Ok(())
-    }
-
-    fn hold(&mut self, wanted: usize) -> io::Result<()> {
-        let mut chunk = [0; 1024];
-        while self.held.len() < wanted {
-            match self.source.read(&mut chunk)? {
-                0 => break,
-                count => self.held.extend_from_slice(&chunk[..count]),
+            let bytes = self.source.fill_buf()?;
+            let is_last = bytes.is_empty();
+            let (_, taken, decoded, _) = decoder.decode_to_utf8(bytes, text, is_last);
+            self.source.consume(taken);
+            written = decoded;
+            if is_last {
+                self.decoder = None;
             }
         }
-        Ok(())
+        Ok(written)
     }
 }

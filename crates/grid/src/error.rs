@@ -30,12 +30,19 @@ pub enum Failure {
     Output(io::Error),
     /// The arguments, or a file that they name, can't be used.
     Usage(String),
+    /// Another request to the operating system failed.
+    System(io::Error),
 }
 
 impl Failure {
     /// A fault in a file, or with it. The path `-` is standard input.
     pub fn in_file(path: &std::path::Path, cause: impl fmt::Display) -> Failure {
         Failure::Usage(if path.as_os_str() == "-" { cause.to_string() } else { format!("{path:?}: {cause}") })
+    }
+
+    /// A failed request to the operating system. `action` completes "cannot ...".
+    pub fn cannot(action: impl fmt::Display, error: io::Error) -> Failure {
+        Failure::System(io::Error::new(error.kind(), format!("cannot {action}: {error}")))
     }
 }
 
@@ -45,6 +52,7 @@ impl fmt::Display for Failure {
             Failure::Input(error) => error.fmt(f),
             Failure::Output(error) => write!(f, "cannot write the output: {error}"),
             Failure::Usage(cause) => f.write_str(cause),
+            Failure::System(error) => error.fmt(f),
         }
     }
 }
@@ -58,9 +66,14 @@ impl From<InputError> for Failure {
     }
 }
 
+/// A bare error does not say what failed, so it counts as `Output` only if nothing but writing can cause it.
+#[cfg(not(judge))]
 impl From<io::Error> for Failure {
     fn from(error: io::Error) -> Failure {
-        Failure::Output(error)
+        match error.kind() {
+            io::ErrorKind::BrokenPipe | io::ErrorKind::WriteZero => Failure::Output(error),
+            _ => Failure::System(error),
+        }
     }
 }
 

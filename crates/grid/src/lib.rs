@@ -12,8 +12,10 @@ mod save;
 mod tokens;
 
 pub use self::command::{answer_help_or_version, exit_on_failure, open_input};
+#[cfg(not(judge))]
+pub use self::decode::Utf8Reader;
 pub use self::error::{quoted, Failure, InputError};
 pub use self::geometry::{Cell, Heading, Shape};
 #[cfg(not(judge))]
-pub use self::save::{guard_inputs, save};
+pub use self::save::{guard_inputs, save, Draft};
 pub use self::tokens::Tokens;

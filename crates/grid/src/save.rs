@@ -1,9 +1,9 @@
 //! Writes a file whole or not at all.
 
 use super::Failure;
-use std::fs::{self, File, OpenOptions};
+use std::fs::{self, File};
 use std::io::{self, Write};
-use std::path::Path;
+use std::path::{Path, PathBuf};
 
 /// Refuses an output that is one of the inputs, under whatever name.
 pub fn guard_inputs(output: &Path, inputs: &[&Path]) -> Result<(), Failure> {
@@ -17,21 +17,72 @@ pub fn guard_inputs(output: &Path, inputs: &[&Path]) -> Result<(), Failure> {
 
 /// Replaces a file, unless it is one of the inputs. If writing fails, what was there stays.
 pub fn save(output: &Path, inputs: &[&Path], contents: &[u8]) -> Result<(), Failure> {
-    guard_inputs(output, inputs)?;
-    replace(output, contents).map_err(|error| Failure::in_file(output, error))
+    let mut draft = Draft::create(output, inputs)?;
+    draft.write_all(contents).and_then(|()| draft.commit()).map_err(|error| {
+        draft.discard();
+        unwritable(output, error)
+    })
 }
 
-fn replace(output: &Path, contents: &[u8]) -> io::Result<()> {
-    // A device or a pipe can't be renamed over, and holds nothing to lose.
-    if output.exists() && !output.is_file() {
-        return File::create(output)?.write_all(contents);
+fn unwritable(path: &Path, error: io::Error) -> Failure {
+    Failure::in_file(path, format_args!("cannot write it: {error}"))
+}
+
+/// A file that is written as `NAME.PID.partial`, and takes its own name at `commit`.
+pub struct Draft {
+    file: File,
+    path: PathBuf,
+    /// `None` once the file has its own name.
+    target: Option<PathBuf>,
+}
+
+impl Draft {
+    /// Refuses an output that is one of the inputs.
+    pub fn create(output: &Path, inputs: &[&Path]) -> Result<Draft, Failure> {
+        guard_inputs(output, inputs)?;
+        // A device or a pipe can't be renamed over, and holds nothing to lose.
+        if output.exists() && !output.is_file() {
+            let file = File::create(output).map_err(|error| unwritable(output, error))?;
+            return Ok(Draft { file, path: output.into(), target: None });
+        }
+        let target = output.canonicalize().unwrap_or_else(|_| output.into());
+        // A long name is cut, to leave room for the suffix.
+        let name: String = target.file_name().unwrap_or_default().to_string_lossy().chars().take(50).collect();
+        let path = target.with_file_name(format!("{name}.{}.partial", std::process::id()));
+        let file = File::options().write(true).create_new(true).open(&path);
+        Ok(Draft { file: file.map_err(|error| unwritable(output, error))?, path, target: Some(target) })
     }
-    let target = output.canonicalize().unwrap_or_else(|_| output.to_path_buf());
-    let draft = target.with_file_name(format!(".draft-{}", std::process::id()));
-    let mut file = OpenOptions::new().write(true).create_new(true).open(&draft)?;
-    let written = file.write_all(contents).and_then(|()| file.sync_all()).and_then(|()| fs::rename(&draft, target));
-    if written.is_err() {
-        let _ = fs::remove_file(&draft);
+
+    /// Where the contents are now.
+    pub fn path(&self) -> &Path {
+        &self.path
     }
-    written
+
+    /// Puts the file in place of any older one. Writing may go on.
+    pub fn commit(&mut self) -> io::Result<()> {
+        if let Some(target) = &self.target {
+            self.file.sync_all()?;
+            fs::rename(&self.path, target)?;
+            self.path = target.clone();
+        }
+        self.target = None;
+        Ok(())
+    }
+
+    /// Removes the file, unless it was committed.
+    pub fn discard(&self) {
+        if self.target.is_some() {
+            let _ = fs::remove_file(&self.path);
+        }
+    }
+}
+
+impl Write for Draft {
+    fn write(&mut self, bytes: &[u8]) -> io::Result<usize> {
+        self.file.write(bytes)
+    }
+
+    fn flush(&mut self) -> io::Result<()> {
+        self.file.flush()
+    }
 }

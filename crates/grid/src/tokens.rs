@@ -1,13 +1,13 @@
 //! A streaming reader of words and numbers.
 
 #[cfg(not(judge))]
-use super::decode::Decoder;
+use super::decode::Utf8Reader;
 use super::{quoted, InputError};
 use std::io::{ErrorKind, Read};
 use std::ops::RangeInclusive;
 
 #[cfg(judge)]
-type Decoder<R> = R;
+type Utf8Reader<R> = R;
 
 const BUFFER_BYTES: usize = 1 << 16;
 const LONGEST_WORD: usize = 1024;
@@ -16,7 +16,7 @@ const HIGH_BITS: u64 = 0x8080_8080_8080_8080;
 /// Splits text at white space and counts its lines, in constant memory.
 ///
 /// It reads no further than the separator after a token, so it can take an interactive reply.
-/// CRLF, a byte-order mark, UTF-16, no-break spaces and Ctrl-Z make no difference.
+/// CRLF, no-break spaces, Ctrl-Z and a byte-order mark, also that of UTF-16, make no difference.
 ///
 /// ```
 /// let mut tokens = grid::Tokens::new("7\r\nseven".as_bytes());
@@ -25,7 +25,7 @@ const HIGH_BITS: u64 = 0x8080_8080_8080_8080;
 /// assert_eq!(error.to_string(), "line 2: a side must be a whole number from 1 to 9, not \"seven\"");
 /// ```
 pub struct Tokens<R> {
-    source: Decoder<R>,
+    source: Utf8Reader<R>,
     buffer: Box<[u8; BUFFER_BYTES + 8]>,
     next: usize,
     end: usize,
@@ -39,7 +39,7 @@ pub struct Tokens<R> {
 impl<R: Read> Tokens<R> {
     /// Reads from `source`, which needs no buffer of its own.
     pub fn new(source: R) -> Self {
-        let (source, buffer) = (Decoder::from(source), Box::new([0; BUFFER_BYTES + 8]));
+        let (source, buffer) = (Utf8Reader::from(source), Box::new([0; BUFFER_BYTES + 8]));
         Tokens { source, buffer, next: 0, end: 0, word: Vec::new(), commas_separate: false, next_line: 1, line: 1 }
     }
 
@@ -87,6 +87,10 @@ impl<R: Read> Tokens<R> {
             }
             self.word.push(byte);
             self.next += 1;
+            #[cfg(not(judge))]
+            if byte == 0 || (byte == 0xBD && self.word.ends_with("\u{FFFD}".as_bytes())) {
+                return Err(self.error("this is not readable as text; save it as UTF-8"));
+            }
         }
         Ok(&self.word)
     }
@@ -101,14 +105,28 @@ impl<R: Read> Tokens<R> {
             let pairs = (digits.wrapping_shl(64 - bits).wrapping_mul(10 << 8 | 1) >> 8) & 0x00FF_00FF_00FF_00FF;
             let fours = (pairs.wrapping_mul(100 << 16 | 1) >> 16) & 0x0000_FFFF_0000_FFFF;
             let value = fours.wrapping_mul(10_000 << 32 | 1) >> 32;
-            if bits > 0 && (after == b' ') | (after == b'\n') && range.contains(&value) {
+            if bits > 0 && (after == b' ') | (after == b'\n') | (after == b'\r') && range.contains(&value) {
                 self.next += bits as usize / 8 + 1;
                 self.line = self.next_line;
                 self.next_line += u64::from(after == b'\n');
+                if after == b'\r' {
+                    self.skip_buffered_separators();
+                }
                 return Ok(value);
             }
         }
-        self.number(what, range)
+        let number = self.number(what, range);
+        self.skip_buffered_separators();
+        number
+    }
+
+    /// The fast paths start at a digit. Without this, one odd separator could keep every later number off them.
+    #[inline]
+    fn skip_buffered_separators(&mut self) {
+        while self.next < self.end && self.separates(self.buffer[self.next]) {
+            self.next_line += u64::from(self.buffer[self.next] == b'\n');
+            self.next += 1;
+        }
     }
 
     /// A fast path for a line of small numbers, each from 1 to its limit, all converted at once.
@@ -205,7 +223,9 @@ impl<R: Read> Tokens<R> {
                     return Ok(count > 0);
                 }
                 Err(error) if error.kind() == ErrorKind::Interrupted => {}
-                Err(error) => return Err(InputError { line: self.next_line, cause: format!("cannot read: {error}") }),
+                Err(error) => {
+                    return Err(InputError { line: self.next_line, cause: format!("cannot read the input: {error}") })
+                }
             }
         }
     }

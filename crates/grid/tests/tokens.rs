@@ -87,3 +87,28 @@ fn an_endless_word_is_refused() {
     let error = Tokens::new(io::repeat(b'7')).number("a side", 0..=9).unwrap_err();
     assert_eq!(error.to_string(), "line 1: a side is longer than the limit of 1024 bytes");
 }
+
+#[test]
+fn bytes_that_are_not_text_get_an_error_that_says_so() {
+    for bytes in [&b"1\n2\xA03\n"[..], b"1\n2\x003\x00", b"\xFF\xFE1\x00\n\x002"] {
+        let error = numbers(bytes, true).1.unwrap();
+        assert_eq!(error.to_string(), "line 2: this is not readable as text; save it as UTF-8");
+    }
+}
+
+#[test]
+fn the_fast_path_resumes_after_any_separator() {
+    for gap in ["\r\n", " \n", "\t\n\n"] {
+        let text = format!("12345678{gap}7\r\n1 2 3\r\n4 5 6\r\n        ");
+        let mut tokens = Tokens::new(text.as_bytes());
+        assert_eq!([(); 2].map(|()| tokens.bulk_number("it", 0..=u64::MAX).unwrap()), [12345678, 7]);
+        assert_eq!([(); 2].map(|()| tokens.short_line([9; 3])), [Some([1, 2, 3]), Some([4, 5, 6])], "{gap:?}");
+    }
+}
+
+#[test]
+fn a_failed_read_is_not_called_a_failed_write() {
+    let folder = || std::fs::File::open(".").unwrap();
+    assert!(numbers(folder(), false).1.unwrap().to_string().starts_with("line 1: cannot read the input: "));
+    assert!(!grid::Failure::from(io::read_to_string(folder()).unwrap_err()).to_string().contains("write"));
+}

@@ -1,7 +1,7 @@
 //! Replays a plan by the rules. It shares no state with the planner, so each can catch the other out.
 
 use crate::instance::Instance;
-use crate::moves::{Move, Written};
+use crate::plan::{Move, Written};
 use grid::{Heading, InputError, Tokens};
 use std::fmt;
 use std::io::Read;

@@ -4,14 +4,14 @@
 //! too wide, only its most promising positions go on, so memory is bounded and the search turns into a beam.
 //! What is dropped for width lowers the bound that the search proves; with none dropped, the result is exact.
 
-mod estimate;
+mod heuristic;
 mod packed;
 
+use crate::budget::BudgetTracker;
 use crate::instance::Instance;
-use crate::meter::Meter;
-use crate::moves::Move;
-use estimate::Estimator;
+use crate::plan::Move;
 use fxhash::FxHashSet;
+use heuristic::Heuristic;
 use packed::{Cells, Packed, Packer};
 
 /// Positions whose parents are remembered, at 8 bytes each.
@@ -78,7 +78,7 @@ impl Visited {
 
 pub(crate) struct Search {
     packer: Packer,
-    estimator: Estimator,
+    heuristic: Heuristic,
     start: Packed,
     requests: usize,
 }
@@ -90,13 +90,13 @@ impl Search {
         Some(Search {
             start: packer.start(instance),
             packer,
-            estimator: Estimator::new(instance),
+            heuristic: Heuristic::new(instance),
             requests: instance.requests.len(),
         })
     }
 
-    /// Looks for a plan of fewer than `known` moves, with layers of about `width`. `None` if the meter ran out.
-    pub fn run(&mut self, known: usize, width: usize, meter: &mut Meter) -> Option<Found> {
+    /// Looks for a plan of fewer than `known` moves, with layers of about `width`. `None` if the budget ran out.
+    pub fn run(&mut self, known: usize, width: usize, budget: &mut BudgetTracker) -> Option<Found> {
         let mut history: Vec<(u32, Move)> = Vec::new();
         let mut layer: Vec<(Packed, u32, u32)> = vec![(self.start, 0, u32::MAX)];
         let mut visited = Visited::new(width, self.start);
@@ -107,10 +107,10 @@ impl Search {
             for chunk in layer.chunks(4096) {
                 let mut offered = 0;
                 for &(position, served, parent) in chunk {
-                    let estimator = &self.estimator;
+                    let heuristic = &self.heuristic;
                     let keep = |cells: Cells| {
-                        let at_least = moves + estimator.at_least(&cells);
-                        (at_least < known).then(|| (at_least as u32, estimator.likely(&cells)))
+                        let at_least = moves + heuristic.at_least(&cells);
+                        (at_least < known).then(|| (at_least as u32, heuristic.likely(&cells)))
                     };
                     self.packer.expand(
                         position,
@@ -130,8 +130,8 @@ impl Search {
                 for group in groups.iter_mut().filter(|group| group.children.len() > 2 * width) {
                     lower_bound = lower_bound.min(group.narrow(width));
                 }
-                meter.charge(100 * chunk.len() as u64 + offered * (60 + 5 * self.requests as u64));
-                if meter.spent() >= 1.0 {
+                budget.charge(100 * chunk.len() as u64 + offered * (60 + 5 * self.requests as u64));
+                if budget.spent() >= 1.0 {
                     return None;
                 }
             }

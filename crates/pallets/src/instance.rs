@@ -79,18 +79,6 @@ impl Instance {
         let clash = self.requests.iter().zip(outward).find(|&(&wanted, nearest)| wanted != nearest);
         clash.map_or(Ok(()), |(&wanted, blocker)| Err(Impossible { wanted, blocker }))
     }
-
-    /// No plan is shorter than this. It is exact for a single request.
-    pub(crate) fn lower_bound(&self) -> u64 {
-        let distances: usize = self.requests.iter().map(|&cell| self.distance(cell)).sum();
-        // The first pallet alone (Gue and Kim, 2007), and then the last step of each other one.
-        let first = self.requests.first().map_or(0, |&cell| {
-            let (down, across) = self.offsets(cell);
-            let alone = if down == across { 8 * down - 3 } else { 6 * down.max(across) + 2 * down.min(across) - 5 };
-            alone + self.requests.len() - 1
-        });
-        distances.max(first) as u64
-    }
 }
 
 /// Takes `3 2`, `3x2`, `3 x 2` and `3x2:`.

@@ -2,29 +2,31 @@
 
 mod animate;
 mod beam;
+mod bound;
+mod budget;
 mod check;
 mod exact;
 mod instance;
-mod meter;
-mod moves;
+mod plan;
 mod planner;
+mod strategy;
 
 pub use animate::animate;
+pub use budget::Budget;
 pub use check::{check, Rejection};
 pub use instance::{Impossible, Instance};
-pub use meter::Budget;
-pub use moves::Move;
+pub use plan::Move;
 pub use planner::{Planner, Summary};
 
 #[cfg(feature = "tuning")]
 #[doc(hidden)]
 pub mod tuning {
-    pub use crate::beam::Taste;
-    use crate::{beam, meter};
+    pub use crate::beam::{preset_for, Weights};
+    use crate::{beam, budget};
 
-    pub fn beam_moves(instance: &crate::Instance, taste: Taste, width: usize) -> Option<usize> {
+    pub fn beam_moves(instance: &crate::Instance, weights: Weights, width: usize) -> Option<usize> {
         let never = false.into();
-        let mut meter = meter::Meter::new(meter::Budget::Work(u64::MAX), &never, &|_| ());
-        beam::search(instance, taste, beam::Width::Fixed(width), &mut meter).map(|plan| plan.len())
+        let mut budget = budget::BudgetTracker::new(budget::Budget::Work(u64::MAX), &never, &|_| ());
+        beam::search(instance, weights, beam::Width::Fixed(width), &mut budget).map(|plan| plan.len())
     }
 }

@@ -102,7 +102,7 @@ fn plan(options: &Plan) -> Result<ExitCode, Failure> {
         }
     });
     bar.finish_and_clear();
-    written.and_then(|()| writeln!(output)).and_then(|()| output.flush())?;
+    written.and_then(|()| writeln!(output)).and_then(|()| output.flush()).map_err(Failure::Output)?;
     report(summary);
     Ok(ExitCode::SUCCESS)
 }
@@ -126,7 +126,9 @@ fn rejected(plan: &Path, rejection: Rejection) -> Result<ExitCode, Failure> {
 
 fn check(instance: &Path, plan: &Path) -> Result<ExitCode, Failure> {
     match pallets::check(&read_instance(instance)?, open_input(plan)?) {
-        Ok(moves) => Ok(writeln!(io::stdout(), "valid: {moves} moves").map(|()| ExitCode::SUCCESS)?),
+        Ok(moves) => {
+            writeln!(io::stdout(), "valid: {moves} moves").map(|()| ExitCode::SUCCESS).map_err(Failure::Output)
+        }
         Err(rejection) => rejected(plan, rejection),
     }
 }

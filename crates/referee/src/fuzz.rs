@@ -5,8 +5,8 @@ mod mangle;
 
 use crate::opponents::{play_as, Style};
 use crate::record::read_record;
-use crate::replay::replay_page;
-use crate::run::Umpire;
+use crate::report::replay_page;
+use crate::run::Interactor;
 use grid::Failure;
 use std::collections::VecDeque;
 
@@ -26,10 +26,10 @@ fn fuzzed_records_become_a_page_or_a_sound_error() {
 fn fuzzed_shots_win_only_by_hitting_every_ship() {
     let boards = crate::read_boards("1 2 3 1 1 0 0 0 ##. ..#".as_bytes()).unwrap();
     for input in mangle::mutations("0 0\n1 1\n0 1\n1 2\nFIN\n") {
-        let (mut umpire, mut replies) = (Umpire::new(&boards), VecDeque::new());
-        umpire.open(&mut replies);
+        let (mut interactor, mut replies) = (Interactor::new(&boards), VecDeque::new());
+        interactor.open(&mut replies);
         let hear = |line| {
-            umpire.hear(line, &mut replies, |game| assert!([0, 1, 5].iter().all(|cell| game.shots.contains(cell))))
+            interactor.hear(line, &mut replies, |game| assert!([0, 1, 5].iter().all(|cell| game.shots.contains(cell))))
         };
         if let Err(cause) = input.split(|&byte| byte == b'\n').try_for_each(hear) {
             assert!(!cause.contains(char::is_control), "{cause:?}");

@@ -1,6 +1,6 @@
 //! The rules of one game, without any I/O.
 
-use crate::board::Board;
+use crate::boards::board::Board;
 use fxhash::FxHashMap;
 use grid::Cell;
 

@@ -2,26 +2,21 @@
 //!
 //! The library gives what it takes to play games in process. Everything else is the `referee` command.
 
-mod board;
-mod board_set;
-mod builtin_sets;
-mod command;
-mod comparison;
+mod boards;
+mod cli;
 #[cfg(test)]
 mod fuzz;
 mod game;
-mod generate;
 mod opponents;
-mod ranking;
 mod record;
-mod replay;
 mod report;
 mod run;
+mod stats;
 
-pub use board::{Board, Fleet};
-pub use board_set::read_boards;
+pub use boards::board::{Board, Fleet};
+pub use boards::file::read_boards;
+pub use boards::generate::{Generator, Placement};
 #[doc(hidden)]
-pub use command::run_command_line;
+pub use cli::run_command_line;
 pub use game::{Game, Reply};
-pub use generate::{Generator, Placement};
 pub use opponents::{Opponent, Style};

@@ -4,7 +4,7 @@ mod protocol;
 
 pub(crate) use protocol::play_as;
 
-use crate::board::{Fleet, LONGEST_SHIP};
+use crate::boards::board::{Fleet, LONGEST_SHIP};
 use crate::game::Reply;
 use grid::{Cell, Heading, Shape};
 use std::cmp::Reverse;

@@ -2,10 +2,12 @@
 
 mod comparison;
 mod outcome;
+mod replay;
 mod standings;
 
 pub(crate) use comparison::Comparison;
 pub(crate) use outcome::{fault_details, fault_lines, outcome_line};
+pub(crate) use replay::replay_page;
 pub(crate) use standings::{standings_csv, standings_table};
 
 use comfy_table::{presets, CellAlignment, Table};

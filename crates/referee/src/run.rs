@@ -1,19 +1,19 @@
 //! Runs one player on one set.
 
 mod batch;
+mod interactor;
 mod outcome;
 mod process;
 mod program;
-mod strays;
-mod umpire;
-mod vigil;
+mod reaper;
+mod spin_wait;
 
 pub(crate) use batch::{progress_bar, run_all, stop_on_signals};
+pub(crate) use interactor::{Interactor, Played};
 pub(crate) use outcome::{Fault, Outcome, Verdict};
 pub(crate) use program::Program;
-pub(crate) use umpire::{Played, Umpire};
 
-use crate::board_set::BoardSet;
+use crate::boards::file::BoardSet;
 use grid::Failure;
 use process::{Heard, Process};
 use std::io::ErrorKind;
@@ -24,7 +24,7 @@ use std::time::{Duration, Instant};
 
 /// What holds for every run of a command.
 #[derive(Clone, Copy)]
-pub(crate) struct Terms<'a> {
+pub(crate) struct Limits<'a> {
     pub time_limit: Duration,
     pub stop: &'a AtomicBool,
     /// Whether the referee may keep a core busy without slowing any player.
@@ -35,54 +35,58 @@ pub(crate) struct Terms<'a> {
 pub(crate) fn run_set(
     program: &Program,
     set: &BoardSet,
-    terms: Terms,
+    limits: Limits,
     mut watch: impl FnMut(Played),
 ) -> Result<Option<Outcome>, Failure> {
-    let (mut umpire, started) = (Umpire::new(&set.boards), Instant::now());
-    let mut process = match Process::start(program, terms.spare_core) {
+    let (mut interactor, started) = (Interactor::new(&set.boards), Instant::now());
+    let mut process = match Process::start(program, limits.spare_core) {
         Ok(process) => process,
         Err(error) if matches!(error.kind(), ErrorKind::NotFound | ErrorKind::PermissionDenied) => {
             return Err(Failure::Usage(format!("cannot run {:?}: {error}", program.words[0])));
         }
         Err(error) => {
-            let fault = umpire.fault(format!("the player could not be started: {error}"));
-            return Ok(Some(umpire.outcome(&set.name, 0.0, Some((Verdict::RuntimeError, fault)))));
+            let fault = interactor.fault(format!("the player could not be started: {error}"));
+            return Ok(Some(interactor.outcome(&set.name, 0.0, Some((Verdict::RuntimeError, fault)))));
         }
     };
-    umpire.open(process.outbox());
+    interactor.open(process.outbox());
     let mut line = Vec::new();
     let mut last_heard = started;
     let failure = loop {
         let now = Instant::now();
-        if terms.stop.load(Ordering::Relaxed) {
+        if limits.stop.load(Ordering::Relaxed) {
             return Ok(None);
         }
-        if now - started > terms.time_limit {
-            let silent = now - last_heard > terms.time_limit / 4;
-            break Some((Verdict::TimeLimit, late(&umpire, &process, terms.time_limit, silent)));
+        if now - started > limits.time_limit {
+            let silent = now - last_heard > limits.time_limit / 4;
+            break Some((Verdict::TimeLimit, late(&interactor, &process, limits.time_limit, silent)));
         }
         let refused = match process.listen(&mut line) {
             Heard::Nothing => continue,
-            Heard::Exit(status) => break after_exit(&umpire, status),
+            Heard::Exit(status) => break after_exit(&interactor, status),
             Heard::LongLine => Err(format!("a line is longer than the limit of {} bytes", process::LONGEST_LINE)),
-            Heard::Line => umpire.hear(&line, process.outbox(), &mut watch),
+            Heard::Line => interactor.hear(&line, process.outbox(), &mut watch),
         };
         if let Err(cause) = refused {
-            break Some((Verdict::WrongAnswer, umpire.fault(cause)));
+            break Some((Verdict::WrongAnswer, interactor.fault(cause)));
         }
         last_heard = now;
     };
     let seconds = started.elapsed().as_secs_f64();
     let stderr = process.end();
-    if let Some(unfinished) = umpire.unfinished() {
+    if let Some(unfinished) = interactor.unfinished() {
         watch(unfinished);
     }
-    Ok(Some(umpire.outcome(&set.name, seconds, failure.map(|(verdict, fault)| (verdict, Fault { stderr, ..fault })))))
+    Ok(Some(interactor.outcome(
+        &set.name,
+        seconds,
+        failure.map(|(verdict, fault)| (verdict, Fault { stderr, ..fault })),
+    )))
 }
 
-fn after_exit(umpire: &Umpire, status: ExitStatus) -> Option<(Verdict, Fault)> {
+fn after_exit(interactor: &Interactor, status: ExitStatus) -> Option<(Verdict, Fault)> {
     let (verdict, cause) = match (status.code(), status.signal()) {
-        (Some(0), _) if umpire.is_over() => return None,
+        (Some(0), _) if interactor.is_over() => return None,
         (Some(0), _) => (Verdict::WrongAnswer, "the player exited before its last FIN".to_string()),
         (Some(code), _) => (Verdict::RuntimeError, format!("the player exited with status {code}")),
         (None, signal) => {
@@ -91,11 +95,11 @@ fn after_exit(umpire: &Umpire, status: ExitStatus) -> Option<(Verdict, Fault)> {
             (Verdict::RuntimeError, format!("the player was killed by signal {number} ({name})"))
         }
     };
-    Some((verdict, umpire.fault(cause)))
+    Some((verdict, interactor.fault(cause)))
 }
 
-fn late(umpire: &Umpire, process: &Process, limit: Duration, silent: bool) -> Fault {
-    let hint = if umpire.is_over() {
+fn late(interactor: &Interactor, process: &Process, limit: Duration, silent: bool) -> Fault {
+    let hint = if interactor.is_over() {
         Some("Exit after the last FIN, without waiting for the end of the input.")
     } else if process.is_ignoring_replies() {
         Some("The player does not read its replies.")
@@ -108,11 +112,11 @@ fn late(umpire: &Umpire, process: &Process, limit: Duration, silent: bool) -> Fa
     } else {
         Some("The player is waiting, and so is the referee. Flush after each line: flush=True in Python, endl in C++.")
     };
-    let state = match (umpire.is_over(), process.has_closed_its_output()) {
+    let state = match (interactor.is_over(), process.has_closed_its_output()) {
         (true, _) => "had not exited",
         (false, true) => "had closed its output, and was still running",
         (false, false) => "had not finished",
     };
     let cause = format!("the player {state} at the limit of {} s", limit.as_secs_f64());
-    Fault { hint: hint.map(String::from), ..umpire.fault(cause) }
+    Fault { hint: hint.map(String::from), ..interactor.fault(cause) }
 }

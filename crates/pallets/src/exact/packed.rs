@@ -3,7 +3,7 @@
 //! Each retrieval turns a pallet into a hole, so there is always one cell more than there are requests.
 
 use crate::instance::Instance;
-use crate::moves::Move;
+use crate::plan::Move;
 use grid::Heading;
 
 const MOST_FIELDS: usize = 32;

@@ -1,15 +1,15 @@
 //! Lets a built-in opponent talk to a judge like any other player.
 
 use super::{Opponent, Style};
-use crate::board::MAX_BOARDS;
-use crate::board_set::read_header;
+use crate::boards::board::MAX_BOARDS;
+use crate::boards::file::read_header;
 use crate::game::Reply;
 use grid::{quoted, Failure, Tokens};
 use std::io::{Read, Write};
 
 pub(crate) fn play_as(style: Style, input: impl Read, mut output: impl Write) -> Result<(), Failure> {
     let mut tokens = Tokens::new(input);
-    let mut say = |line: &str| output.write_all(line.as_bytes()).and_then(|()| output.flush());
+    let mut say = |line: &str| output.write_all(line.as_bytes()).and_then(|()| output.flush()).map_err(Failure::Output);
     for _ in 0..tokens.number("the number of boards", 0..=MAX_BOARDS)? {
         let (shape, fleet) = read_header(&mut tokens)?;
         let mut opponent = Opponent::new(style, shape, fleet);

@@ -1,11 +1,11 @@
 //! Reads a record, and checks it.
 
 use super::{Entry, Header, FORMAT, VERSION};
-use crate::board::{Board, MAX_SIDE};
-use crate::board_set::add_row;
+use crate::boards::board::{Board, MAX_SIDE};
+use crate::boards::file::add_row;
 use crate::run::{Fault, Verdict};
-use grid::{InputError, Shape};
-use std::io::{BufRead, Read};
+use grid::{InputError, Shape, Utf8Reader};
+use std::io::{BufRead, BufReader, Read};
 
 /// The longest game on the largest board takes half of this.
 const LONGEST_LINE: u64 = 32 << 20;
@@ -34,7 +34,8 @@ pub(crate) struct RecordedGame {
     pub turns: u64,
 }
 
-pub(crate) fn read_record(mut input: impl BufRead) -> Result<Record, InputError> {
+pub(crate) fn read_record(input: impl Read) -> Result<Record, InputError> {
+    let mut input = BufReader::new(Utf8Reader::from(input));
     let mut text = Vec::new();
     let header = read_line(&mut input, &mut text).and_then(|()| read_header(&text));
     let player = header.map_err(|cause| InputError { line: 1, cause })?;
@@ -66,11 +67,11 @@ fn read_line(input: &mut impl BufRead, text: &mut Vec<u8>) -> Result<(), String>
 }
 
 fn read_header(text: &[u8]) -> Result<String, String> {
-    let header = serde_json::from_slice::<Header>(text.strip_prefix("\u{FEFF}".as_bytes()).unwrap_or(text));
+    let header = serde_json::from_slice::<Header>(text);
     match header.ok().filter(|header| header.format == FORMAT) {
         Some(Header { version: VERSION, player, .. }) => Ok(player),
         Some(Header { version, .. }) => Err(format!("the record has version {version}; this referee reads {VERSION}")),
-        None => Err("this is not a record as `referee play --record` writes it, in UTF-8".into()),
+        None => Err("this is not a record as `referee play --record` writes it".into()),
     }
 }
 

@@ -1,8 +1,8 @@
 //! Two players side by side.
 
 use super::{inert, table};
-use crate::comparison::{estimate, Difference, Finding};
 use crate::run::{Outcome, Verdict};
+use crate::stats::comparison::{estimate, Difference, Finding};
 use serde::Serialize;
 
 #[derive(Serialize)]

@@ -1,7 +1,7 @@
 //! A tournament's standings.
 
 use super::{inert, table};
-use crate::ranking::{SetPoints, Standing};
+use crate::stats::ranking::{SetPoints, Standing};
 use std::io;
 
 /// A row for each player, and under it a row for each set: its turns or verdict, and its chiqui-points.

@@ -1,20 +1,21 @@
 //! Runs many players on many sets, in parallel.
 
-use super::{run_set, Outcome, Program, Terms};
-use crate::board_set::BoardSet;
+use super::{run_set, Limits, Outcome, Program};
+use crate::boards::file::BoardSet;
 use grid::Failure;
 use indicatif::{ProgressBar, ProgressFinish, ProgressStyle};
 use itertools::Itertools;
 use signal_hook::consts::{SIGHUP, SIGINT, SIGTERM};
 use std::sync::atomic::{AtomicBool, AtomicUsize, Ordering};
 use std::sync::{Arc, OnceLock};
-use std::{io, thread};
+use std::thread;
 
 /// A flag that Ctrl-C raises, so that the players can be ended and the finished sets reported.
-pub(crate) fn stop_on_signals() -> io::Result<Arc<AtomicBool>> {
+pub(crate) fn stop_on_signals() -> Result<Arc<AtomicBool>, Failure> {
     let stop = Arc::new(AtomicBool::new(false));
     for signal in [SIGINT, SIGTERM, SIGHUP] {
-        signal_hook::flag::register(signal, Arc::clone(&stop))?;
+        signal_hook::flag::register(signal, Arc::clone(&stop))
+            .map_err(|error| Failure::cannot("catch signals", error))?;
     }
     Ok(stop)
 }
@@ -31,23 +32,23 @@ pub(crate) fn progress_bar(sets: &[BoardSet], players: usize) -> ProgressBar {
 pub(crate) fn run_all(
     players: &[Program],
     sets: &[BoardSet],
-    terms: Terms,
+    limits: Limits,
     jobs: usize,
 ) -> Result<Vec<Vec<Outcome>>, Failure> {
     let runs: Vec<_> = sets.iter().cartesian_product(players).map(|run| (run, OnceLock::new())).collect();
     let (next, bar) = (AtomicUsize::new(0), progress_bar(sets, players.len()));
     let work = || {
         while let Some(((set, player), result)) = runs.get(next.fetch_add(1, Ordering::Relaxed)) {
-            if terms.stop.load(Ordering::Relaxed) {
+            if limits.stop.load(Ordering::Relaxed) {
                 break;
             }
             let mut unplayed = set.boards.len() as u64;
-            let outcome = run_set(player, set, terms, |_| {
+            let outcome = run_set(player, set, limits, |_| {
                 unplayed -= 1;
                 bar.inc(1);
             });
             bar.inc(unplayed);
-            terms.stop.fetch_or(outcome.is_err(), Ordering::Relaxed);
+            limits.stop.fetch_or(outcome.is_err(), Ordering::Relaxed);
             let _ = result.set(outcome);
         }
     };

@@ -1,8 +1,8 @@
 //! A player's process and its three pipes. No call here blocks for longer than a tick, whatever the player does.
 
 use super::program::Program;
-use super::strays;
-use super::vigil::Vigil;
+use super::reaper;
+use super::spin_wait::SpinWait;
 use rustix::event::{poll, PollFd, PollFlags, Timespec};
 use rustix::io::ioctl_fionbio;
 use rustix::process::{waitid, Pid, WaitId, WaitIdOptions};
@@ -42,14 +42,14 @@ pub(super) struct Process {
     stderr_tail: Vec<u8>,
     chunk: Vec<u8>,
     exit: Option<ExitStatus>,
-    vigil: Option<Vigil>,
+    spin_wait: Option<SpinWait>,
 }
 
 impl Process {
     pub fn start(program: &Program, spare_core: bool) -> io::Result<Process> {
         let mut command = Command::new(&program.words[0]);
         command.args(&program.words[1..]).process_group(0);
-        let mut child = strays::spawn(command.stdin(Stdio::piped()).stdout(Stdio::piped()).stderr(Stdio::piped()))?;
+        let mut child = reaper::spawn(command.stdin(Stdio::piped()).stdout(Stdio::piped()).stderr(Stdio::piped()))?;
         let process = Process {
             stdin: child.stdin.take(),
             stdout: child.stdout.take(),
@@ -62,7 +62,7 @@ impl Process {
             stderr_tail: Vec::new(),
             chunk: vec![0; CHUNK],
             exit: None,
-            vigil: spare_core.then(Vigil::default),
+            spin_wait: spare_core.then(SpinWait::default),
         };
         process.stdin.iter().try_for_each(|pipe| ioctl_fionbio(pipe, true))?;
         process.stdout.iter().try_for_each(|pipe| ioctl_fionbio(pipe, true))?;
@@ -116,7 +116,7 @@ impl Process {
     }
 
     pub fn is_computing(&self) -> bool {
-        strays::is_computing(Pid::from_child(&self.child))
+        reaper::is_computing(Pid::from_child(&self.child))
     }
 
     /// Ends the player, and returns the end of its standard error.
@@ -127,9 +127,9 @@ impl Process {
 
     fn serve_pipes(&mut self) {
         self.send();
-        let mut vigil = self.vigil;
-        let answered = vigil.as_mut().is_some_and(|vigil| vigil.keep(|| self.read_stdout()));
-        self.vigil = vigil;
+        let mut spin_wait = self.spin_wait;
+        let answered = spin_wait.as_mut().is_some_and(|spin_wait| spin_wait.wait(|| self.read_stdout()));
+        self.spin_wait = spin_wait;
         if answered {
             return;
         }
@@ -191,7 +191,7 @@ impl Process {
 
 impl Drop for Process {
     fn drop(&mut self) {
-        strays::end(&mut self.child);
+        reaper::end(&mut self.child);
     }
 }
 

@@ -21,7 +21,8 @@ impl Program {
             if <crate::Style as clap::ValueEnum>::from_str(style, false).is_err() {
                 return Err(Failure::Usage(format!("the built-in players are dumb, hunt and density, not {style:?}")));
             }
-            words.splice(..1, [env::current_exe()?.into(), "opponent".into(), style.into()]);
+            let referee = env::current_exe().map_err(|error| Failure::cannot("find the referee's own file", error))?;
+            words.splice(..1, [referee.into(), "opponent".into(), style.into()]);
         } else if is_executable(Path::new(&first)) {
             // The official simulator takes `jug.x` for `./jug.x`.
             words[0] = Path::new(".").join(&first).into();

@@ -1,0 +1,150 @@
+//! Tuned weights, from which the search on an instance starts.
+
+use super::weights::Weights;
+use crate::instance::Instance;
+
+/// Weights for random orders of one size in a square store. `tune-pallets SIDE REQUESTS` gives them again.
+struct Preset {
+    side: usize,
+    requests: usize,
+    weights: Weights,
+}
+
+const PRESETS: [Preset; 6] = [
+    Preset {
+        side: 10,
+        requests: 10,
+        weights: Weights {
+            step_worth_floor: 0.19,
+            step_worth_at_start: 6.25,
+            step_worth_onset: 0.46,
+            route_trust: 0.84,
+            route_trust_horizon: 14.82,
+            hole_worth_ceiling: 15.27,
+            hole_half_traffic: 4.58,
+            traffic_horizon: 22.42,
+            softness: 6.53,
+            push_forward: 1.12,
+            push_back: 3.21,
+            reuse: 0.87,
+        },
+    },
+    Preset {
+        side: 10,
+        requests: 99,
+        weights: Weights {
+            step_worth_floor: 0.04,
+            step_worth_at_start: 1.40,
+            step_worth_onset: 0.15,
+            route_trust: 0.14,
+            route_trust_horizon: 6.30,
+            hole_worth_ceiling: 13.60,
+            hole_half_traffic: 15.34,
+            traffic_horizon: 8.73,
+            softness: 1.57,
+            push_forward: 1.07,
+            push_back: 5.45,
+            reuse: 5.73,
+        },
+    },
+    Preset {
+        side: 30,
+        requests: 899,
+        weights: Weights {
+            step_worth_floor: 0.09,
+            step_worth_at_start: 0.71,
+            step_worth_onset: 1.92,
+            route_trust: 0.09,
+            route_trust_horizon: 0.11,
+            hole_worth_ceiling: 44.61,
+            hole_half_traffic: 59.54,
+            traffic_horizon: 40.27,
+            softness: 9.23,
+            push_forward: 0.42,
+            push_back: 2.84,
+            reuse: 0.93,
+        },
+    },
+    Preset {
+        side: 100,
+        requests: 100,
+        weights: Weights {
+            step_worth_floor: 1.06,
+            step_worth_at_start: 14.02,
+            step_worth_onset: 0.36,
+            route_trust: 0.10,
+            route_trust_horizon: 5.96,
+            hole_worth_ceiling: 30.03,
+            hole_half_traffic: 3.41,
+            traffic_horizon: 27.50,
+            softness: 0.46,
+            push_forward: 0.32,
+            push_back: 1.26,
+            reuse: 0.55,
+        },
+    },
+    Preset {
+        side: 100,
+        requests: 1000,
+        weights: Weights {
+            step_worth_floor: 0.14,
+            step_worth_at_start: 0.88,
+            step_worth_onset: 0.66,
+            route_trust: 0.35,
+            route_trust_horizon: 5.08,
+            hole_worth_ceiling: 11.02,
+            hole_half_traffic: 1.94,
+            traffic_horizon: 9.00,
+            softness: 2.31,
+            push_forward: 6.26,
+            push_back: 0.87,
+            reuse: 4.40,
+        },
+    },
+    Preset {
+        side: 100,
+        requests: 9999,
+        weights: Weights {
+            step_worth_floor: 0.03,
+            step_worth_at_start: 0.77,
+            step_worth_onset: 0.26,
+            route_trust: 0.11,
+            route_trust_horizon: 1.46,
+            hole_worth_ceiling: 5.16,
+            hole_half_traffic: 4.47,
+            traffic_horizon: 69.06,
+            softness: 1.32,
+            push_forward: 2.45,
+            push_back: 5.64,
+            reuse: 2.71,
+        },
+    },
+];
+
+/// Evolved on the last three quarters of a full order on 100x100, when lanes lead everywhere.
+pub const MANY_HOLES: Weights = Weights {
+    step_worth_floor: 0.40,
+    step_worth_at_start: 6.46,
+    step_worth_onset: 1.30,
+    route_trust: 0.21,
+    route_trust_horizon: 2.42,
+    hole_worth_ceiling: 6.76,
+    hole_half_traffic: 29.69,
+    traffic_horizon: 272.89,
+    softness: 7.83,
+    push_forward: 0.34,
+    push_back: 14.64,
+    reuse: 0.95,
+};
+
+/// The preset for the instance that is most like this one in size and in the share requested.
+pub fn preset_for(instance: &Instance) -> Weights {
+    let area = instance.shape.area() as f32;
+    let share = instance.requests.len().max(1) as f32 / area;
+    let times = |one: f32, other: f32| (one / other).max(other / one);
+    let unlikeness = |preset: &Preset| {
+        let preset_area = (preset.side * preset.side) as f32;
+        times(area, preset_area) * times(share, preset.requests as f32 / preset_area).powi(3)
+    };
+    PRESETS.iter().min_by(|a, b| unlikeness(a).total_cmp(&unlikeness(b))).unwrap_or(&PRESETS[0]).weights
+}

@@ -1,0 +1,85 @@
+//! Reads board files.
+
+use crate::boards::board::{Board, Fleet, MAX_BOARDS, MAX_SIDE};
+use grid::{open_input, quoted, Failure, InputError, Shape, Tokens};
+use itertools::Itertools;
+use std::io::Read;
+use std::path::Path;
+
+/// The boards that one run of a player gets.
+pub(crate) struct BoardSet {
+    pub name: String,
+    pub boards: Vec<Board>,
+}
+
+impl BoardSet {
+    /// The path `-` is standard input.
+    pub fn open(path: &Path) -> Result<BoardSet, Failure> {
+        let boards = read_boards(open_input(path)?).map_err(|error| Failure::in_file(path, error))?;
+        Ok(BoardSet { name: path.to_string_lossy().into_owned(), boards })
+    }
+}
+
+/// Reads a board file: the number of boards, then each one's sides, counts of ships and picture.
+///
+/// ```
+/// let boards = referee::read_boards("1\n2 3\n1 1 0 0 0\n##.\n..#\n".as_bytes()).unwrap();
+/// assert_eq!(boards[0].fleet(), [1, 1, 0, 0, 0]);
+/// ```
+pub fn read_boards(input: impl Read) -> Result<Vec<Board>, InputError> {
+    let mut tokens = Tokens::new(input);
+    let (promised, mut boards) = (tokens.number("the number of boards", 0..=MAX_BOARDS)?, Vec::new());
+    for read in 0..promised {
+        if tokens.at_end()? {
+            return Err(tokens.error(format!("the input ends after {read} of its {promised} boards")));
+        }
+        boards.push(read_board(&mut tokens)?);
+    }
+    if !tokens.at_end()? {
+        let extra = quoted(tokens.word("more text")?);
+        return Err(tokens.error(format!("{extra} follows the last of the {promised} boards")));
+    }
+    Ok(boards)
+}
+
+/// The two lines that open a board.
+pub(crate) fn read_header(tokens: &mut Tokens<impl Read>) -> Result<(Shape, Fleet), InputError> {
+    let rows = tokens.number("the number of rows", 1..=MAX_SIDE)? as usize;
+    let cols = tokens.number("the number of columns", 1..=MAX_SIDE)? as usize;
+    let mut fleet = Fleet::default();
+    for count in &mut fleet {
+        *count = tokens.number("a count of ships", 0..=MAX_SIDE * MAX_SIDE)? as usize;
+    }
+    Ok((Shape { rows, cols }, fleet))
+}
+
+fn read_board(tokens: &mut Tokens<impl Read>) -> Result<Board, InputError> {
+    let (shape, fleet) = read_header(tokens)?;
+    let (fleet_line, mut row_lines, mut occupied) = (tokens.line(), Vec::new(), Vec::new());
+    for _ in 0..shape.rows {
+        let added = add_row(tokens.word("a row of the board")?, shape.cols, &mut occupied);
+        added.map_err(|cause| tokens.error(cause))?;
+        row_lines.push(tokens.line());
+    }
+    let board = Board::from_picture(shape, &occupied)
+        .map_err(|(cell, cause)| InputError { line: row_lines[cell.row], cause })?;
+    if board.fleet() != fleet {
+        let (said, held) = (fleet.iter().join(" "), board.fleet().iter().join(" "));
+        return Err(InputError {
+            line: fleet_line,
+            cause: format!("the counts say {said}, but the board holds {held}"),
+        });
+    }
+    Ok(board)
+}
+
+pub(crate) fn add_row(row: &[u8], cols: usize, occupied: &mut Vec<bool>) -> Result<(), String> {
+    if row.iter().any(|mark| !b".#".contains(mark)) {
+        return Err(format!("a row holds only . and #, not {}", quoted(row)));
+    }
+    if row.len() != cols {
+        return Err(format!("a row must have {cols} cells with no spaces between, not {}", row.len()));
+    }
+    occupied.extend(row.iter().map(|&mark| mark == b'#'));
+    Ok(())
+}

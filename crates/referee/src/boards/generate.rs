@@ -1,0 +1,142 @@
+//! Random boards. Only fixed-width draws from ChaCha are used, so a seed means the same everywhere.
+
+use super::occupancy::Occupancy;
+use super::packing;
+use crate::boards::board::{Board, Fleet, Ship, LONGEST_SHIP};
+use grid::{Cell, Shape};
+use rand::{RngCore, SeedableRng};
+use rand_chacha::ChaCha8Rng;
+
+/// Ship placings to spend on restarts, before a fleet counts as too tight for them.
+const RESTART_EFFORT: usize = 3_000_000;
+const REJECTION_TRIES: usize = 200;
+const MIXING_MOVES_PER_SHIP: usize = 300;
+const MOST_MIXING_MOVES: usize = 20_000_000;
+
+/// How ships are drawn.
+#[derive(Clone, Copy, Debug, PartialEq, Eq, clap::ValueEnum)]
+#[non_exhaustive]
+pub enum Placement {
+    /// Largest ship first, each uniform among the places left
+    Sequential,
+    /// Uniform over all legal layouts
+    Uniform,
+}
+
+/// A seeded source of boards.
+pub struct Generator {
+    random: ChaCha8Rng,
+    placement: Placement,
+    /// The last board, which proves that its fleet fits, and whether drawing it at random had failed.
+    last: Option<(Board, bool)>,
+}
+
+impl Generator {
+    /// The same seed gives the same boards.
+    pub fn new(seed: u64, placement: Placement) -> Generator {
+        Generator { random: ChaCha8Rng::seed_from_u64(seed), placement, last: None }
+    }
+
+    /// Draws a board, or says in bounded time why it found none.
+    pub fn board(&mut self, shape: Shape, fleet: Fleet) -> Result<Board, String> {
+        packing::check_room(shape, fleet)?;
+        let sizes: Vec<usize> = (1..=LONGEST_SHIP).rev().flat_map(|size| vec![size; fleet[size - 1]]).collect();
+        let mut occupancy = Occupancy::new(shape);
+        let uniform = self.placement == Placement::Uniform;
+        if uniform && (0..REJECTION_TRIES).any(|_| self.scatter(&mut occupancy, &sizes)) {
+            return Ok(self.last.insert((occupancy.into_board(), false)).0.clone());
+        }
+        let known = self.last.take().filter(|(board, _)| (board.shape(), board.fleet()) == (shape, fleet));
+        let hopeless = known.as_ref().is_some_and(|known| known.1);
+        let restarts = if hopeless { 0 } else { 1 + RESTART_EFFORT / (shape.area() * 10 + 1) };
+        let drawn = (0..restarts).any(|_| self.place_in_turn(&mut occupancy, &sizes));
+        if !drawn {
+            let start = known.map_or_else(|| packing::pack(shape, fleet), |known| Ok(known.0))?;
+            occupancy.clear();
+            start.ships().for_each(|ship| occupancy.place(ship));
+        }
+        if uniform || !drawn {
+            self.mix(&mut occupancy);
+        }
+        Ok(self.last.insert((occupancy.into_board(), !drawn)).0.clone())
+    }
+
+    /// A number from 0 to `bound - 1`.
+    pub(crate) fn below(&mut self, bound: usize) -> usize {
+        ((u128::from(self.random.next_u64()) * bound as u128) >> 64) as usize
+    }
+
+    fn any_ship(&mut self, shape: Shape, size: usize) -> Ship {
+        let bits = self.random.next_u64();
+        let scaled = |bits: u64, bound: usize| (((bits & 0x7FFF_FFFF) * bound as u64) >> 31) as usize;
+        let start = Cell { row: scaled(bits, shape.rows), col: scaled(bits >> 31, shape.cols) };
+        Ship { start, size, vertical: bits >> 63 == 1 }
+    }
+
+    /// Drops every ship anywhere on the board. A try with no clash is exactly uniform.
+    fn scatter(&mut self, occupancy: &mut Occupancy, sizes: &[usize]) -> bool {
+        occupancy.clear();
+        sizes.iter().all(|&size| loop {
+            let ship = self.any_ship(occupancy.shape(), size);
+            if occupancy.shape().contains(ship.part(size - 1)) {
+                break occupancy.try_place(ship);
+            }
+        })
+    }
+
+    fn place_in_turn(&mut self, occupancy: &mut Occupancy, sizes: &[usize]) -> bool {
+        occupancy.clear();
+        sizes.chunk_by(|a, b| a == b).all(|equals| {
+            let (shape, size) = (occupancy.shape(), equals[0]);
+            // Once guessing gets slow, the places left are listed and drawn without replacement.
+            let mut listed: Option<Vec<Ship>> = None;
+            equals.iter().all(|_| {
+                if listed.is_none() && (0..50).any(|_| occupancy.try_place(self.any_ship(shape, size))) {
+                    return true;
+                }
+                let places = listed.get_or_insert_with(|| occupancy.places(size));
+                while !places.is_empty() {
+                    if occupancy.try_place(places.swap_remove(self.below(places.len()))) {
+                        return true;
+                    }
+                }
+                false
+            })
+        })
+    }
+
+    /// Metropolis moves: each is as likely as its reverse, so the layout tends to uniform.
+    fn mix(&mut self, occupancy: &mut Occupancy) {
+        let shape = occupancy.shape();
+        // In a tight layout no single ship can move, but the whole can still be mirrored.
+        occupancy.mirror(self.below(2) == 1, self.below(2) == 1);
+        for _ in 0..(MIXING_MOVES_PER_SHIP * occupancy.ship_count()).min(MOST_MIXING_MOVES) {
+            let ship = occupancy.remove(self.below(occupancy.ship_count()));
+            if occupancy.ship_count() > 0 && self.below(4) == 0 {
+                let other = occupancy.remove(self.below(occupancy.ship_count()));
+                self.try_exchange(occupancy, ship, other);
+            } else if !occupancy.try_place(self.any_ship(shape, ship.size)) {
+                occupancy.place(ship);
+            }
+        }
+    }
+
+    /// Lets two removed ships trade places, each keeping to the start or the end of the other.
+    fn try_exchange(&mut self, occupancy: &mut Occupancy, first: Ship, second: Ship) {
+        let mut resized = |ship: Ship, size: usize| {
+            let back = self.below(2) * size.wrapping_sub(ship.size);
+            let (rows, cols) = if ship.vertical { (back, 0) } else { (0, back) };
+            let start = Cell { row: ship.start.row.wrapping_sub(rows), col: ship.start.col.wrapping_sub(cols) };
+            Ship { start, size, ..ship }
+        };
+        let (new_first, new_second) = (resized(first, second.size), resized(second, first.size));
+        if occupancy.try_place(new_first) {
+            if occupancy.try_place(new_second) {
+                return;
+            }
+            occupancy.remove(occupancy.ship_count() - 1);
+        }
+        occupancy.place(first);
+        occupancy.place(second);
+    }
+}

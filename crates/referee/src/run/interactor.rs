@@ -1,0 +1,159 @@
+//! The protocol over a whole set, without any I/O: lines in, replies out.
+
+use super::outcome::{Exchange, Fault, Outcome, Score, Verdict};
+use crate::boards::board::Board;
+use crate::game::{Game, Reply};
+use grid::{quoted, Cell, Shape};
+use itertools::Itertools;
+use std::collections::VecDeque;
+
+const EXCHANGES_KEPT: usize = 8;
+
+/// A game that is over, or that the player failed.
+pub(crate) struct Played<'a> {
+    pub board: &'a Board,
+    /// Cells in reading order. A player that never stops has only its first shots here.
+    pub shots: &'a [u32],
+    pub turns: u64,
+    pub finished: bool,
+}
+
+pub(crate) struct Interactor<'a> {
+    boards: &'a [Board],
+    /// `None` after the last `FIN`.
+    game: Option<Game>,
+    shots: Vec<u32>,
+    scores: Vec<Score>,
+    exchanges: VecDeque<(Vec<u8>, Option<Reply>)>,
+}
+
+impl<'a> Interactor<'a> {
+    pub fn new(boards: &'a [Board]) -> Interactor<'a> {
+        let (shots, scores, exchanges) = Default::default();
+        Interactor { boards, game: None, shots, scores, exchanges }
+    }
+
+    pub fn open(&mut self, outbox: &mut VecDeque<u8>) {
+        outbox.extend(format!("{}\n", self.boards.len()).bytes());
+        self.next_board(outbox);
+    }
+
+    pub fn is_over(&self) -> bool {
+        self.scores.len() == self.boards.len()
+    }
+
+    /// Takes a line without its end, or says why it is a wrong answer.
+    pub fn hear(
+        &mut self,
+        line: &[u8],
+        outbox: &mut VecDeque<u8>,
+        mut watch: impl FnMut(Played),
+    ) -> Result<(), String> {
+        let text = line.trim_ascii();
+        self.remember(text);
+        let (Some(game), Some(board)) = (&mut self.game, self.boards.get(self.scores.len())) else {
+            return if text.is_empty() { Ok(()) } else { Err(format!("{} came after the last FIN", quoted(text))) };
+        };
+        if text == b"FIN" {
+            if game.ships_afloat() > 0 {
+                return Err(format!("FIN came too early; ships still afloat: {}", game.ships_afloat()));
+            }
+            watch(Played { board, shots: &self.shots, turns: game.turns(), finished: true });
+            self.scores.push(Score { turns: game.turns(), misses: game.misses() });
+            self.next_board(outbox);
+            return Ok(());
+        }
+        let cell = parse_shot(text, board.shape())?;
+        let reply = game.shoot(cell);
+        outbox.extend(reply.word().as_bytes());
+        outbox.push_back(b'\n');
+        if self.shots.len() < 2 * board.shape().area() + 1000 {
+            self.shots.push(board.shape().index(cell) as u32);
+        }
+        if let Some(last) = self.exchanges.back_mut() {
+            last.1 = Some(reply);
+        }
+        Ok(())
+    }
+
+    pub fn unfinished(&self) -> Option<Played<'_>> {
+        let (board, turns) = (self.boards.get(self.scores.len())?, self.game.as_ref()?.turns());
+        Some(Played { board, shots: &self.shots, turns, finished: false })
+    }
+
+    /// A fault at the turn that is due. After the last `FIN` that is still on the last board.
+    pub fn fault(&self, cause: String) -> Fault {
+        let turns = self.game.as_ref().map(Game::turns).or(self.scores.last().map(|score| score.turns));
+        let exchange = |(line, reply): &(Vec<u8>, Option<Reply>)| Exchange {
+            player: String::from_utf8_lossy(line).into_owned(),
+            referee: reply.map(|reply| reply.word().to_string()),
+        };
+        Fault {
+            board: self.boards.len().min(self.scores.len() + 1),
+            turn: turns.unwrap_or(0) + 1,
+            cause,
+            hint: None,
+            exchanges: self.exchanges.iter().map(exchange).collect(),
+            stderr: String::new(),
+        }
+    }
+
+    pub fn outcome(self, name: &str, seconds: f64, failure: Option<(Verdict, Fault)>) -> Outcome {
+        let (verdict, fault) = failure.unzip();
+        Outcome {
+            name: name.to_string(),
+            verdict: verdict.unwrap_or(Verdict::Ok),
+            turns: self.scores.iter().map(|score| score.turns).sum(),
+            misses: self.scores.iter().map(|score| score.misses).sum(),
+            seconds,
+            boards: self.scores,
+            fault,
+        }
+    }
+
+    fn next_board(&mut self, outbox: &mut VecDeque<u8>) {
+        let board = self.boards.get(self.scores.len());
+        outbox.extend(board.map(Board::header).unwrap_or_default().as_bytes());
+        self.game = board.map(Game::new);
+        self.shots.clear();
+    }
+
+    fn remember(&mut self, text: &[u8]) {
+        let oldest = if self.exchanges.len() == EXCHANGES_KEPT { self.exchanges.pop_front() } else { None };
+        let mut buffer = oldest.unwrap_or_default().0;
+        text.clone_into(&mut buffer);
+        self.exchanges.push_back((buffer, None));
+    }
+}
+
+fn parse_shot(text: &[u8], shape: Shape) -> Result<Cell, String> {
+    let words = text.split(u8::is_ascii_whitespace).filter(|word| !word.is_empty());
+    let Some((Some(row), Some(col))) = words.map(coordinate).collect_tuple() else {
+        return Err(format!("expected a row and a column, or FIN, but got {}{}", quoted(text), diagnosis(text)));
+    };
+    let cell = Cell { row, col };
+    if !shape.contains(cell) {
+        let Shape { rows, cols } = shape;
+        return Err(format!("the shot {} is off the {rows}x{cols} board, whose cells count from 0", quoted(text)));
+    }
+    Ok(cell)
+}
+
+/// A negative or enormous number is well formed, and off every board.
+fn coordinate(word: &[u8]) -> Option<usize> {
+    let digits = word.strip_prefix(b"-").unwrap_or(word);
+    let append = |value: usize, digit: &u8| value.saturating_mul(10).saturating_add(usize::from(digit - b'0'));
+    let value = (!digits.is_empty() && digits.iter().all(u8::is_ascii_digit)).then(|| digits.iter().fold(0, append))?;
+    Some(if digits.len() < word.len() { usize::MAX } else { value })
+}
+
+fn diagnosis(text: &[u8]) -> &'static str {
+    match text {
+        [] => ", an empty line",
+        _ if text.contains(&0) => ", which looks like UTF-16",
+        [0xEF, 0xBB, 0xBF, ..] => ", which starts with a byte-order mark",
+        _ if text.contains(&0x1A) => ", which holds a Ctrl-Z",
+        _ if text.eq_ignore_ascii_case(b"FIN") => "; FIN takes capitals",
+        _ => "",
+    }
+}

@@ -1,0 +1,4 @@
+//! What follows from the turns of several players.
+
+pub(crate) mod comparison;
+pub(crate) mod ranking;

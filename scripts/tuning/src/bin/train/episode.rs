@@ -1,0 +1,189 @@
+//! Plays games with a softmax over the networks' scores, and turns them into gradients.
+
+use crate::baseline::{self, Baseline};
+use crate::learner::backpropagate;
+use crate::{critic, curriculum};
+use battleship::tuning::{target_placements, Features, Network, Position, Reply, Square, TargetFeatures, Window};
+use rand::{Rng, SeedableRng};
+use rand_chacha::ChaCha8Rng;
+use referee::{Board, Game, Generator, Placement};
+
+const CRITIC: usize = 2;
+/// Draws that stand for the whole softmax in a gradient.
+const DRAWS: usize = 6;
+
+pub struct Objective<'a> {
+    /// The hunt policy, the target policy and the critic.
+    pub networks: [&'a Network; 3],
+    pub entropy: f32,
+    pub lambda: f32,
+}
+
+#[derive(Default)]
+pub struct Gradients {
+    pub sums: [Vec<f32>; 3],
+    pub games: usize,
+    pub turns: usize,
+    pub log_misses: f32,
+    pub critic_error: f32,
+}
+
+/// A shot that was considered: its part in the gradients of the choice's log chance and of the entropy.
+struct Alternative {
+    shot: Vec<f32>,
+    log_chance: f32,
+    entropy: f32,
+}
+
+struct Sample {
+    policy: usize,
+    shared: Vec<f32>,
+    alternatives: Vec<Alternative>,
+    critic_inputs: Vec<f32>,
+    scale: f32,
+    missed: bool,
+    baseline: Baseline,
+}
+
+pub struct Worker {
+    random: ChaCha8Rng,
+    generators: [Generator; 2],
+    features: Features,
+    scratch: Features,
+    squares: Vec<Square>,
+    shots: Vec<f32>,
+}
+
+impl Worker {
+    pub fn new(seed: u64) -> Worker {
+        let generators = [Placement::Sequential, Placement::Uniform].map(|placement| Generator::new(seed, placement));
+        let random = ChaCha8Rng::seed_from_u64(!seed);
+        Worker {
+            random,
+            generators,
+            features: Features::default(),
+            scratch: Features::default(),
+            squares: Vec::new(),
+            shots: Vec::new(),
+        }
+    }
+
+    pub fn play(&mut self, objective: &Objective, turns: usize) -> Gradients {
+        let sums = objective.networks.map(|network| vec![0.0; network.weights.len()]);
+        let mut gradients = Gradients { sums, ..Gradients::default() };
+        while gradients.turns < turns {
+            let (shape, fleet) = curriculum::draw(&mut self.random);
+            let edges: usize = (1..).zip(fleet).map(|(size, count)| count * (3 * size + 1)).sum();
+            // A fleet this tight is rare in a contest, and slow to place.
+            if edges * 10 > 6 * (2 * shape.area() + shape.rows + shape.cols) {
+                continue;
+            }
+            if let Ok(board) = self.generators[gradients.games % 2].board(shape, fleet) {
+                learn(objective, &self.game(objective, &board), &mut gradients);
+            }
+        }
+        gradients
+    }
+
+    fn game(&mut self, objective: &Objective, board: &Board) -> Vec<Sample> {
+        let (mut game, mut position) = (Game::new(board), Position::new(board.shape(), board.fleet()));
+        let mut turns = Vec::new();
+        while position.ships_left() > 0 {
+            self.features.refresh(&position);
+            self.squares.clear();
+            self.shots.clear();
+            let mut list = |square: Square, shot: &[f32]| {
+                self.squares.push(square);
+                self.shots.extend_from_slice(shot);
+            };
+            let target = if position.hits().is_empty() { Vec::new() } else { target_placements(&position) };
+            let (policy, shared) = if target.is_empty() {
+                self.features.each_hunt_shot(&position, Window::whole(&position), list);
+                (0, self.features.position_inputs().to_vec())
+            } else {
+                let own = TargetFeatures::new(&position, &self.features);
+                (0..own.targets.count)
+                    .for_each(|index| list(own.targets.squares[index], &own.shot_inputs(&position, index)));
+                (1, own.position_inputs(&position).to_vec())
+            };
+            let (square, alternatives) = self.choose(objective.networks[policy], &shared);
+            let (critic_inputs, scale) = critic::describe(&position, &self.features, &target);
+            let reply = [Reply::Water, Reply::Hit, Reply::Sunk][game.shoot(position.cell(square)) as usize];
+            let chances = baseline::chances(&position, &self.features, &target, square);
+            let baseline =
+                Baseline::new(&position, square, reply, chances, objective.networks[CRITIC], &mut self.scratch);
+            position.record(square, reply);
+            turns.push(Sample {
+                policy,
+                shared,
+                alternatives,
+                critic_inputs,
+                scale,
+                missed: reply == Reply::Water,
+                baseline,
+            });
+        }
+        turns
+    }
+
+    fn choose(&mut self, network: &Network, shared: &[f32]) -> (Square, Vec<Alternative>) {
+        let (width, sums) = (self.shots.len() / self.squares.len(), network.shared_sums(shared));
+        let scores: Vec<f32> = self.shots.chunks(width).map(|shot| network.score(&sums, shot)).collect();
+        let best = scores.iter().copied().fold(f32::MIN, f32::max);
+        let mut total = 0.0;
+        let running = |score: &f32| {
+            total += if best - score < 14.0 { (score - best).exp() } else { 0.0 };
+            total
+        };
+        let cumulative: Vec<f32> = scores.iter().map(running).collect();
+        let at = |share: f32| cumulative.partition_point(|&sum| sum < (share * total).clamp(1e-9, total));
+        let chosen = at(self.random.random());
+        let offset: f32 = self.random.random();
+        let drawn: [usize; DRAWS] = std::array::from_fn(|draw| at((draw as f32 + offset) / DRAWS as f32));
+        let mean_score = drawn.iter().map(|&which| scores[which]).sum::<f32>() / DRAWS as f32;
+        let mut distinct = [&drawn[..], &[chosen]].concat();
+        distinct.sort_unstable();
+        distinct.dedup();
+        let alternative = |&which: &usize| {
+            let share = drawn.iter().filter(|&&other| other == which).count() as f32 / DRAWS as f32;
+            let shot = self.shots[which * width..][..width].to_vec();
+            Alternative {
+                shot,
+                log_chance: f32::from(which == chosen) - share,
+                entropy: share * (mean_score - scores[which]),
+            }
+        };
+        (self.squares[chosen], distinct.iter().filter(|_| distinct.len() > 1).map(alternative).collect())
+    }
+}
+
+/// Generalised advantage estimation, from the last turn back.
+fn learn(objective: &Objective, turns: &[Sample], gradients: &mut Gradients) {
+    let critic = objective.networks[CRITIC];
+    let (mut next_value, mut trace) = (0.0, 0.0);
+    // A miss matters less on a large board, but such games are fewer too.
+    let weight = turns[0].scale.powf(-0.5);
+    for turn in turns.iter().rev() {
+        let value = critic::misses(critic, &turn.critic_inputs, turn.scale);
+        let actual = f32::from(turn.missed) + next_value;
+        let td_error = turn.baseline.without(actual) - value;
+        trace = td_error + objective.lambda * trace;
+        next_value = value;
+        let advantage = trace + turn.baseline.actual_share * (actual - value - td_error);
+        backpropagate(critic, &[], &turn.critic_inputs, advantage / turn.scale.sqrt(), &mut gradients.sums[CRITIC]);
+        for Alternative { shot, log_chance, entropy } in &turn.alternatives {
+            let factor = weight * (objective.entropy * entropy - advantage * log_chance);
+            backpropagate(
+                objective.networks[turn.policy],
+                &turn.shared,
+                shot,
+                factor,
+                &mut gradients.sums[turn.policy],
+            );
+        }
+        gradients.critic_error += td_error * td_error;
+    }
+    gradients.games += 1;
+    gradients.turns += turns.len();
+    gradients.log_misses += (turns.iter().filter(|turn| turn.missed).count() as f32 + 1.0).ln();
+}

@@ -1,0 +1,99 @@
+//! Trains the two networks that choose shots, by policy gradient on seeded random games.
+//! The crate's README has the commands that made the weights in use.
+
+mod baseline;
+mod critic;
+mod curriculum;
+mod episode;
+mod learner;
+mod optimiser;
+
+use battleship::tuning::inputs::{planar, position, target_position, target_shot, HUNT_INPUTS, TARGET_INPUTS};
+use clap::Parser;
+use episode::{Gradients, Objective, Worker};
+use learner::Learner;
+use rand::SeedableRng;
+use rand_chacha::ChaCha8Rng;
+use std::path::PathBuf;
+use std::{fs, io, thread};
+
+#[derive(Parser)]
+struct Options {
+    /// Gradient steps to take
+    #[arg(long)]
+    updates: usize,
+    /// The Rust file to write the weights to, now and then
+    #[arg(long)]
+    output: PathBuf,
+    /// A file to save the exact weights in, and to go on from if it exists
+    #[arg(long)]
+    checkpoint: Option<PathBuf>,
+    /// Turns that each thread plays for a step
+    #[arg(long, default_value_t = 4000)]
+    batch: usize,
+    #[arg(long, default_value_t = 2)]
+    threads: u64,
+    /// The first learning rate; it falls to a tenth
+    #[arg(long, default_value_t = 0.002)]
+    rate: f32,
+    /// The first reward for varied play; it falls to zero
+    #[arg(long, default_value_t = 0.02)]
+    entropy: f32,
+    /// How far an advantage trusts the game over the critic
+    #[arg(long, default_value_t = 0.9)]
+    lambda: f32,
+    #[arg(long, default_value_t = 1)]
+    seed: u64,
+}
+
+fn main() -> io::Result<()> {
+    let options = Options::parse();
+    let mut random = ChaCha8Rng::seed_from_u64(options.seed);
+    // Each policy starts out liking a likely hit, the first feature of its own.
+    let mut learners = [
+        Learner::new(HUNT_INPUTS, Some(position::WIDTH + planar::RELATIVE_CHANCE), &mut random),
+        Learner::new(TARGET_INPUTS, Some(target_position::WIDTH + target_shot::CHANCE), &mut random),
+        Learner::new(critic::INPUTS, None, &mut random),
+    ];
+    if let Some(path) = options.checkpoint.as_ref().filter(|path| path.exists()) {
+        learners.iter_mut().zip(fs::read_to_string(path)?.lines()).for_each(|(learner, line)| learner.load(line));
+    }
+    let mut workers: Vec<Worker> = (0..options.threads).map(|which| Worker::new(options.seed * 1000 + which)).collect();
+    let (mut games, mut log_misses, mut critic_error, mut turns) = (0, 0.0, 0.0, 0);
+    for update in 1..=options.updates {
+        let left = 1.0 - update as f32 / options.updates as f32;
+        let networks = learners.each_ref().map(|learner| &learner.network);
+        let objective = &Objective { networks, entropy: options.entropy * left, lambda: options.lambda };
+        let batches: Vec<Gradients> = thread::scope(|scope| {
+            let running: Vec<_> =
+                workers.iter_mut().map(|own| scope.spawn(move || own.play(objective, options.batch))).collect();
+            running.into_iter().map(|thread| thread.join().expect("a worker failed")).collect()
+        });
+        let rate = options.rate * (0.1 + 0.9 * left) * (update as f32 / 50.0).min(1.0);
+        for (which, learner) in learners.iter_mut().enumerate() {
+            learner.step(batches.iter().map(|batch| &batch.sums[which][..]), rate);
+        }
+        for batch in batches {
+            (games, turns) = (games + batch.games, turns + batch.turns);
+            (log_misses, critic_error) = (log_misses + batch.log_misses, critic_error + batch.critic_error);
+        }
+        if update % 250 == 0 {
+            let (misses, error) = ((log_misses / games as f32).exp(), (critic_error / turns as f32).sqrt());
+            eprintln!("update {update}: {games} games, geomean misses {misses:.3}, critic's step error {error:.3}");
+            (games, log_misses, critic_error, turns) = (0, 0.0, 0.0, 0);
+            save(&learners, &options)?;
+        }
+    }
+    save(&learners, &options)
+}
+
+fn save(learners: &[Learner; 3], options: &Options) -> io::Result<()> {
+    let constant = |name: &str, learner: &Learner| format!("\npub const {name}: &str = r\"\n{}\";\n", learner.encode());
+    let (hunt, target) = (constant("HUNT_WEIGHTS", &learners[0]), constant("TARGET_WEIGHTS", &learners[1]));
+    fs::write(
+        &options.output,
+        format!("//! The networks' weights, written by the trainer in `scripts/tuning`.\n{hunt}{target}"),
+    )?;
+    let exact: String = learners.iter().map(Learner::save).collect();
+    options.checkpoint.as_ref().map_or(Ok(()), |path| fs::write(path, exact))
+}
