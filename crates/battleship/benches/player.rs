@@ -24,7 +24,7 @@ fn main() {
         let boards = read_boards(File::open(format!("../../bench-data/boards/{side}.txt")).unwrap()).unwrap();
         let mut group = criterion.benchmark_group(format!("player/{side}"));
         group.sample_size(10).sampling_mode(SamplingMode::Flat);
-        for (name, work) in [("hurried", 0), ("default", 5_000_000_000)] {
+        for (name, work) in [("hurried", 0), ("default", 1_100_000_000)] {
             group.throughput(Throughput::Elements(turns(&boards, work)));
             group.bench_function(name, |run| run.iter(|| turns(&boards, work)));
         }

@@ -4,6 +4,7 @@
 // The judge's compiler is slow on iterator adapters, so loops are mostly over indexes.
 #![allow(clippy::needless_range_loop)]
 
+mod clock;
 mod inference;
 mod nn;
 mod placement;
@@ -28,5 +29,6 @@ pub use self::time_manager::Budget;
 pub mod tuning {
     pub use crate::inference::{lattice::*, marginals::*, target::*, window::*};
     pub use crate::nn::{features::*, inputs, network::*, target_features::*};
+    pub use crate::policy::{greedy::*, Policy};
     pub use crate::{placement::*, position::*};
 }

@@ -2,6 +2,8 @@
 
 pub mod features;
 pub mod inputs;
+#[allow(unsafe_code)]
+mod layer;
 pub mod network;
 pub mod target_features;
 pub mod weights;

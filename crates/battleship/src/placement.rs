@@ -1,6 +1,6 @@
 //! One place where a ship may lie.
 
-use crate::position::Square;
+use crate::position::{Mark, Position, Square};
 
 #[derive(Clone, Copy)]
 pub struct Placement {
@@ -25,6 +25,25 @@ impl Placement {
     #[inline(never)]
     pub fn covers(&self, square: Square) -> bool {
         (0..self.size).any(|part| self.square(part) == square)
+    }
+
+    /// Whether it lies along a side of the board.
+    pub fn is_along_wall(&self, position: &Position) -> bool {
+        let (start, shape) = (position.cell(self.start), position.shape());
+        let (line, lines) = [(start.row, shape.rows), (start.col, shape.cols)][self.axis()];
+        line == 0 || line + 1 == lines
+    }
+
+    /// The squares beside it that are not yet closed.
+    #[inline(never)]
+    pub fn free_neighbours(&self, position: &Position) -> usize {
+        let side = position.steps()[1 - self.axis()];
+        let free = |square: Square| usize::from(position.mark(square) != Mark::Closed);
+        let mut count = free(self.start - self.step) + free(self.square(self.size));
+        for part in 0..self.size {
+            count += free(self.square(part) - side) + free(self.square(part) + side);
+        }
+        count
     }
 }
 

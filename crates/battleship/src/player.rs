@@ -1,16 +1,19 @@
 //! Chooses which policy takes each turn.
 
+#[cfg(test)]
+mod timing_tests;
+
 use crate::policy::endgame::EndgamePolicy;
-use crate::policy::greedy::GreedyPolicy;
+use crate::policy::greedy::{GreedyPolicy, GREEDY_WEIGHTS};
 use crate::policy::neural::NeuralPolicy;
-use crate::policy::Policy;
+use crate::policy::{Choice, Policy};
 use crate::position::{Fleet, Position, Reply, Square};
 use crate::time_manager::{Budget, TimeManager};
 use grid::{Cell, Shape};
 
 /// What any turn costs, the greedy policy included.
-const TURN_WORK: u64 = 2_000;
-/// More work on one turn gains nothing measurable. It also keeps the layouts few enough to count in 16 bits.
+const TURN_WORK: u64 = 1_000;
+/// More work on one turn gains nothing measurable.
 const MOST_ENDGAME_WORK: u64 = 60_000_000;
 
 /// A player for a set of boards, without any I/O.
@@ -35,7 +38,9 @@ pub struct Player {
     greedy: GreedyPolicy,
     neural: NeuralPolicy,
     endgame: EndgamePolicy,
-    most_endgame_work: u64,
+    has_endgame: bool,
+    /// On this board. Only then is its layout worth learning from.
+    has_used_networks: bool,
     aimed: Option<Square>,
     /// Once the replies fit no legal layout: the cells before this one, in reading order, are all shot.
     swept: Option<usize>,
@@ -48,10 +53,11 @@ impl Player {
             seed,
             time: TimeManager::new(budget),
             position: Position::new(Shape { rows: 0, cols: 0 }, Fleet::default()),
-            greedy: GreedyPolicy::default(),
+            greedy: GreedyPolicy::new(GREEDY_WEIGHTS),
             neural: NeuralPolicy::new(),
             endgame: EndgamePolicy::default(),
-            most_endgame_work: MOST_ENDGAME_WORK,
+            has_endgame: true,
+            has_used_networks: false,
             aimed: None,
             swept: None,
         }
@@ -60,12 +66,24 @@ impl Player {
     #[cfg(feature = "tuning")]
     #[doc(hidden)]
     pub fn without_endgame(self) -> Player {
-        Player { most_endgame_work: 0, ..self }
+        Player { has_endgame: false, ..self }
+    }
+
+    #[cfg(feature = "tuning")]
+    #[doc(hidden)]
+    pub fn with_greedy_weights(self, weights: crate::tuning::GreedyWeights) -> Player {
+        Player { greedy: GreedyPolicy::new(weights), ..self }
     }
 
     /// Starts a board with sides of at most 1,000, after which `later_boards` more will come.
     pub fn begin(&mut self, shape: Shape, fleet: Fleet, later_boards: usize) {
-        self.position = Position::new(shape, fleet);
+        let last = std::mem::replace(&mut self.position, Position::new(shape, fleet));
+        if self.has_used_networks && self.swept.is_none() && last.ships_left() == 0 {
+            self.time.begin_turn(1);
+            let work = self.neural.prior.learn(&last);
+            self.time.end_turn(work);
+        }
+        self.has_used_networks = false;
         self.time.begin_board(self.position.turns_left(), later_boards);
         self.greedy.begin_board();
         self.neural.begin_board();
@@ -99,23 +117,26 @@ impl Player {
 
     fn think(&mut self) -> Option<Square> {
         let position = &self.position;
-        let turns = position.turns_left() as u64;
-        let spare = self.time.begin_turn(turns as usize);
-        let (mut shot, mut work) = (None, TURN_WORK);
-        if let Some(least) = NeuralPolicy::least_work(position).filter(|least| least * turns <= spare) {
-            let extra = (spare - least * turns) / 2;
-            let mut choice = self.endgame.choose(position, extra.min(self.most_endgame_work));
-            if choice.shot.is_none() {
-                work += choice.work;
-                choice = self.neural.choose(position, spare / turns);
-            }
+        let turns = position.turns_left();
+        let allowance = self.time.begin_turn(turns);
+        let search = if self.endgame.repeats_opening(position) {
+            // Like boards will follow, and all of them gain by this search.
+            allowance.set / 4 * 3
+        } else {
+            let left_by_networks = allowance.board.saturating_sub(NeuralPolicy::full_work(position) * turns as u64);
+            MOST_ENDGAME_WORK.min(left_by_networks / 2)
+        };
+        let Choice { mut shot, mut work } = self.endgame.choose(position, if self.has_endgame { search } else { 0 });
+        if shot.is_none() {
+            let choice = self.neural.choose(position, allowance.turn);
             shot = choice.shot;
+            self.has_used_networks |= shot.is_some();
             work += choice.work;
         }
         if shot.is_none() {
             shot = self.greedy.choose(position, 0).shot;
         }
-        self.time.end_turn(work);
+        self.time.end_turn(TURN_WORK + work);
         // A collision in the endgame's table could name any square.
         shot.filter(|&square| square < position.squares() && !position.is_shot(square))
     }

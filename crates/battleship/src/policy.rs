@@ -3,6 +3,8 @@
 pub mod endgame;
 pub mod greedy;
 pub mod neural;
+mod queue;
+mod table;
 
 use crate::position::{Position, Square};
 

@@ -60,12 +60,14 @@ impl Run {
 struct SquareState {
     mark: Mark,
     is_shot: bool,
+    is_damaged: bool,
     runs: [Run; 2],
 }
 
 #[derive(Clone)]
 pub struct Position {
     shape: Shape,
+    fleet: Fleet,
     squares: Vec<SquareState>,
     afloat: BySize<usize>,
     sizes: Vec<usize>,
@@ -73,8 +75,10 @@ pub struct Position {
     hits: Vec<Square>,
     shots: Vec<Square>,
     ships_left: usize,
+    fullness: f32,
     contradicted: bool,
     key: u64,
+    history_key: u64,
 }
 
 /// A 64-bit hash.
@@ -86,9 +90,15 @@ pub fn hash(value: u64) -> u64 {
 impl Position {
     pub fn new(shape: Shape, fleet: Fleet) -> Position {
         let Shape { rows, cols } = shape;
-        let border = SquareState { mark: Mark::Closed, is_shot: false, runs: [Run { before: 0, after: 0 }; 2] };
+        let border = SquareState {
+            mark: Mark::Closed,
+            is_shot: false,
+            is_damaged: false,
+            runs: [Run { before: 0, after: 0 }; 2],
+        };
         let mut position = Position {
             shape,
+            fleet,
             squares: vec![border; (rows + 2) * (cols + 2)],
             afloat: [0; LONGEST + 1],
             sizes: Vec::new(),
@@ -96,8 +106,10 @@ impl Position {
             hits: Vec::new(),
             shots: Vec::new(),
             ships_left: 0,
+            fullness: 0.0,
             contradicted: false,
             key: hash(!((rows << 12 | cols) as u64)),
+            history_key: 0,
         };
         let capped = |length: usize| length.min(LONGEST_RUN as usize) as u8;
         let run = |at: usize, side: usize| Run { before: capped(at), after: capped(side - 1 - at) };
@@ -105,20 +117,28 @@ impl Position {
             for col in 0..cols {
                 let square = position.square(Cell { row, col });
                 let runs = [run(col, cols), run(row, rows)];
-                position.squares[square] = SquareState { mark: Mark::Open, is_shot: false, runs };
+                position.squares[square] = SquareState { mark: Mark::Open, is_shot: false, is_damaged: false, runs };
             }
         }
         for size in 1..LONGEST + 1 {
             position.afloat[size] = fleet[size - 1];
             position.ships_left += fleet[size - 1];
+            position.history_key = hash(position.history_key ^ position.key ^ fleet[size - 1] as u64);
             position.placements[size] = rows * (cols + 1).saturating_sub(size) + cols * (rows + 1).saturating_sub(size);
         }
         position.list_sizes();
+        position.fullness =
+            (3 * position.ship_cells() + position.ships_left) as f32 / (2 * rows * cols + rows + cols + 1) as f32;
         position
     }
 
     pub fn shape(&self) -> Shape {
         self.shape
+    }
+
+    /// As it was at the start.
+    pub fn fleet(&self) -> Fleet {
+        self.fleet
     }
 
     /// The number of squares, the border's included.
@@ -149,6 +169,10 @@ impl Position {
 
     pub fn is_shot(&self, square: Square) -> bool {
         self.squares[square].is_shot
+    }
+
+    pub fn is_damaged(&self, square: Square) -> bool {
+        self.squares[square].is_damaged
     }
 
     /// By axis. They mean something for an open square only.
@@ -202,6 +226,12 @@ impl Position {
         self.ships_left
     }
 
+    /// The share of the cells' edges that the whole fleet touches. No two ships touch the same edge, and random
+    /// ships jam at about two thirds.
+    pub fn fullness(&self) -> f32 {
+        self.fullness
+    }
+
     /// Whether a ship has sunk that the fleet does not have.
     pub fn is_contradicted(&self) -> bool {
         self.contradicted
@@ -210,6 +240,11 @@ impl Position {
     /// The sum of the hashes of the damaged squares, and a term for the shape.
     pub fn key(&self) -> u64 {
         self.key
+    }
+
+    /// A hash of the shape, the fleet, and each shot with its reply.
+    pub fn history_key(&self) -> u64 {
+        self.history_key
     }
 
     /// The cells of all ships afloat.
@@ -230,9 +265,11 @@ impl Position {
     pub fn record(&mut self, square: Square, reply: Reply) {
         self.squares[square].is_shot = true;
         self.shots.push(square);
+        self.history_key = hash(self.history_key ^ (4 * square + reply as usize) as u64);
         if reply == Reply::Water {
             return self.set_mark(square, Mark::Closed);
         }
+        self.squares[square].is_damaged = true;
         self.key = self.key.wrapping_add(hash(square as u64));
         if reply == Reply::Sunk {
             return self.sink(square);

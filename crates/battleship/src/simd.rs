@@ -82,6 +82,12 @@ impl F32x8 {
     }
 
     #[inline]
+    pub fn sum(self) -> f32 {
+        let lanes = self.lanes();
+        ((lanes[0] + lanes[4]) + (lanes[1] + lanes[5])) + ((lanes[2] + lanes[6]) + (lanes[3] + lanes[7]))
+    }
+
+    #[inline]
     pub fn times(self, factor: f32) -> F32x8 {
         self * F32x8::splat(factor)
     }

@@ -66,3 +66,7 @@ pub fn exact_chance(position: &Position, layouts: &[Vec<Ship>], square: Square) 
     let cell = position.cell(square);
     layouts.iter().filter(|layout| layout.concat().contains(&cell)).count() as f32 / layouts.len() as f32
 }
+
+pub fn own_reply(reply: referee::Reply) -> Reply {
+    [Reply::Water, Reply::Hit, Reply::Sunk][reply as usize]
+}

@@ -53,10 +53,14 @@ fn fewest_misses(all: &[Board], left: Vec<usize>, hits: u32, memo: &mut HashMap<
 }
 
 #[test]
-fn small_boards_are_played_within_one_percent_of_the_optimum() {
-    for (rows, cols, fleet) in
-        [(3, 4, [0, 1, 1, 0, 0]), (4, 4, [0, 0, 1, 0, 0]), (1, 12, [0, 1, 1, 0, 0]), (3, 3, [1, 1, 0, 0, 0])]
-    {
+fn the_endgame_search_plays_small_boards_within_one_percent_of_the_optimum() {
+    for (rows, cols, fleet) in [
+        (3, 4, [1, 1, 1, 0, 0]),
+        (3, 4, [0, 1, 1, 0, 0]),
+        (4, 4, [0, 0, 1, 0, 0]),
+        (1, 12, [0, 1, 1, 0, 0]),
+        (3, 3, [1, 1, 0, 0, 0]),
+    ] {
         let layouts = every_layout(Shape { rows, cols }, fleet);
         let fewest = fewest_misses(&layouts, (0..layouts.len()).collect(), 0, &mut HashMap::new());
         let misses: u64 = play_set(&layouts, Budget::Work(5_000_000_000), 0).iter().sum();
@@ -64,11 +68,10 @@ fn small_boards_are_played_within_one_percent_of_the_optimum() {
     }
 }
 
-#[test]
-fn it_misses_less_than_both_opponents_with_time_and_without() {
-    let mut generator = Generator::new(1, Placement::Sequential);
-    let boards: Vec<Board> =
-        (0..150).map(|_| generator.board(Shape { rows: 18, cols: 22 }, [0, 5, 5, 4, 3]).unwrap()).collect();
+/// The player's misses over those of the better opponent.
+fn ratio((rows, cols): (usize, usize), fleet: Fleet, count: usize, placement: Placement, work: u64) -> f64 {
+    let mut generator = Generator::new(1, placement);
+    let boards: Vec<Board> = (0..count).map(|_| generator.board(Shape { rows, cols }, fleet).unwrap()).collect();
     let opponent = |style| {
         let misses = boards.iter().map(|board| {
             let (mut game, mut opponent) = (Game::new(board), Opponent::new(style, board.shape(), board.fleet()));
@@ -79,9 +82,31 @@ fn it_misses_less_than_both_opponents_with_time_and_without() {
         });
         misses.sum::<u64>() as f64
     };
-    let rival = opponent(Style::Hunt).min(opponent(Style::Density));
-    for (work, most) in [(0, 1.0), (5_000_000_000, 0.96)] {
-        let ratio = play_set(&boards, Budget::Work(work), 0).iter().sum::<u64>() as f64 / rival;
-        assert!(ratio < most, "at {work}: {ratio}");
+    let own = play_set(&boards, Budget::Work(work), 0).iter().sum::<u64>() as f64;
+    own / opponent(Style::Hunt).min(opponent(Style::Density))
+}
+
+#[test]
+fn the_greedy_policy_gains_by_a_lattice_on_wide_boards() {
+    let ratio = ratio((18, 22), [0, 5, 5, 4, 3], 1000, Placement::Sequential, 0);
+    assert!(ratio < 0.97, "{ratio}");
+}
+
+#[test]
+fn the_greedy_policy_beats_both_opponents_on_dense_fleets() {
+    for placement in [Placement::Sequential, Placement::Uniform] {
+        for (shape, fleet, count) in
+            [((10, 10), [0, 18, 0, 0, 0], 500), ((10, 10), [5, 5, 4, 2, 1], 300), ((30, 30), [0, 0, 100, 0, 0], 40)]
+        {
+            let ratio = ratio(shape, fleet, count, placement, 0);
+            assert!(ratio < 0.99, "{fleet:?}, {placement:?}: {ratio}");
+        }
     }
+}
+
+/// The work is too little for the endgame search, and the greedy policy is at about 1.
+#[test]
+fn the_networks_beat_both_opponents_where_the_greedy_policy_only_ties() {
+    let ratio = ratio((10, 10), [0, 1, 2, 1, 1], 10_000, Placement::Sequential, 10_000 * 700_000);
+    assert!(ratio < 0.984, "{ratio}");
 }

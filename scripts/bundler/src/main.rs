@@ -2,6 +2,7 @@
 //!
 //! cargo-equip does not serve: it needs a nightly compiler, and cannot write edition 2015.
 
+mod compact;
 mod expand;
 mod golf;
 mod prune;
@@ -72,7 +73,7 @@ fn program(crates: &Path, solver: &str) -> Result<syn::File> {
 
 fn minified(file: &syn::File) -> Result<String> {
     let mut file = file.clone();
-    prune::remove_layout(&mut file);
+    compact::compact(&mut file);
     let code = tokens::without_docs(file.into_token_stream());
     Ok(tokens::print(rename::shorten(&code)?))
 }

@@ -4,7 +4,7 @@ use crate::tokens;
 use quote::ToTokens;
 use std::collections::{HashMap, HashSet};
 use syn::visit_mut::{self, VisitMut};
-use syn::{parse_quote, File, Ident, ImplItem, Item, ItemImpl, ItemMod, ItemUse, UseTree, Visibility};
+use syn::{parse_quote, File, Ident, ImplItem, Item, ItemImpl, ItemMod, ItemUse, UseTree};
 
 /// Removes each function and constant whose name nothing else mentions, until none is left.
 pub fn remove_unused(file: &mut File) {
@@ -104,36 +104,5 @@ impl VisitMut for ImportPruner {
                 use {};
             );
         }
-    }
-}
-
-/// Removes what serves a reader only: the scope of `pub`, and the commas that end a list.
-pub fn remove_layout(file: &mut File) {
-    LayoutRemover.visit_file_mut(file);
-}
-
-struct LayoutRemover;
-
-impl VisitMut for LayoutRemover {
-    fn visit_visibility_mut(&mut self, visibility: &mut Visibility) {
-        if matches!(visibility, Visibility::Restricted(_)) {
-            *visibility = parse_quote!(pub);
-        }
-    }
-
-    fn visit_fields_named_mut(&mut self, fields: &mut syn::FieldsNamed) {
-        fields.named.pop_punct();
-        visit_mut::visit_fields_named_mut(self, fields);
-    }
-
-    fn visit_signature_mut(&mut self, signature: &mut syn::Signature) {
-        signature.inputs.pop_punct();
-    }
-
-    fn visit_expr_struct_mut(&mut self, literal: &mut syn::ExprStruct) {
-        if literal.rest.is_none() {
-            literal.fields.pop_punct();
-        }
-        visit_mut::visit_expr_struct_mut(self, literal);
     }
 }

@@ -1,6 +1,6 @@
 //! Gives the program's own names the shortest ones that are free.
 //!
-//! The renaming is one to one, so it keeps what each name of the program refers to. But the standard library may
+//! Names that could meet get different spellings, so each still refers to what it did. But the standard library may
 //! use the same word, as in `.max()`, and only types tell the two apart. So the compiler decides: a name that it
 //! misses keeps its spelling in that role.
 
@@ -8,6 +8,7 @@ use crate::tokens::{self, is_punct, CAPTURE};
 use anyhow::{bail, Context, Result};
 use itertools::Itertools;
 use proc_macro2::{Delimiter, Group, Ident, TokenStream, TokenTree};
+use quote::ToTokens;
 use std::cmp::Reverse;
 use std::collections::{BTreeSet, HashMap, HashSet};
 use std::process::Command;
@@ -50,7 +51,9 @@ pub fn shorten(code: &TokenStream) -> Result<TokenStream> {
         }
         let shared_items = kept.iter().filter(|name| own.items.remove(**name)).count();
         if shared_items == 0 {
-            kept.iter().for_each(|name| _ = own.values.remove(*name));
+            let fields = kept.iter().filter(|name| own.fields.contains(**name)).collect_vec();
+            let names = if fields.is_empty() { kept.iter().collect() } else { fields };
+            names.into_iter().for_each(|name| _ = own.values.remove(*name));
         }
     }
 }
@@ -60,6 +63,10 @@ struct Definitions {
     values: BTreeSet<String>,
     items: BTreeSet<String>,
     methods: BTreeSet<String>,
+    fields: BTreeSet<String>,
+    in_macros: BTreeSet<String>,
+    /// The names in each function.
+    functions: Vec<HashMap<String, usize>>,
     /// Items that are named without a receiver, and so look like variables.
     free_items: BTreeSet<String>,
 }
@@ -67,26 +74,41 @@ struct Definitions {
 impl Definitions {
     /// The most frequent names get the shortest.
     fn renaming(&self, counts: &HashMap<String, usize>) -> Renaming {
-        let mut spellings =
-            short_names().filter(|name| !counts.contains_key(name) && syn::parse_str::<Ident>(name).is_ok());
+        let is_free = |name: &String| !counts.contains_key(name) && syn::parse_str::<Ident>(name).is_ok();
+        let spellings = short_names().filter(is_free).take(counts.len()).collect_vec();
+        let mut holders: Vec<Vec<&String>> = vec![Vec::new(); spellings.len()];
         let mut renaming = Renaming::new();
         for name in self.values.union(&self.items).sorted_by_key(|name| Reverse(counts[*name])) {
             let (is_item, is_free) = (self.items.contains(name), self.free_items.contains(name));
             if is_free && !is_item {
                 continue;
             }
-            let short = spellings.next().expect("there is no end of names");
-            if is_item {
-                renaming.insert((name.clone(), Role::Item), short.clone());
-            }
-            if is_item && self.methods.contains(name) {
-                renaming.insert((name.clone(), Role::Method), short.clone());
-            }
-            if is_free || self.values.contains(name) {
-                renaming.insert((name.clone(), Role::Value), short);
+            let chosen = holders.iter().position(|others| others.iter().all(|other| self.may_share(name, other)));
+            let chosen = chosen.expect("there is a spelling for each name");
+            holders[chosen].push(name);
+            let roles = [
+                (Role::Item, is_item),
+                (Role::Method, is_item && self.methods.contains(name)),
+                (Role::Value, is_free || self.values.contains(name)),
+            ];
+            for (role, _) in roles.into_iter().filter(|&(_, applies)| applies) {
+                renaming.insert((name.clone(), role), spellings[chosen].clone());
             }
         }
         renaming
+    }
+
+    fn is_local(&self, name: &String) -> bool {
+        !self.items.contains(name) && !self.fields.contains(name) && !self.in_macros.contains(name)
+    }
+
+    /// A variable may be spelled like a name that none of its functions mentions, unless that could be a pattern.
+    fn may_share(&self, one: &String, other: &String) -> bool {
+        let is_pattern = |name: &String| name.starts_with(char::is_uppercase);
+        (self.is_local(one) || self.is_local(other))
+            && !is_pattern(one)
+            && !is_pattern(other)
+            && !self.functions.iter().any(|names| names.contains_key(one) && names.contains_key(other))
     }
 
     fn add_item(&mut self, name: &Ident) {
@@ -129,6 +151,20 @@ impl Visit<'_> for Definitions {
         visit::visit_item(self, item);
     }
 
+    fn visit_item_fn(&mut self, function: &syn::ItemFn) {
+        self.functions.push(tokens::count_names(function.to_token_stream()));
+        visit::visit_item_fn(self, function);
+    }
+
+    fn visit_impl_item_fn(&mut self, method: &syn::ImplItemFn) {
+        self.functions.push(tokens::count_names(method.to_token_stream()));
+        visit::visit_impl_item_fn(self, method);
+    }
+
+    fn visit_item_macro(&mut self, call: &syn::ItemMacro) {
+        self.in_macros.extend(tokens::count_names(call.mac.tokens.clone()).into_keys());
+    }
+
     fn visit_signature(&mut self, signature: &syn::Signature) {
         self.items.insert(signature.ident.to_string());
         self.methods.extend(signature.receiver().map(|_| signature.ident.to_string()));
@@ -160,6 +196,7 @@ impl Visit<'_> for Definitions {
 
     fn visit_field(&mut self, field: &syn::Field) {
         self.values.extend(field.ident.iter().map(Ident::to_string));
+        self.fields.extend(field.ident.iter().map(Ident::to_string));
     }
 
     fn visit_pat_ident(&mut self, binding: &syn::PatIdent) {

@@ -34,7 +34,7 @@ const GRID: &str = "
     /// More words.
     pub const BASE: usize = 7;
     pub struct Range { pub(crate) start: usize, }
-    impl Range { pub fn len(&self) -> usize { let a_rather_long_name = self.start; a_rather_long_name } }";
+    impl Range { pub fn len(&self) -> usize { let a_rather_long_name = self.start + self.start - self.start.min(self.start); a_rather_long_name } }";
 const PRINTED: &str = "21 {total} a  fn  b \"{total} fn \" 5\n5\n";
 
 fn joined(first: &str) -> Result<syn::File> {

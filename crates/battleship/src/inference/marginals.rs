@@ -47,6 +47,23 @@ impl Density {
         add_plane(&mut self.links[1], factor, &term.links[1], layout);
     }
 
+    /// What one cell of a placement adds to its crowding, with the two cells at its sides.
+    #[inline]
+    fn crowding_beside(&self, at: usize, axis: usize, layout: PlaneLayout) -> F32x8 {
+        let side = layout.step(1 - axis);
+        let cells = self.cells.sum_back(at + side, side, 3);
+        cells - self.links[axis].sum_back(at + side, side, 3) - self.links[1 - axis].sum_back(at, side, 2)
+    }
+
+    /// What the cells before and after a placement add to its crowding.
+    #[inline]
+    fn crowding_at_ends(&self, start: usize, size: usize, axis: usize, layout: PlaneLayout) -> F32x8 {
+        let (step, side, along) = (layout.step(axis), layout.step(1 - axis), &self.links[axis]);
+        let end = start + (size - 1) * step;
+        let before = self.cells.get(start - step) - along.get(start - step);
+        before + self.cells.get(end + step) + along.get(end - side) + along.get(end + side)
+    }
+
     /// Spreads placements, held at their starts, over their cells and links.
     #[inline(never)]
     fn spread(&mut self, starts: &[Plane; 2], size: usize, layout: PlaneLayout) {
@@ -200,19 +217,12 @@ impl Marginals {
         let others = 1.0 - 1.0 / position.ships_left() as f32;
         for placement in placements.iter_mut() {
             let (axis, start) = (placement.axis(), self.index(position.cell(placement.start)));
-            let (step, side) = (self.layout.step(axis), self.layout.step(1 - axis));
-            let cells = &self.likely.cells.0;
-            let (along, across) = (&self.likely.links[axis].0, &self.likely.links[1 - axis].0);
-            let end = start + (placement.size - 1) * step;
-            let mut crowding = cells[start - step] - along[start - step] + cells[end + step];
-            crowding += along[end - side] + along[end + side];
+            let step = self.layout.step(axis);
+            let mut crowding = self.likely.crowding_at_ends(start, placement.size, axis, self.layout);
             for part in 0..placement.size {
-                let at = start + part * step;
-                let net = |at: usize| cells[at] - along[at];
-                crowding += net(at - side) + net(at) + net(at + side);
-                crowding -= across[at - side] + across[at];
+                crowding = crowding + self.likely.crowding_beside(start + part * step, axis, self.layout);
             }
-            placement.chance *= survival(F32x8::splat(others * crowding)).lanes()[0];
+            placement.chance *= survival(crowding.times(others)).lanes()[0];
         }
         normalise(placements);
     }
@@ -270,23 +280,19 @@ impl Marginals {
     fn discount(&mut self, size: usize) -> f32 {
         let mut total = F32x8::splat(0.0);
         for axis in 0..2 {
-            let (step, side) = (self.layout.step(axis), self.layout.step(1 - axis));
-            let (cells, along, across) = (&self.others.cells, &self.others.links[axis], &self.others.links[1 - axis]);
+            let step = self.layout.step(axis);
             for at in self.layout {
-                let net = cells.sum_back(at + side, side, 3) - along.sum_back(at + side, side, 3);
-                self.band.set(at, net - across.sum_back(at, side, 2));
+                self.band.set(at, self.others.crowding_beside(at, axis, self.layout));
             }
             for start in self.layout {
-                let end = start + (size - 1) * step;
-                let before = cells.get(start - step) - along.get(start - step);
-                let after = cells.get(end + step) + along.get(end - side) + along.get(end + side);
-                let crowding = self.band.sum_back(end, step, size) + before + after;
+                let beside = self.band.sum_back(start + (size - 1) * step, step, size);
+                let crowding = beside + self.others.crowding_at_ends(start, size, axis, self.layout);
                 let weight = self.by_size[size].starts[axis].get(start) * survival(crowding);
                 self.weights[axis].set(start, weight);
                 total = total + weight;
             }
         }
-        total.lanes().iter().sum()
+        total.sum()
     }
 }
 

@@ -23,8 +23,4 @@ impl Window {
         let cols = position.shape().cols.min(centre.col + radius + 1) - left;
         Window { top, left, rows, cols }
     }
-
-    pub fn contains(self, cell: Cell) -> bool {
-        cell.row.wrapping_sub(self.top) < self.rows && cell.col.wrapping_sub(self.left) < self.cols
-    }
 }

@@ -24,8 +24,15 @@ pub const RANKS: usize = 2;
 /// Means around a cell: its neighbours, its diagonal neighbours, two cells away, and a knight's move away.
 pub const RINGS: usize = 4;
 
-pub const HUNT_INPUTS: usize = position::WIDTH + shot::WIDTH;
-pub const TARGET_INPUTS: usize = target_position::WIDTH + target_shot::WIDTH;
+/// How many inputs a network has for the position, and for each shot.
+#[derive(Clone, Copy)]
+pub struct Widths {
+    pub position: usize,
+    pub shot: usize,
+}
+
+pub const HUNT: Widths = Widths { position: position::WIDTH, shot: shot::WIDTH };
+pub const TARGET: Widths = Widths { position: target_position::WIDTH, shot: target_shot::WIDTH };
 
 /// Of the ships of one size.
 pub mod fleet {
@@ -48,6 +55,11 @@ pub mod position {
         ONE_OVER_SHIPS: 1,
         FLEETS: LONGEST * fleet::WIDTH,
         IS_SMALLEST_LONG: LONG_SIZES,
+        FULLNESS: 1,
+        /// From -1 for sequential placement to 1 for uniform, times the fullness.
+        UNIFORM_PLACEMENT: 1,
+        /// The share of the cheapest lattice that a minimum cover saves.
+        COVER_SAVING: 1,
     }
 }
 
@@ -63,6 +75,8 @@ pub mod planar {
         /// How a hit here would go on: the fewer ways, the fewer misses beside it.
         LIKELIEST_HEADING: 1,
         LIKELIEST_AXIS: 1,
+        /// The chance of water beside a ship, where a miss is pure loss.
+        BESIDE_SHIP: 1,
         CHANCE_RINGS: RINGS,
         OPEN_RINGS: RINGS,
         OPEN_FAR_DIAGONAL: 1,
@@ -91,6 +105,12 @@ pub mod shot {
     inputs! { planar::WIDTH;
         LATTICE_REGRET: 1,
         LATTICES: RANKS * lattice::WIDTH,
+        /// Of the minimum covers for size 2.
+        IN_NO_COVER: 1,
+        IN_ALL_COVERS: 1,
+        /// The board's sides that the cell is on, and that it is one cell from.
+        AT_WALL: 1,
+        NEAR_WALL: 1,
     }
 }
 
@@ -122,5 +142,9 @@ pub mod target_shot {
         /// The highest chance of a next hit, jointly with a miss and with a hit.
         NEXT_AFTER_MISS: 1,
         NEXT_AFTER_HIT: 1,
+        /// The chance of a hit on a ship that lies along a side of the board.
+        ALONG_WALL: 1,
+        /// The open cells beside the ship if this is a hit on it, less the mean over all its placements.
+        CLEARS: 1,
     }
 }

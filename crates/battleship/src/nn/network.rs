@@ -2,10 +2,12 @@
 //!
 //! The weights lie in one row: the first layer's (bias, position, shot), the second's (bias, units), the output's.
 
+use crate::nn::inputs::Widths;
+use crate::nn::layer::Layer;
 use crate::simd::{F32x8, LANES};
 
 /// The units of the two hidden layers.
-pub const FIRST: usize = 48;
+pub const FIRST: usize = 64;
 pub const SECOND: usize = 16;
 /// The slope of a unit below zero.
 pub const LEAK: f32 = 0.1;
@@ -14,30 +16,16 @@ pub const TAIL: usize = (FIRST + 2) * SECOND;
 /// Stored weights come in groups of letters: one that sets the group's step, then so many steps from `ZERO`.
 pub const GROUP: usize = 16;
 pub const ZERO: u8 = b'P';
+const INPUT_RANGE: f32 = 32.0;
+const UNIT_RANGE: f32 = 64.0;
 
-#[derive(Clone)]
 pub struct Network {
-    pub weights: Vec<f32>,
-}
-
-/// Out of line, so that the sums stay in registers.
-#[inline(never)]
-fn layer<const UNITS: usize>(bias: &[f32], weights: &[f32], inputs: &[f32], leak: f32) -> [f32; UNITS] {
-    let mut sums = [F32x8::splat(0.0); FIRST / LANES];
-    for part in 0..UNITS / LANES {
-        sums[part] = F32x8::load(bias, part * LANES);
-    }
-    for index in 0..inputs.len() {
-        let row = &weights[index * UNITS..][..UNITS];
-        for part in 0..UNITS / LANES {
-            sums[part] = sums[part] + F32x8::load(row, part * LANES).times(inputs[index]);
-        }
-    }
-    let mut units = [0.0; UNITS];
-    for part in 0..UNITS / LANES {
-        sums[part].max(sums[part].times(leak)).store(&mut units, part * LANES);
-    }
-    units
+    first_bias: [f32; FIRST],
+    position: Layer,
+    shot: Layer,
+    second_bias: [f32; SECOND],
+    second: Layer,
+    output: [f32; SECOND],
 }
 
 pub fn step_of(letter: u8) -> f32 {
@@ -45,68 +33,83 @@ pub fn step_of(letter: u8) -> f32 {
     root * root / 50_000.0
 }
 
-impl Network {
-    pub const fn weight_count(inputs: usize) -> usize {
-        (inputs + 1) * FIRST + TAIL
-    }
-
-    /// Panics if the weights are for another number of inputs.
-    #[inline(never)]
-    pub fn decode(text: &str, inputs: usize) -> Network {
-        let (mut weights, mut step, mut letters) = (Vec::new(), 0.0, 0);
-        for &letter in text.as_bytes() {
-            if letter.is_ascii_graphic() {
-                if letters % (GROUP + 1) == 0 {
-                    step = step_of(letter);
-                } else {
-                    weights.push((f32::from(letter) - f32::from(ZERO)) * step);
-                }
-                letters += 1;
+#[inline(never)]
+pub fn decode(text: &str) -> Vec<f32> {
+    let (mut weights, mut step, mut letters) = (Vec::new(), 0.0, 0);
+    for &letter in text.as_bytes() {
+        if letter.is_ascii_graphic() {
+            if letters % (GROUP + 1) == 0 {
+                step = step_of(letter);
+            } else {
+                weights.push((f32::from(letter) - f32::from(ZERO)) * step);
             }
+            letters += 1;
         }
-        assert!(weights.len() == Network::weight_count(inputs), "the weights are for other inputs");
-        Network { weights }
+    }
+    weights
+}
+
+fn array<const LENGTH: usize>(values: &[f32]) -> [f32; LENGTH] {
+    let mut array = [0.0; LENGTH];
+    array.copy_from_slice(&values[..LENGTH]);
+    array
+}
+
+impl Network {
+    /// Panics if the weights are for other inputs.
+    #[inline(never)]
+    pub fn new(weights: &[f32], inputs: Widths) -> Network {
+        let shot_start = (1 + inputs.position) * FIRST;
+        let tail_start = shot_start + inputs.shot * FIRST;
+        assert!(weights.len() == tail_start + TAIL, "the weights are for other inputs");
+        let tail = &weights[tail_start..];
+        Network {
+            first_bias: array(weights),
+            position: Layer::new(&weights[FIRST..shot_start], FIRST, INPUT_RANGE),
+            shot: Layer::new(&weights[shot_start..tail_start], FIRST, INPUT_RANGE),
+            second_bias: array(tail),
+            second: Layer::new(&tail[SECOND..TAIL - SECOND], SECOND, UNIT_RANGE),
+            output: array(&tail[TAIL - SECOND..]),
+        }
     }
 
     /// The part of the first layer's sums that all shots in a position share.
+    #[inline(never)]
     pub fn shared_sums(&self, position: &[f32]) -> [f32; FIRST] {
-        layer(&self.weights, &self.weights[FIRST..], position, 1.0)
-    }
-
-    #[inline]
-    pub fn hidden_layers(&self, shared: &[f32; FIRST], shot: &[f32]) -> ([f32; FIRST], [f32; SECOND]) {
-        let (head, tail) = self.weights.split_at(self.weights.len() - TAIL);
-        let first = layer(shared, &head[head.len() - shot.len() * FIRST..], shot, LEAK);
-        (first, layer(tail, &tail[SECOND..], &first, LEAK))
+        let mut sums = self.first_bias;
+        self.position.apply(&mut sums, position, 1.0);
+        sums
     }
 
     #[inline(never)]
     pub fn score(&self, shared: &[f32; FIRST], shot: &[f32]) -> f32 {
-        let output = &self.weights[self.weights.len() - SECOND..];
-        let units = self.hidden_layers(shared, shot).1;
-        let mut score = 0.0;
-        for unit in 0..SECOND {
-            score += units[unit] * output[unit];
+        let (mut first, mut second) = (*shared, self.second_bias);
+        self.shot.apply(&mut first, shot, LEAK);
+        self.second.apply(&mut second, &first, LEAK);
+        let mut sums = F32x8::splat(0.0);
+        for part in 0..SECOND / LANES {
+            sums = sums + F32x8::load(&second, part * LANES) * F32x8::load(&self.output, part * LANES);
         }
-        score
+        sums.sum()
     }
 }
 
 #[cfg(test)]
 mod tests {
     use super::*;
-    use crate::nn::inputs::{HUNT_INPUTS, TARGET_INPUTS};
+    use crate::nn::inputs::{HUNT, TARGET};
     use crate::nn::weights::{HUNT_WEIGHTS, TARGET_WEIGHTS};
 
     #[test]
     fn the_stored_weights_fit_their_inputs() {
-        assert_eq!(Network::decode(HUNT_WEIGHTS, HUNT_INPUTS).weights.len(), Network::weight_count(HUNT_INPUTS));
-        assert_eq!(Network::decode(TARGET_WEIGHTS, TARGET_INPUTS).weights.len(), Network::weight_count(TARGET_INPUTS));
+        for (text, Widths { position, shot }) in [(HUNT_WEIGHTS, HUNT), (TARGET_WEIGHTS, TARGET)] {
+            assert_eq!(decode(text).len(), (1 + position + shot) * FIRST + TAIL);
+        }
     }
 
     #[test]
     #[should_panic(expected = "the weights are for other inputs")]
     fn weights_of_another_width_are_refused() {
-        Network::decode(HUNT_WEIGHTS, HUNT_INPUTS + 1);
+        Network::new(&decode(HUNT_WEIGHTS), Widths { shot: HUNT.shot + 1, ..HUNT });
     }
 }

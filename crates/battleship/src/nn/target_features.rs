@@ -13,6 +13,8 @@ pub struct TargetFeatures<'a> {
     pub targets: Targets,
     /// For each placement, the targets that it covers, as bits.
     covered: Vec<usize>,
+    /// For each placement, the free squares beside it less their mean.
+    clears: Vec<f32>,
     highest_chance: f32,
 }
 
@@ -28,16 +30,22 @@ impl<'a> TargetFeatures<'a> {
         let mut placements = undiscounted.clone();
         features.marginals().discount_target(position, &mut placements);
         let targets = Targets::new(position, &placements);
-        let mut covered = Vec::new();
+        let (mut covered, mut clears, mut mean) = (Vec::new(), Vec::new(), 0.0);
         for placement in &placements {
+            let free = placement.free_neighbours(position) as f32;
+            clears.push(free);
+            mean += placement.chance * free;
             let mut bits = 0;
             for index in 0..targets.count {
                 bits |= usize::from(placement.covers(targets.squares[index])) << index;
             }
             covered.push(bits);
         }
+        for free in &mut clears {
+            *free -= mean;
+        }
         let highest_chance = highest(&targets.chances);
-        TargetFeatures { features, undiscounted, placements, targets, covered, highest_chance }
+        TargetFeatures { features, undiscounted, placements, targets, covered, clears, highest_chance }
     }
 
     #[inline(never)]
@@ -74,6 +82,8 @@ impl<'a> TargetFeatures<'a> {
             let mut rest = self.covered[index] & !(1 << target);
             if is_hit {
                 values[UNDISCOUNTED_CHANCE] += self.undiscounted[index].chance * 2.0;
+                values[ALONG_WALL] += placement.chance * 2.0 * flag(placement.is_along_wall(position));
+                values[CLEARS] += placement.chance * self.clears[index];
                 values[SINKS] += placement.chance * flag(rest == 0);
                 values[CHANCE_BY_SIZE + placement.size - 2] += placement.chance * 2.0;
             } else if position.neighbours(square).iter().any(|&near| placement.covers(near)) {

@@ -3,27 +3,23 @@
 //! The plain strategy always shoots the likeliest cell. Depth `n` may depart from it `n` times on the way to
 //! any layout, and its misses are summed exactly over all of them. The depth rises until the allowance is spent
 //! or no departure is left to try. A transposition table keeps the results for later turns and boards.
+//! Where like boards follow each other and can be searched from their first shot, it also serves as an opening book:
+//! it keeps each shot by the history before it, which spares listing the layouts.
 
 use crate::inference::layouts::{Bitboard, Bits, Layout, Layouts, MOST_SQUARES};
+use crate::policy::table::{Entry, Table};
 use crate::policy::{Choice, Policy};
 use crate::position::{hash, Position, Square};
 
-const TABLE_ENTRIES: usize = 1 << 20;
+/// Few enough to count in 16 bits.
+const MOST_LAYOUTS: usize = 20_000;
 const DEEPEST: u8 = 6;
 const SHOTS_TRIED: usize = 8;
 /// Depth 1 takes about this much work for each layout, and each further depth that many times more.
-const WORK_PER_LAYOUT: u64 = 6_000;
-const DEPTH_GROWTH: u64 = 6;
+const WORK_PER_LAYOUT: u64 = 4_000;
+const DEPTH_GROWTH: u64 = 3;
 /// The depth of a result that no deeper search would change.
 const EXACT: u8 = u8::MAX;
-
-#[derive(Clone, Copy, Default)]
-struct Entry {
-    key: u64,
-    misses: u32,
-    shot: u32,
-    depth: u8,
-}
 
 /// What a line of play has damaged.
 #[derive(Clone, Copy)]
@@ -34,27 +30,44 @@ struct Damage {
 
 #[derive(Default)]
 pub struct EndgamePolicy {
-    table: Vec<Entry>,
+    table: Table,
     layouts: Layouts,
     ships: usize,
-    /// The layouts at the last turn, if it was searched. A search once made is cheap to follow.
-    last_searched: usize,
+    /// Whether the last turn was searched. A search once made is cheap to follow, and no other policy knows its plan.
+    is_following: bool,
+    /// The last board's key before any shot, and whether this board's shots go into the book.
+    last_opening: u64,
+    is_in_book: bool,
     work: u64,
     allowance: u64,
 }
 
 impl Policy for EndgamePolicy {
     fn begin_board(&mut self) {
-        self.last_searched = 0;
+        self.is_following = false;
+        self.is_in_book = false;
     }
 
     /// It answers only if the layouts are few enough for the allowance.
     #[inline(never)]
     fn choose(&mut self, position: &Position, allowance: u64) -> Choice {
-        let most = self.last_searched.max((allowance / WORK_PER_LAYOUT) as usize);
+        let (key, is_repeat) = (position.history_key(), self.repeats_opening(position));
+        if position.shots().is_empty() {
+            self.last_opening = key;
+        }
+        if let Some(entry) = self.table.get(key) {
+            self.is_in_book = true;
+            self.is_following = true;
+            return Choice { shot: Some(entry.shot as Square), work: 0 };
+        }
+        let most =
+            if self.is_following { MOST_LAYOUTS } else { MOST_LAYOUTS.min((allowance / WORK_PER_LAYOUT) as usize) };
+        if most == 0 {
+            return Choice { shot: None, work: 0 };
+        }
         self.layouts = Layouts::list(position, most);
         self.work = 4 * self.layouts.steps;
-        self.allowance = allowance;
+        self.allowance = allowance.max(self.work + 2 * WORK_PER_LAYOUT * self.layouts.all.len() as u64);
         self.ships = position.ships_left();
         let mut all = std::mem::take(&mut self.layouts.all);
         let damage = Damage { hits: self.layouts.hits, key: position.key() };
@@ -63,30 +76,35 @@ impl Policy for EndgamePolicy {
             if all.is_empty() || (depth > 1 && self.work * DEPTH_GROWTH > allowance) {
                 break;
             }
-            if self.table.is_empty() {
-                self.table = vec![Entry::default(); TABLE_ENTRIES];
-            }
             if let Some(entry) = self.search(&mut all, damage, depth) {
                 shot = Some(entry.shot as Square);
             }
         }
-        self.last_searched = if shot.is_some() { all.len() } else { 0 };
+        self.is_following = shot.is_some();
+        self.is_in_book |= is_repeat && shot.is_some();
+        if let Some(shot) = shot.filter(|_| self.is_in_book) {
+            self.table.insert(Entry { key, misses: all.len() as u32, shot: shot as u32, depth: 0 });
+        }
         Choice { shot, work: self.work }
     }
 }
 
 impl EndgamePolicy {
+    /// Whether this is the start of a board with the shape and the fleet of the last one.
+    pub fn repeats_opening(&self, position: &Position) -> bool {
+        position.history_key() == self.last_opening
+    }
+
     /// The fewest misses found over these layouts, and the first shot. `None` if the allowance ran out.
     fn search(&mut self, layouts: &mut [Layout], damage: Damage, depth: u8) -> Option<Entry> {
         let mut key = damage.key;
         for layout in layouts.iter() {
             key = key.wrapping_add(layout.key);
         }
-        let slot = key as usize % TABLE_ENTRIES;
-        let stored = self.table[slot];
+        let stored = self.table.get(key);
         self.work += 60 + layouts.len() as u64;
-        if stored.key == key && stored.depth >= depth {
-            return Some(stored);
+        if stored.map_or(false, |stored| stored.depth >= depth) {
+            return stored;
         }
         if self.work > self.allowance {
             return None;
@@ -123,10 +141,10 @@ impl EndgamePolicy {
                 break;
             }
         }
-        if stored.key == key && stored.misses < best.misses {
+        if let Some(stored) = stored.filter(|stored| stored.misses < best.misses) {
             best = Entry { depth: best.depth, ..stored };
         }
-        self.table[slot] = best;
+        self.table.insert(best);
         Some(best)
     }
 

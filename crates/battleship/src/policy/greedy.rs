@@ -1,33 +1,84 @@
-//! The policy for when time is short: the chance of a hit were ships independent, with a bonus for one lattice.
+//! The policy for when time is short: the chance of a hit, with a bonus for one lattice.
 //!
-//! While the weights stand, a cell's score can only fall. So cells wait in buckets by their last score, and
-//! are scored again only when theirs is the top bucket.
+//! Counting placements favours open water. In a dense fleet that is backward: a ship beside walls and wrecks takes
+//! less room from the others, so it is likelier there, and a hit there leaves fewer ways to miss. So the denser the
+//! fleet, the more a closed neighbour counts, and near jamming the search sweeps the board from one end.
+//!
+//! Cells wait in a queue. A score that has fallen is corrected when it comes to the front, and the few that a
+//! shot can raise are entered again.
 
 use crate::inference::lattice::Lattices;
 use crate::inference::target::{target_placements, Targets};
+use crate::policy::queue::ShotQueue;
 use crate::policy::{Choice, Policy};
 use crate::position::{Mark, Position, Run, Square, LONGEST};
-use std::collections::BinaryHeap;
 
-const BUCKETS: f32 = 250.0;
-/// A lattice pays on a wide board only. Its bonus is half the most at this many cells; the arena chose both.
-const MOST_BONUS: f32 = 2.0;
-const HALF_BONUS_CELLS: f32 = 100.0;
+/// A score is a sum, in which the chance counts by its binary logarithm.
+#[derive(Clone, Copy, Debug)]
+pub struct GreedyWeights {
+    /// Crowding is the share of the open cells' edges that the ships afloat touch, leaving out so many ships.
+    pub own_ships: f32,
+    /// Jamming is the crowding beyond this.
+    pub jamming_onset: f32,
+    /// A lattice pays on a wide board only. Its bonus is half the most at so many cells.
+    pub most_lattice_bonus: f32,
+    pub half_bonus_cells: f32,
+    pub lattice_by_jamming: f32,
+    /// The share of that bonus that holds while ships of size 1 are afloat.
+    pub lattice_with_singles: f32,
+    /// How fast the chance ceases to count.
+    pub flattening_by_jamming: f32,
+    /// For each closed neighbour across a side, and across a corner.
+    pub side_by_crowding: f32,
+    pub side_with_singles: f32,
+    pub corner_by_crowding: f32,
+    /// The cost of each line from the end where the sweep starts.
+    pub sweep_by_jamming: f32,
+    /// In target mode, the cost of each free cell beside a placement.
+    pub room_by_crowding: f32,
+}
 
+/// `tune-greedy` in `scripts/tuning` gives these again.
+pub const GREEDY_WEIGHTS: GreedyWeights = GreedyWeights {
+    own_ships: 0.23,
+    jamming_onset: 0.07,
+    most_lattice_bonus: 0.76,
+    half_bonus_cells: 262.21,
+    lattice_by_jamming: 1.51,
+    lattice_with_singles: 0.07,
+    flattening_by_jamming: 1.95,
+    side_by_crowding: 0.25,
+    side_with_singles: 0.86,
+    corner_by_crowding: 1.26,
+    sweep_by_jamming: 1.55,
+    room_by_crowding: 0.94,
+};
+
+/// Keeps every score above zero, as the queue demands.
+const SCORE_OFFSET: f32 = 4096.0;
+
+/// The weights of a score, as they stand until the next rebuild.
 #[derive(Default)]
+struct Terms {
+    /// The chance along one axis, by the runs before and after a cell.
+    chances: [[f32; LONGEST]; LONGEST],
+    chance: f32,
+    lattice: f32,
+    side: f32,
+    corner: f32,
+    sweep: f32,
+}
+
 pub struct GreedyPolicy {
-    /// They hold each square's complement, so that the heap gives the first in reading order: ties broken in
-    /// order fall into a regular pattern.
-    buckets: Vec<Vec<usize>>,
-    top: BinaryHeap<usize>,
-    /// The worth of the runs before and after a cell on one axis.
-    worth: [[f32; LONGEST]; LONGEST],
+    weights: GreedyWeights,
+    queue: ShotQueue,
+    terms: Terms,
     lattices: Option<Lattices>,
-    bonus: f32,
-    /// The position at the last rebuild, and the turns since.
+    /// The position at the last rebuild.
     sizes: usize,
     ships: usize,
-    turns: usize,
+    rebuilt_at: usize,
+    shots_seen: usize,
 }
 
 impl Policy for GreedyPolicy {
@@ -37,94 +88,166 @@ impl Policy for GreedyPolicy {
 
     #[inline(never)]
     fn choose(&mut self, position: &Position, _allowance: u64) -> Choice {
-        let shot = if position.hits().is_empty() { self.hunt(position) } else { target(position) };
+        let shot = if position.hits().is_empty() { self.hunt(position) } else { self.target(position) };
         Choice { shot, work: 0 }
     }
 }
 
-fn target(position: &Position) -> Option<Square> {
-    let targets = Targets::new(position, &target_placements(position));
-    let (mut best, mut highest) = (None, 0);
-    for index in 0..targets.count {
-        let square = targets.squares[index];
-        let worth = (targets.chances[index] * 1e6) as u32 + 10 * u32::from(position.mark(square) == Mark::BesideHit);
-        if worth >= highest {
-            best = Some(square);
-            highest = worth;
+impl GreedyPolicy {
+    pub fn new(weights: GreedyWeights) -> GreedyPolicy {
+        GreedyPolicy {
+            weights,
+            queue: ShotQueue::default(),
+            terms: Terms::default(),
+            lattices: None,
+            sizes: 0,
+            ships: 0,
+            rebuilt_at: 0,
+            shots_seen: 0,
         }
     }
-    best
-}
 
-impl GreedyPolicy {
+    fn target(&self, position: &Position) -> Option<Square> {
+        let mut placements = target_placements(position);
+        let root = 1.0 + self.weights.room_by_crowding * self.crowding(position) / 2.0;
+        let factor = 1.0 / (root * root);
+        for placement in &mut placements {
+            for _ in 0..placement.free_neighbours(position) {
+                placement.chance *= factor;
+            }
+        }
+        let targets = Targets::new(position, &placements);
+        let (mut best, mut highest) = (None, 0.0);
+        for index in 0..targets.count {
+            let square = targets.squares[index];
+            let tie_break = if position.mark(square) == Mark::BesideHit { 1.0001 } else { 1.0 };
+            if targets.chances[index] * tie_break >= highest {
+                best = Some(square);
+                highest = targets.chances[index] * tie_break;
+            }
+        }
+        best
+    }
+
     fn hunt(&mut self, position: &Position) -> Option<Square> {
-        self.turns += 1;
-        let is_stale = || 16 * self.turns + 256 * (self.ships - position.ships_left()) > position.shape().area();
-        if self.sizes != position.sizes().len() || is_stale() {
+        let shots = position.shots();
+        let age = || 8 * (shots.len() - self.rebuilt_at) + 256 * (self.ships - position.ships_left());
+        if self.sizes != position.sizes().len() || age() > position.shape().area() {
             self.rebuild(position);
         }
+        for &shot in &shots[self.shots_seen..] {
+            self.enter_around(position, shot);
+        }
+        self.shots_seen = shots.len();
         loop {
-            while let Some(entry) = self.top.pop() {
-                match self.score(position, !entry) {
-                    0 => {}
-                    score if score >= self.buckets.len() => return Some(!entry),
-                    score => self.buckets[score].push(entry),
-                }
+            let (square, entered) = self.queue.pop()?;
+            let score = self.score(position, square);
+            if score >= entered {
+                return Some(square);
             }
-            self.top = self.buckets.pop()?.into();
+            if score > 0.0 {
+                self.queue.push(square, score);
+            }
         }
     }
 
     #[inline(never)]
     fn rebuild(&mut self, position: &Position) {
         self.lattices = Lattices::new(position, 0);
-        self.bonus = match self.lattices {
-            Some(Lattices { cheapest, .. }) if position.afloat(1) == 0 => {
-                1.0 + MOST_BONUS * cheapest as f32 / (cheapest as f32 + HALF_BONUS_CELLS)
-            }
-            _ => 1.0,
+        let (weights, crowding) = (&self.weights, self.crowding(position));
+        let jamming = (crowding - weights.jamming_onset).max(0.0);
+        let breadth = self.lattices.map_or(0.0, |lattices| lattices.cheapest as f32);
+        let mut terms = Terms {
+            chances: [[0.0; LONGEST]; LONGEST],
+            chance: 1.0 / (1.0 + weights.flattening_by_jamming * jamming),
+            lattice: weights.most_lattice_bonus * breadth / (breadth + weights.half_bonus_cells)
+                + weights.lattice_by_jamming * jamming,
+            side: weights.side_by_crowding * crowding * crowding,
+            corner: weights.corner_by_crowding * crowding * crowding,
+            sweep: weights.sweep_by_jamming * jamming * jamming,
         };
-        let scale = BUCKETS / (2.0 * self.bonus * chance_along(position, LONGEST, LONGEST));
+        if position.afloat(1) > 0 {
+            terms.lattice *= weights.lattice_with_singles;
+            terms.side += weights.side_with_singles * jamming;
+        }
         for before in 0..LONGEST {
             for after in 0..LONGEST {
-                self.worth[before][after] = scale * chance_along(position, before, after);
+                terms.chances[before][after] = chance_along(position, Run { before: before as u8, after: after as u8 });
             }
         }
+        self.terms = terms;
         self.sizes = position.sizes().len();
         self.ships = position.ships_left();
-        self.turns = 0;
-        self.top.clear();
-        self.buckets.clear();
+        self.rebuilt_at = position.shots().len();
+        self.shots_seen = self.rebuilt_at;
+        self.queue.clear();
         for square in 0..position.squares() {
-            let score = self.score(position, square);
-            if score > 0 {
-                while self.buckets.len() <= score {
-                    self.buckets.push(Vec::new());
+            self.enter(position, square);
+        }
+    }
+
+    /// A miss closes its own cell, and a sinking the cells beside the ship too.
+    fn enter_around(&mut self, position: &Position, shot: Square) {
+        let radius = if position.is_damaged(shot) { 2 } else { 1 };
+        let width = position.steps()[1];
+        for row in 0..2 * radius + 1 {
+            for col in 0..2 * radius + 1 {
+                let square = (shot + row * width + col).wrapping_sub(radius * width + radius);
+                if square < position.squares() {
+                    self.enter(position, square);
                 }
-                self.buckets[score].push(!square);
             }
+        }
+    }
+
+    fn enter(&mut self, position: &Position, square: Square) {
+        let score = self.score(position, square);
+        if score > 0.0 {
+            self.queue.push(square, score);
         }
     }
 
     /// 0 where no ship can lie.
-    fn score(&self, position: &Position, square: Square) -> usize {
+    #[inline(never)]
+    fn score(&self, position: &Position, square: Square) -> f32 {
         if position.mark(square) != Mark::Open {
-            return 0;
+            return 0.0;
         }
-        let along = |run: Run| self.worth[usize::from(run.before.min(4))][usize::from(run.after.min(4))];
-        let worth = along(position.runs(square)[0]) + along(position.runs(square)[1]);
-        let bonus = match &self.lattices {
-            Some(lattices) if lattices.prefers(position.cell(square)) => self.bonus,
-            _ => 1.0,
-        };
-        (worth * bonus) as usize + usize::from(worth > 0.0)
+        let terms = &self.terms;
+        let along = |run: Run| terms.chances[usize::from(run.before.min(4))][usize::from(run.after.min(4))];
+        let chance = along(position.runs(square)[0]) + along(position.runs(square)[1]);
+        if chance == 0.0 {
+            return 0.0;
+        }
+        let closed = |square: Square| u8::from(position.mark(square) != Mark::Open);
+        let [north, west, east, south] = position.neighbours(square);
+        let sides = closed(north) + closed(west) + closed(east) + closed(south);
+        let corners = closed(north - 1) + closed(north + 1) + closed(south - 1) + closed(south + 1);
+        let (cell, shape) = (position.cell(square), position.shape());
+        let mut score = terms.chance * log2(chance) + terms.side * f32::from(sides) + terms.corner * f32::from(corners);
+        if self.lattices.as_ref().map_or(false, |lattices| lattices.prefers(cell)) {
+            score += terms.lattice;
+        }
+        let line = if shape.rows < shape.cols { cell.col } else { cell.row };
+        (SCORE_OFFSET + score - terms.sweep * line as f32).max(1.0)
+    }
+
+    fn crowding(&self, position: &Position) -> f32 {
+        let edges = position.placements(1) + position.shape().rows + position.shape().cols;
+        let share = (3 * position.ship_cells() + position.ships_left()) as f32 / edges as f32;
+        share.min(1.0) * (1.0 - self.weights.own_ships / position.ships_left() as f32).max(0.0)
     }
 }
 
-/// The chance of a ship along one axis, on a cell with this much room on either side.
+/// Within 0.01, and the same to the bit with any mathematics library.
+fn log2(value: f32) -> f32 {
+    let fraction = (value.to_bits() & 0x7F_FFFF) as f32 / 8_388_608.0;
+    (value.to_bits() >> 23) as f32 - 127.0 + fraction * (1.346 - 0.346 * fraction)
+}
+
+/// The chance of a ship along one axis, were ships independent.
 #[inline(never)]
-fn chance_along(position: &Position, before: usize, after: usize) -> f32 {
-    let run = Run { before: before as u8, after: after as u8 };
+fn chance_along(position: &Position, run: Run) -> f32 {
     let mut chance = 0.0;
     for &size in position.sizes() {
         chance += position.prior(size) * run.placements(size) as f32;

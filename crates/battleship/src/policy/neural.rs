@@ -1,139 +1,192 @@
 //! The trained policy: scores every sensible shot with a network, and takes the best.
 //!
-//! On a large board the scores are kept. Only those near the last shots are worked out again, and the whole
-//! board is refreshed as often as the allowance permits.
+//! Scoring a large board costs more than a turn may. Its scores then serve for several turns, as many as the
+//! allowance demands, and each shot lowers those of the cells near it, which it has put out of date.
 
+use crate::inference::prior::PlacementPrior;
 use crate::inference::window::Window;
-use crate::nn::features::{Features, REACH};
+use crate::nn::features::Features;
 use crate::nn::inputs;
-use crate::nn::network::Network;
+use crate::nn::network::{decode, Network};
 use crate::nn::target_features::TargetFeatures;
 use crate::nn::weights::{HUNT_WEIGHTS, TARGET_WEIGHTS};
+use crate::policy::queue::ShotQueue;
 use crate::policy::{Choice, Policy};
-use crate::position::{Mark, Position, Square};
+use crate::position::{Position, Square, LONGEST};
 use grid::Cell;
 
 /// Above this area the planes would take too much memory.
-const LARGEST_AREA: usize = 40_000;
-/// Up to this area a refresh is no dearer than a window.
-const SMALL_AREA: usize = 400;
-/// How far a shot changes the counts.
-const SHOT_RADIUS: usize = 4;
-/// After more shots than this, a refresh is cheaper than their windows.
-const MOST_PENDING: usize = 32;
-const WORK_PER_CELL: u64 = 400;
-const NO_SHOT: f32 = f32::MIN;
+const LARGEST_AREA: usize = 90_000;
+/// With less work for a turn, the greedy policy is as good.
+const LEAST_ALLOWANCE: u64 = 5_000;
+/// Added to each score, since the queue takes no negative ones.
+const SCORE_OFFSET: f32 = 1024.0;
+/// What a shot takes from the scores of the cells in line with it, at most, and of those across a side or a corner.
+/// In the arena, a quarter or twice as much made no difference.
+const LINE_PENALTY: f32 = 8.0;
+const SIDE_PENALTY: f32 = 8.0;
+const CORNER_PENALTY: f32 = 2.0;
+/// Above this area, target mode may look only so far from the hit.
+const SMALL_AREA: usize = 150;
+const TARGET_RADIUS: usize = 6;
+const WORK_PER_CELL_AND_SIZE: usize = 16;
+const WORK_PER_SHOT: usize = 120;
+const WORK_PER_TARGET: usize = 400;
 
 pub struct NeuralPolicy {
     hunt: Network,
     target: Network,
     features: Features,
-    scores: Vec<f32>,
-    /// The shots since the scores were last true, and how many of all shots have been seen.
-    pending: Vec<Square>,
+    pub prior: PlacementPrior,
+    queue: ShotQueue,
+    /// What each square's score has lost since it entered the queue.
+    penalties: Vec<f32>,
+    /// The number of sizes afloat when the features were last refreshed, or 0 for a new board.
+    sizes: usize,
+    /// The shots before the scores in the queue, and before the last penalties.
+    scored_at: Option<usize>,
     shots_seen: usize,
-    /// The number of sizes afloat at the last refresh, or `None` if another is due.
-    sizes: Option<usize>,
-    refreshed_at: usize,
-    savings: u64,
+    /// The allowances so far, less the work.
+    savings: i64,
+    work: usize,
 }
 
 impl Policy for NeuralPolicy {
     fn begin_board(&mut self) {
-        self.pending.clear();
-        self.shots_seen = 0;
-        self.sizes = None;
+        self.sizes = 0;
+        self.scored_at = None;
+        self.savings = self.savings.min(0);
     }
 
     #[inline(never)]
     fn choose(&mut self, position: &Position, allowance: u64) -> Choice {
-        self.note_shots(position);
-        let area = position.shape().area();
-        let mut work = NeuralPolicy::least_work(position).unwrap_or(0);
-        let refresh_work = WORK_PER_CELL * (area / 3 + position.placements(1) / 3) as u64;
-        self.savings += allowance.saturating_sub(work);
-        // Early refreshes come thick, because the first shots decide between the lattices.
-        let is_due = self.shots_seen > self.refreshed_at * 3 / 2 || self.savings >= refresh_work;
-        let is_hunting = position.hits().is_empty();
-        if area <= SMALL_AREA || self.sizes != Some(position.sizes().len()) || (is_due && is_hunting) {
-            self.refresh(position);
-            work = work.max(refresh_work);
-        } else if !is_hunting {
-            let first_hit = position.cell(position.hits()[0]);
-            self.features.update(position, Window::around(position, first_hit, SHOT_RADIUS + REACH));
+        if allowance < LEAST_ALLOWANCE || position.shape().area() > LARGEST_AREA {
+            return Choice { shot: None, work: 0 };
         }
-        Choice { shot: if is_hunting { self.hunt(position) } else { self.target(position) }, work }
+        self.work = 0;
+        self.savings += allowance.min(1 << 40) as i64;
+        let shot = if position.hits().is_empty() { self.hunt(position) } else { self.target(position) };
+        self.savings -= self.work as i64;
+        Choice { shot, work: self.work as u64 }
     }
+}
+
+/// What the features of a window cost, with its padding.
+fn features_work(position: &Position, window: Window) -> usize {
+    WORK_PER_CELL_AND_SIZE * (window.rows + 2) * (window.cols + 5) * (position.sizes().len() + 1)
 }
 
 impl NeuralPolicy {
     pub fn new() -> NeuralPolicy {
         NeuralPolicy {
-            hunt: Network::decode(HUNT_WEIGHTS, inputs::HUNT_INPUTS),
-            target: Network::decode(TARGET_WEIGHTS, inputs::TARGET_INPUTS),
+            hunt: Network::new(&decode(HUNT_WEIGHTS), inputs::HUNT),
+            target: Network::new(&decode(TARGET_WEIGHTS), inputs::TARGET),
             features: Features::default(),
-            scores: Vec::new(),
-            pending: Vec::new(),
+            prior: PlacementPrior::new(),
+            queue: ShotQueue::default(),
+            penalties: Vec::new(),
+            sizes: 0,
+            scored_at: None,
             shots_seen: 0,
-            sizes: None,
-            refreshed_at: 0,
             savings: 0,
+            work: 0,
         }
     }
 
-    /// The least work that a turn takes on average, or `None` if the board is too large.
-    pub fn least_work(position: &Position) -> Option<u64> {
-        let area = position.shape().area();
-        (area <= LARGEST_AREA).then(|| WORK_PER_CELL * (20 + area.min(SMALL_AREA) * 2 / 3 + area / 200) as u64)
-    }
-
-    fn note_shots(&mut self, position: &Position) {
-        for &shot in &position.shots()[self.shots_seen..] {
-            self.pending.push(shot);
-            if self.pending.len() > MOST_PENDING {
-                self.pending.clear();
-                self.sizes = None;
-            }
-        }
-        self.shots_seen = position.shots().len();
+    /// What scoring the whole board costs.
+    pub fn full_work(position: &Position) -> u64 {
+        (features_work(position, Window::whole(position)) + WORK_PER_SHOT * position.placements(1) / 2) as u64
     }
 
     fn refresh(&mut self, position: &Position) {
-        self.features.refresh(position);
-        self.sizes = Some(position.sizes().len());
-        self.refreshed_at = self.shots_seen;
-        self.savings = 0;
-        self.pending.clear();
-        if position.hits().is_empty() || position.shape().area() > SMALL_AREA {
-            self.scores = vec![NO_SHOT; position.squares()];
-            self.rescore(position, Window::whole(position));
-        }
+        self.features.refresh(position, self.prior.uniform());
+        self.work += features_work(position, Window::whole(position));
+        self.sizes = position.sizes().len();
+        self.scored_at = None;
     }
 
     fn hunt(&mut self, position: &Position) -> Option<Square> {
-        while let Some(shot) = self.pending.pop() {
-            // The shots at one ship lie close together, and share a window.
-            let (centre, others) = (position.cell(shot), self.pending.len());
-            let near = Window::around(position, centre, SHOT_RADIUS);
-            self.pending.retain(|&other| !near.contains(position.cell(other)));
-            let radius = SHOT_RADIUS + (others - self.pending.len()).min(SHOT_RADIUS) + usize::from(others > 0);
-            self.features.update(position, Window::around(position, centre, radius + REACH));
-            self.rescore(position, Window::around(position, centre, radius));
-        }
-        let (mut best, mut highest) = (None, NO_SHOT);
-        for square in 0..self.scores.len() {
-            if self.scores[square] > highest && position.mark(square) == Mark::Open {
-                best = Some(square);
-                highest = self.scores[square];
+        let shots = position.shots();
+        // Early scorings come thick, because the first shots decide between the lattices.
+        let is_recent = self.scored_at.map_or(false, |before| shots.len() <= 2 * before);
+        let can_afford = self.savings >= NeuralPolicy::full_work(position) as i64 / 2;
+        if is_recent && !can_afford && self.sizes == position.sizes().len() {
+            for &shot in &shots[self.shots_seen..] {
+                self.penalise_around(position, shot);
+            }
+            self.shots_seen = shots.len();
+            if let Some(square) = self.pop(position) {
+                return Some(square);
             }
         }
-        best
+        self.score_all(position);
+        self.pop(position)
     }
 
-    fn target(&self, position: &Position) -> Option<Square> {
+    #[inline(never)]
+    fn score_all(&mut self, position: &Position) {
+        self.refresh(position);
+        self.shots_seen = position.shots().len();
+        self.scored_at = Some(self.shots_seen);
+        self.queue.clear();
+        self.penalties.clear();
+        self.penalties.resize(position.squares(), 0.0);
+        let (network, queue, work) = (&self.hunt, &mut self.queue, &mut self.work);
+        let shared = network.shared_sums(self.features.position_inputs());
+        self.features.each_hunt_shot(position, Window::whole(position), |square, shot| {
+            queue.push(square, (SCORE_OFFSET + network.score(&shared, shot)).max(0.0));
+            *work += WORK_PER_SHOT;
+        });
+    }
+
+    #[inline(never)]
+    fn penalise_around(&mut self, position: &Position, shot: Square) {
+        let centre = position.cell(shot);
+        let longest = position.sizes()[position.sizes().len() - 1];
+        let window = Window::around(position, centre, LONGEST - 1);
+        for row in window.top..window.top + window.rows {
+            for col in window.left..window.left + window.cols {
+                let (down, across) = (row.abs_diff(centre.row), col.abs_diff(centre.col));
+                let in_line = LINE_PENALTY * longest.saturating_sub(down + across) as f32 / longest as f32;
+                self.penalties[position.square(Cell { row, col })] += match (down.min(across), down.max(across)) {
+                    (0, 1) => in_line + SIDE_PENALTY,
+                    (0, _) => in_line,
+                    (1, 1) => CORNER_PENALTY,
+                    _ => 0.0,
+                };
+            }
+        }
+        self.work += 300;
+    }
+
+    fn pop(&mut self, position: &Position) -> Option<Square> {
+        loop {
+            let (square, score) = self.queue.pop()?;
+            self.work += 50;
+            if position.span(square) < position.sizes()[0] {
+                continue;
+            }
+            let penalty = std::mem::take(&mut self.penalties[square]);
+            if penalty == 0.0 {
+                return Some(square);
+            }
+            self.queue.push(square, (score - penalty).max(0.0));
+        }
+    }
+
+    fn target(&mut self, position: &Position) -> Option<Square> {
+        let window = Window::around(position, position.cell(position.hits()[0]), TARGET_RADIUS);
+        let is_cheap =
+            position.shape().area() <= SMALL_AREA || self.savings >= 2 * NeuralPolicy::full_work(position) as i64;
+        if is_cheap || self.sizes != position.sizes().len() {
+            self.refresh(position);
+        } else {
+            self.features.update(position, window);
+            self.work += features_work(position, window);
+        }
         let features = TargetFeatures::new(position, &self.features);
         let shared = self.target.shared_sums(&features.position_inputs(position));
-        let (mut best, mut highest) = (None, NO_SHOT);
+        let (mut best, mut highest) = (None, f32::MIN);
         for index in 0..features.targets.count {
             let score = self.target.score(&shared, &features.shot_inputs(position, index));
             if score > highest {
@@ -141,17 +194,7 @@ impl NeuralPolicy {
                 highest = score;
             }
         }
+        self.work += WORK_PER_TARGET * (2 + features.targets.count);
         best
-    }
-
-    #[inline(never)]
-    fn rescore(&mut self, position: &Position, window: Window) {
-        let (network, scores) = (&self.hunt, &mut self.scores);
-        for row in window.top..window.top + window.rows {
-            let first = position.square(Cell { row, col: window.left });
-            scores[first..first + window.cols].fill(NO_SHOT);
-        }
-        let shared = network.shared_sums(self.features.position_inputs());
-        self.features.each_hunt_shot(position, window, |square, shot| scores[square] = network.score(&shared, shot));
     }
 }

@@ -1,124 +1,131 @@
-//! Plays the player and the two baselines on the same boards, in process, and compares their misses.
+//! Plays the player and the better of two opponents on the same boards, in process, and compares their misses.
 //!
-//!     cargo run --release -p gridworks-tuning --bin arena -- --sets 10
+//!     cargo run --release -p gridworks-tuning --bin arena -- table bench-data/classes/ordinary.txt
 
-use battleship::{Budget, Player, Reply};
-use clap::Parser;
-use grid::Shape;
-use referee::{Board, Fleet, Game, Generator, Opponent, Placement, Style};
+use battleship::{Budget, Player};
+use clap::{Parser, Subcommand};
+use gridworks_tuning::classes::{read_classes, Class};
+use gridworks_tuning::games::{mean, play_set, rival_misses};
+use rand::SeedableRng;
+use rand_chacha::ChaCha8Rng;
+use referee::{Board, Placement};
+use std::path::{Path, PathBuf};
 use std::time::Instant;
 
-/// Name, rows, columns, fleet, boards in a set.
-const CLASSES: [(&str, usize, usize, Fleet, usize); 13] = [
-    ("tiny", 6, 6, [1, 1, 1, 0, 0], 400),
-    ("small", 8, 8, [0, 0, 1, 1, 1], 300),
-    ("classic", 10, 10, [0, 1, 2, 1, 1], 200),
-    ("russian", 10, 10, [4, 3, 2, 1, 0], 150),
-    ("packed", 10, 10, [0, 4, 3, 2, 1], 150),
-    ("strip", 3, 40, [0, 3, 3, 2, 1], 150),
-    ("crowded", 15, 15, [6, 6, 5, 4, 3], 50),
-    ("medium", 20, 20, [0, 6, 5, 4, 3], 40),
-    ("even", 20, 20, [5, 5, 5, 5, 5], 30),
-    ("sparse", 30, 30, [0, 0, 2, 2, 2], 40),
-    ("large", 50, 50, [0, 20, 20, 15, 10], 6),
-    ("huge", 100, 100, [0, 60, 60, 50, 40], 2),
-    ("hugeeven", 100, 100, [50, 50, 50, 50, 50], 1),
-];
+/// Standard errors in half of a 95% interval.
+const Z: f64 = 1.96;
 
+/// Compares the player's misses with those of the better of hunt and density
 #[derive(Parser)]
 struct Options {
+    #[command(subcommand)]
+    command: Command,
     /// The player's work for a set, as in `battleship --work`
-    #[arg(long, default_value_t = 5000)]
+    #[arg(long, global = true, default_value_t = 1100)]
     work: u64,
-    /// Also play at this work, and compare with that in place of the better baseline
-    #[arg(long)]
-    against: Option<u64>,
-    /// Leaves the endgame search out, though not from the rival of `--against`
-    #[arg(long)]
+    /// Leaves the endgame search out
+    #[arg(long, global = true)]
     no_endgame: bool,
     /// Sets for each class
-    #[arg(long, default_value_t = 10)]
+    #[arg(long, global = true, default_value_t = 10)]
     sets: usize,
-    /// Only these classes
-    #[arg(long, value_delimiter = ',')]
-    only: Vec<String>,
-    /// One class of your own: ROWS,COLS,C1,C2,C3,C4,C5,BOARDS
-    #[arg(long, value_delimiter = ',')]
-    custom: Vec<usize>,
-    #[arg(long, value_enum, default_value = "sequential")]
+    /// How the ships are drawn
+    #[arg(long, global = true, value_enum, default_value = "sequential")]
     placement: Placement,
-    #[arg(long, default_value_t = 1)]
+    /// Draws other boards
+    #[arg(long, global = true, default_value_t = 1)]
     seed: u64,
 }
 
-fn player_misses(boards: &[Board], set_size: usize, work: u64, endgame: bool) -> Vec<f64> {
-    let mut misses = Vec::new();
-    for set in boards.chunks(set_size) {
-        let mut player = Player::new(Budget::Work(work * 1_000_000), 0);
-        if !endgame {
-            player = player.without_endgame();
-        }
-        for (index, board) in set.iter().enumerate() {
-            let mut game = Game::new(board);
-            player.begin(board.shape(), board.fleet(), set.len() - 1 - index);
-            while let Some(cell) = player.aim() {
-                player.observe([Reply::Water, Reply::Hit, Reply::Sunk][game.shoot(cell) as usize]);
-            }
-            assert_eq!(game.ships_afloat(), 0, "the player gave up on\n{board}");
-            misses.push(game.misses() as f64);
-        }
-    }
-    misses
+#[derive(Subcommand)]
+enum Command {
+    /// Prints a row for each class of a file
+    Table {
+        /// On each line: a name, the rows, the columns, five counts of ships, and the boards in a set
+        classes: PathBuf,
+        /// Only the classes with these names
+        #[arg(long, value_delimiter = ',')]
+        only: Vec<String>,
+    },
+    /// Plays one set of many random classes, measures the worst again, and prints those as a class file
+    Survey {
+        /// How many to draw
+        #[arg(long, default_value_t = 300)]
+        classes: usize,
+        /// Their longest side
+        #[arg(long, default_value_t = 40)]
+        side: usize,
+        /// How many to measure again
+        #[arg(long, default_value_t = 30)]
+        worst: usize,
+    },
 }
 
-fn baseline_misses(boards: &[Board], style: Style) -> Vec<f64> {
-    let misses = |board: &Board| {
-        let (mut game, mut opponent) = (Game::new(board), Opponent::new(style, board.shape(), board.fleet()));
-        while let Some(cell) = opponent.aim() {
-            opponent.observe(cell, game.shoot(cell));
-        }
-        game.misses() as f64
-    };
-    boards.iter().map(misses).collect()
-}
-
-fn mean(values: &[f64]) -> f64 {
-    values.iter().sum::<f64>() / values.len() as f64
+struct Comparison {
+    rival: f64,
+    ratio: f64,
+    variance: f64,
+    seconds_a_set: f64,
 }
 
 fn main() -> Result<(), String> {
     let options = Options::parse();
-    let classes = match options.custom[..] {
-        [] => CLASSES
-            .into_iter()
-            .filter(|class| options.only.is_empty() || options.only.iter().any(|name| name == class.0))
-            .collect(),
-        [rows, cols, a, b, c, d, e, boards] => vec![("custom", rows, cols, [a, b, c, d, e], boards)],
-        _ => return Err("--custom takes eight numbers".into()),
+    match &options.command {
+        Command::Table { classes, only } => table(classes, only, &options),
+        &Command::Survey { classes, side, worst } => survey(classes, side, worst, &options),
+    }
+}
+
+fn compare(class: &Class, sets: usize, seed: u64, options: &Options) -> Result<Comparison, String> {
+    let boards = class.draw(sets, seed, options.placement)?;
+    let (rival, started) = (rival_misses(&boards), Instant::now());
+    let play = |set: &[Board]| {
+        let player = Player::new(Budget::Work(options.work * 1_000_000), 0);
+        play_set(if options.no_endgame { player.without_endgame() } else { player }, set)
     };
-    println!("{:9} {:>9} {:>9} {:>7} {:>7} {:>8}", "class", "rival", "player", "ratio", "95%", "s a set");
+    let own: Vec<f64> = boards.chunks(class.boards).flat_map(play).collect();
+    let seconds_a_set = started.elapsed().as_secs_f64() / sets as f64;
+    // A fleet with one layout leaves nothing to miss.
+    let scale = mean(&rival).max(1e-9);
+    let ratio = mean(&own).max(1e-9) / scale;
+    let squares: Vec<f64> =
+        own.iter().zip(&rival).map(|(own, rival)| ((own - ratio * rival) / scale).powi(2)).collect();
+    Ok(Comparison { rival: scale, ratio, variance: mean(&squares) / (squares.len() - 1) as f64, seconds_a_set })
+}
+
+fn table(path: &Path, only: &[String], options: &Options) -> Result<(), String> {
+    println!("{:9} {:>9} {:>7} {:>7} {:>8}", "class", "rival", "ratio", "95%", "s a set");
     let (mut log_ratios, mut variances) = (Vec::new(), Vec::new());
-    for (name, rows, cols, fleet, set_size) in classes {
-        let mut generator = Generator::new(options.seed, options.placement);
-        let boards = (0..options.sets * set_size).map(|_| generator.board(Shape { rows, cols }, fleet));
-        let boards: Vec<Board> = boards.collect::<Result<_, _>>()?;
-        let rivals = match options.against {
-            Some(work) => vec![player_misses(&boards, set_size, work, true)],
-            None => vec![baseline_misses(&boards, Style::Hunt), baseline_misses(&boards, Style::Density)],
-        };
-        let rival = rivals.iter().min_by(|a, b| mean(a).total_cmp(&mean(b))).ok_or("no rival")?;
-        let started = Instant::now();
-        let own = player_misses(&boards, set_size, options.work, !options.no_endgame);
-        let seconds = started.elapsed().as_secs_f64() / options.sets as f64;
-        let (ratio, scale) = (mean(&own) / mean(rival), mean(rival));
-        let squares: Vec<f64> =
-            own.iter().zip(rival).map(|(own, rival)| ((own - ratio * rival) / scale).powi(2)).collect();
-        let variance = mean(&squares) / (squares.len() - 1) as f64;
-        println!("{name:9} {scale:9.2} {:9.2} {ratio:7.3} {:7.3} {seconds:8.2}", mean(&own), 1.96 * variance.sqrt());
+    for class in read_classes(path)?.iter().filter(|class| only.is_empty() || only.contains(&class.name)) {
+        let Comparison { rival, ratio, variance, seconds_a_set } = compare(class, options.sets, options.seed, options)?;
+        println!("{:9} {rival:9.2} {ratio:7.3} {:7.3} {seconds_a_set:8.2}", class.name, Z * variance.sqrt());
         log_ratios.push(ratio.ln());
         variances.push(variance);
     }
-    let margin = 1.96 * (mean(&variances) / variances.len() as f64).sqrt();
-    println!("{:29} {:7.3} {margin:7.3}", "geomean", mean(&log_ratios).exp());
+    let margin = Z * (mean(&variances) / variances.len() as f64).sqrt();
+    println!("{:19} {:7.4} {margin:7.4}", "geomean", mean(&log_ratios).exp());
+    Ok(())
+}
+
+fn survey(count: usize, side: usize, worst: usize, options: &Options) -> Result<(), String> {
+    let mut random = ChaCha8Rng::seed_from_u64(options.seed);
+    let mut first_look = Vec::new();
+    while first_look.len() < count {
+        let class = Class::random(side, 0.0, &mut random);
+        // A fleet that cannot be placed is passed over.
+        first_look.extend(compare(&class, 1, options.seed, options).map(|found| (found.ratio, class)));
+    }
+    let log_ratios: Vec<f64> = first_look.iter().map(|(ratio, _)| ratio.ln()).collect();
+    println!("# geomean of {count} random classes: {:.4}", mean(&log_ratios).exp());
+    first_look.sort_by(|a, b| b.0.total_cmp(&a.0));
+    // The worst of many are mostly the unlucky, so only new boards tell.
+    let mut second_look = Vec::new();
+    for (_, class) in first_look.into_iter().take(worst) {
+        second_look.push((compare(&class, options.sets, !options.seed, options)?, class));
+    }
+    second_look.sort_by(|a, b| b.0.ratio.total_cmp(&a.0.ratio));
+    for (Comparison { ratio, variance, .. }, class) in second_look {
+        println!("{:40} # {ratio:.3} ± {:.3}", class.to_string(), Z * variance.sqrt());
+    }
     Ok(())
 }

@@ -4,7 +4,8 @@
 //! also values the replies that did not come, and a shot is judged by the mean over all replies.
 
 use crate::critic;
-use battleship::tuning::{target_placements, Features, Network, Placement, Position, Reply, Square};
+use crate::model::Model;
+use battleship::tuning::{target_placements, Features, Placement, Position, Reply, Square};
 
 pub struct Baseline {
     chance_of_actual: f32,
@@ -51,7 +52,8 @@ impl Baseline {
         square: Square,
         actual: Reply,
         chances: [f32; 3],
-        critic: &Network,
+        critic: &Model,
+        uniform: f32,
         scratch: &mut Features,
     ) -> Baseline {
         let actual_share = ((position.ships_left() as f32 - 2.0) / 4.0).clamp(0.0, 1.0);
@@ -69,7 +71,7 @@ impl Baseline {
             baseline.chance_of_actual -= chance;
             baseline.others += chance * f32::from(reply == Reply::Water);
             if after.ships_left() > 0 {
-                scratch.refresh(&after);
+                scratch.refresh(&after, uniform);
                 let (inputs, scale) = critic::describe(&after, scratch, &target);
                 baseline.others += chance * critic::misses(critic, &inputs, scale);
             }

@@ -1,8 +1,9 @@
 //! What the critic sees. It guesses the misses still to come, so that a shot is not blamed for luck.
 
-use battleship::tuning::{inputs, Features, Mark, Network, Placement, Position, Targets, LONGEST};
+use crate::model::Model;
+use battleship::tuning::{inputs, Features, Mark, Placement, Position, Targets, LONGEST};
 
-pub const INPUTS: usize = inputs::position::WIDTH + 40;
+pub const INPUTS: usize = inputs::position::WIDTH + 41;
 
 /// The critic's inputs, and the scale by which its output becomes misses.
 pub fn describe(position: &Position, features: &Features, target: &[Placement]) -> (Vec<f32>, f32) {
@@ -10,7 +11,12 @@ pub fn describe(position: &Position, features: &Features, target: &[Placement]) 
     let cover = if position.afloat(1) > 0 { open } else { features.lattices(0).map_or(0.0, |own| own.cheapest as f32) };
     let scale = cover + position.ships_left() as f32 + 2.0;
     let mut inputs = features.position_inputs().to_vec();
-    inputs.extend([3.0 / scale, 3.0 * position.ships_left() as f32 / scale, cover / scale]);
+    inputs.extend([
+        3.0 / scale,
+        3.0 * position.ships_left() as f32 / scale,
+        cover / scale,
+        2.0 * features.cover() as f32 / scale,
+    ]);
     let sum = |values: &[f32]| lane_sum(values, |value| value);
     for rank in 0..inputs::RANKS {
         let (Some(lattices), prices) = (features.lattices(rank), features.prices(rank)) else {
@@ -51,8 +57,8 @@ pub fn describe(position: &Position, features: &Features, target: &[Placement]) 
     (inputs, scale)
 }
 
-pub fn misses(critic: &Network, inputs: &[f32], scale: f32) -> f32 {
-    scale * 0.25 * critic.score(&critic.shared_sums(&[]), inputs)
+pub fn misses(critic: &Model, inputs: &[f32], scale: f32) -> f32 {
+    scale * 0.25 * critic.score(inputs)
 }
 
 /// Eight sums side by side, which the compiler may vectorise.

@@ -1,15 +1,21 @@
 //! The boards to learn from: random shapes and fleets, most of them small because those games are cheap.
 
 use grid::Shape;
+use gridworks_tuning::classes::{random_fleet, Class, JAMMED};
+use rand::seq::IndexedRandom;
 use rand::Rng;
 use referee::Fleet;
 
-pub fn draw(random: &mut impl Rng) -> (Shape, Fleet) {
+/// One game in twenty is of a class on which the player was found weak.
+pub fn draw(weak_classes: &[Class], random: &mut impl Rng) -> (Shape, Fleet) {
+    if let Some(class) = weak_classes.choose(random).filter(|_| random.random_ratio(1, 20)) {
+        return (class.shape, class.fleet);
+    }
     let sides = match random.random_range(0..100) {
-        0..12 => 4..=7,
-        12..72 => 7..=12,
-        72..90 => 10..=18,
-        90..97 => 16..=24,
+        0..18 => 3..=7,
+        18..76 => 7..=12,
+        76..92 => 10..=18,
+        92..98 => 16..=24,
         _ => 24..=32,
     };
     let shape = if random.random_ratio(1, 10) {
@@ -17,17 +23,10 @@ pub fn draw(random: &mut impl Rng) -> (Shape, Fleet) {
     } else {
         Shape { rows: random.random_range(sides.clone()), cols: random.random_range(sides) }
     };
-    let smallest = [1, 1, 1, 2, 2, 2, 2, 2, 2, 3, 3, 3, 4][random.random_range(0..13)];
-    let largest = if random.random_ratio(3, 4) { 5 } else { random.random_range(smallest.max(3)..=5) };
-    let largest = largest.min(shape.rows.max(shape.cols));
-    let cover = if shape.area() > 250 { 0.02..0.22 } else { 0.08..0.32 };
-    let mut cells = shape.area() as f32 * random.random_range(cover);
-    let mut fleet = Fleet::default();
-    let mut size = smallest;
-    while cells > 0.0 {
-        fleet[size - 1] += 1;
-        cells -= size as f32;
-        size = random.random_range(smallest..=largest);
-    }
-    (shape, fleet)
+    let fullness = match () {
+        _ if random.random_ratio(1, 6) => 0.45..JAMMED,
+        _ if shape.area() > 250 => 0.03..0.36,
+        _ => 0.14..0.52,
+    };
+    (shape, random_fleet(shape, random.random_range(fullness), random))
 }

@@ -1,9 +1,11 @@
 //! Plays games with a softmax over the networks' scores, and turns them into gradients.
 
 use crate::baseline::{self, Baseline};
-use crate::learner::backpropagate;
+use crate::model::Model;
 use crate::{critic, curriculum};
 use battleship::tuning::{target_placements, Features, Network, Position, Reply, Square, TargetFeatures, Window};
+use gridworks_tuning::classes::Class;
+use gridworks_tuning::games;
 use rand::{Rng, SeedableRng};
 use rand_chacha::ChaCha8Rng;
 use referee::{Board, Game, Generator, Placement};
@@ -14,7 +16,10 @@ const DRAWS: usize = 6;
 
 pub struct Objective<'a> {
     /// The hunt policy, the target policy and the critic.
-    pub networks: [&'a Network; 3],
+    pub models: [&'a Model; 3],
+    /// The two policies as the player runs them, which is faster.
+    pub networks: [Network; 2],
+    pub weak_classes: &'a [Class],
     pub entropy: f32,
     pub lambda: f32,
 }
@@ -30,14 +35,13 @@ pub struct Gradients {
 
 /// A shot that was considered: its part in the gradients of the choice's log chance and of the entropy.
 struct Alternative {
-    shot: Vec<f32>,
+    inputs: Vec<f32>,
     log_chance: f32,
     entropy: f32,
 }
 
 struct Sample {
     policy: usize,
-    shared: Vec<f32>,
     alternatives: Vec<Alternative>,
     critic_inputs: Vec<f32>,
     scale: f32,
@@ -69,27 +73,25 @@ impl Worker {
     }
 
     pub fn play(&mut self, objective: &Objective, turns: usize) -> Gradients {
-        let sums = objective.networks.map(|network| vec![0.0; network.weights.len()]);
+        let sums = objective.models.map(|model| vec![0.0; model.weights.len()]);
         let mut gradients = Gradients { sums, ..Gradients::default() };
         while gradients.turns < turns {
-            let (shape, fleet) = curriculum::draw(&mut self.random);
-            let edges: usize = (1..).zip(fleet).map(|(size, count)| count * (3 * size + 1)).sum();
-            // A fleet this tight is rare in a contest, and slow to place.
-            if edges * 10 > 6 * (2 * shape.area() + shape.rows + shape.cols) {
-                continue;
-            }
-            if let Ok(board) = self.generators[gradients.games % 2].board(shape, fleet) {
-                learn(objective, &self.game(objective, &board), &mut gradients);
+            let (shape, fleet) = curriculum::draw(objective.weak_classes, &mut self.random);
+            // The player is sure of the placement in most games, and in the others it has only its prior.
+            let is_uniform = self.random.random_bool(0.4);
+            let belief = if self.random.random_bool(0.2) { 0.4 } else { f32::from(is_uniform) };
+            if let Ok(board) = self.generators[usize::from(is_uniform)].board(shape, fleet) {
+                learn(objective, &self.game(objective, &board, belief), &mut gradients);
             }
         }
         gradients
     }
 
-    fn game(&mut self, objective: &Objective, board: &Board) -> Vec<Sample> {
+    fn game(&mut self, objective: &Objective, board: &Board, uniform: f32) -> Vec<Sample> {
         let (mut game, mut position) = (Game::new(board), Position::new(board.shape(), board.fleet()));
         let mut turns = Vec::new();
         while position.ships_left() > 0 {
-            self.features.refresh(&position);
+            self.features.refresh(&position, uniform);
             self.squares.clear();
             self.shots.clear();
             let mut list = |square: Square, shot: &[f32]| {
@@ -106,22 +108,14 @@ impl Worker {
                     .for_each(|index| list(own.targets.squares[index], &own.shot_inputs(&position, index)));
                 (1, own.position_inputs(&position).to_vec())
             };
-            let (square, alternatives) = self.choose(objective.networks[policy], &shared);
+            let (square, alternatives) = self.choose(&objective.networks[policy], &shared);
             let (critic_inputs, scale) = critic::describe(&position, &self.features, &target);
-            let reply = [Reply::Water, Reply::Hit, Reply::Sunk][game.shoot(position.cell(square)) as usize];
+            let reply = games::reply(game.shoot(position.cell(square)));
             let chances = baseline::chances(&position, &self.features, &target, square);
             let baseline =
-                Baseline::new(&position, square, reply, chances, objective.networks[CRITIC], &mut self.scratch);
+                Baseline::new(&position, square, reply, chances, objective.models[CRITIC], uniform, &mut self.scratch);
             position.record(square, reply);
-            turns.push(Sample {
-                policy,
-                shared,
-                alternatives,
-                critic_inputs,
-                scale,
-                missed: reply == Reply::Water,
-                baseline,
-            });
+            turns.push(Sample { policy, alternatives, critic_inputs, scale, missed: reply == Reply::Water, baseline });
         }
         turns
     }
@@ -146,9 +140,9 @@ impl Worker {
         distinct.dedup();
         let alternative = |&which: &usize| {
             let share = drawn.iter().filter(|&&other| other == which).count() as f32 / DRAWS as f32;
-            let shot = self.shots[which * width..][..width].to_vec();
+            let inputs = [shared, &self.shots[which * width..][..width]].concat();
             Alternative {
-                shot,
+                inputs,
                 log_chance: f32::from(which == chosen) - share,
                 entropy: share * (mean_score - scores[which]),
             }
@@ -159,7 +153,7 @@ impl Worker {
 
 /// Generalised advantage estimation, from the last turn back.
 fn learn(objective: &Objective, turns: &[Sample], gradients: &mut Gradients) {
-    let critic = objective.networks[CRITIC];
+    let critic = objective.models[CRITIC];
     let (mut next_value, mut trace) = (0.0, 0.0);
     // A miss matters less on a large board, but such games are fewer too.
     let weight = turns[0].scale.powf(-0.5);
@@ -170,16 +164,10 @@ fn learn(objective: &Objective, turns: &[Sample], gradients: &mut Gradients) {
         trace = td_error + objective.lambda * trace;
         next_value = value;
         let advantage = trace + turn.baseline.actual_share * (actual - value - td_error);
-        backpropagate(critic, &[], &turn.critic_inputs, advantage / turn.scale.sqrt(), &mut gradients.sums[CRITIC]);
-        for Alternative { shot, log_chance, entropy } in &turn.alternatives {
+        critic.backpropagate(&turn.critic_inputs, advantage / turn.scale.sqrt(), &mut gradients.sums[CRITIC]);
+        for Alternative { inputs, log_chance, entropy } in &turn.alternatives {
             let factor = weight * (objective.entropy * entropy - advantage * log_chance);
-            backpropagate(
-                objective.networks[turn.policy],
-                &turn.shared,
-                shot,
-                factor,
-                &mut gradients.sums[turn.policy],
-            );
+            objective.models[turn.policy].backpropagate(inputs, factor, &mut gradients.sums[turn.policy]);
         }
         gradients.critic_error += td_error * td_error;
     }

@@ -6,11 +6,14 @@ mod critic;
 mod curriculum;
 mod episode;
 mod learner;
+mod model;
 mod optimiser;
 
-use battleship::tuning::inputs::{planar, position, target_position, target_shot, HUNT_INPUTS, TARGET_INPUTS};
+use battleship::tuning::inputs::{planar, target_shot, HUNT, TARGET};
+use battleship::tuning::Network;
 use clap::Parser;
 use episode::{Gradients, Objective, Worker};
+use gridworks_tuning::classes::read_classes;
 use learner::Learner;
 use rand::SeedableRng;
 use rand_chacha::ChaCha8Rng;
@@ -28,6 +31,9 @@ struct Options {
     /// A file to save the exact weights in, and to go on from if it exists
     #[arg(long)]
     checkpoint: Option<PathBuf>,
+    /// A class file from `arena survey`, to train more on
+    #[arg(long)]
+    weak_classes: Option<PathBuf>,
     /// Turns that each thread plays for a step
     #[arg(long, default_value_t = 4000)]
     batch: usize,
@@ -51,19 +57,23 @@ fn main() -> io::Result<()> {
     let mut random = ChaCha8Rng::seed_from_u64(options.seed);
     // Each policy starts out liking a likely hit, the first feature of its own.
     let mut learners = [
-        Learner::new(HUNT_INPUTS, Some(position::WIDTH + planar::RELATIVE_CHANCE), &mut random),
-        Learner::new(TARGET_INPUTS, Some(target_position::WIDTH + target_shot::CHANCE), &mut random),
+        Learner::new(HUNT.position + HUNT.shot, Some(HUNT.position + planar::RELATIVE_CHANCE), &mut random),
+        Learner::new(TARGET.position + TARGET.shot, Some(TARGET.position + target_shot::CHANCE), &mut random),
         Learner::new(critic::INPUTS, None, &mut random),
     ];
     if let Some(path) = options.checkpoint.as_ref().filter(|path| path.exists()) {
         learners.iter_mut().zip(fs::read_to_string(path)?.lines()).for_each(|(learner, line)| learner.load(line));
     }
+    let weak_classes =
+        &options.weak_classes.as_deref().map_or(Ok(Vec::new()), read_classes).map_err(io::Error::other)?;
     let mut workers: Vec<Worker> = (0..options.threads).map(|which| Worker::new(options.seed * 1000 + which)).collect();
     let (mut games, mut log_misses, mut critic_error, mut turns) = (0, 0.0, 0.0, 0);
     for update in 1..=options.updates {
         let left = 1.0 - update as f32 / options.updates as f32;
-        let networks = learners.each_ref().map(|learner| &learner.network);
-        let objective = &Objective { networks, entropy: options.entropy * left, lambda: options.lambda };
+        let models = learners.each_ref().map(|learner| &learner.model);
+        let networks = [Network::new(&models[0].weights, HUNT), Network::new(&models[1].weights, TARGET)];
+        let objective =
+            &Objective { models, networks, weak_classes, entropy: options.entropy * left, lambda: options.lambda };
         let batches: Vec<Gradients> = thread::scope(|scope| {
             let running: Vec<_> =
                 workers.iter_mut().map(|own| scope.spawn(move || own.play(objective, options.batch))).collect();

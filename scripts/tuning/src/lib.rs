@@ -1,0 +1,4 @@
+//! What the tuning programs share.
+
+pub mod classes;
+pub mod games;
