@@ -27,6 +27,7 @@ fn the_referee_passes_every_built_in_set_and_fixed_work_repeats() {
         String::from_utf8(report)
             .unwrap()
             .lines()
+            .filter(|line| line.contains(" turns ("))
             .map(|line| line.split('(').next().unwrap().into())
             .collect::<Vec<String>>()
     };

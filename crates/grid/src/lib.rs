@@ -8,6 +8,9 @@ mod decode;
 mod error;
 mod geometry;
 #[cfg(not(judge))]
+#[doc(hidden)]
+pub mod page;
+#[cfg(not(judge))]
 mod save;
 mod tokens;
 

@@ -1,233 +1,243 @@
-// Plays the games of a record. The referee has judged every shot, so this only draws.
+// Shows the games of a record, several players side by side. The address holds the set, board, turn and players.
+import { bindButtons, bindKeys, counted, create, element, show, swatch } from "../../grid/page/dom.js";
+import { Playback } from "../../grid/page/playback.js";
+import { Viewport } from "../../grid/page/viewport.js";
+import { causeRows, faultSection, rankBoards } from "./analysis.js";
+import { CAUSES, COLOURS, decode, decorate, placementCounts, positionAt, shade } from "./board.js";
 
 /**
- * @typedef {{cells: number[], sunk: number | null}} Ship
- * @typedef {{rows: number, cols: number, ships: Ship[], shots: number[], turns: number, misses: number}} Game
- * @typedef {{player: string, referee: string | null}} Exchange
- * @typedef {{board: number, turn: number, cause: string, hint: string | null, exchanges: Exchange[], stderr: string}} Fault
- * @typedef {{name: string, boards: number, verdict: string | null, fault: Fault | null}} SetHead
+ * Each counts from 0.
+ * @typedef {{set: number, board?: number, turn?: number, shown: number[]}} Place
+ * @typedef {{colours: Int32Array, counts?: Int32Array, caption: string, lastCell?: number}} Picture
+ * @typedef {{canvas: HTMLCanvasElement, caption: HTMLElement, player: number, picture?: Picture}} Panel
  */
-
-/**
- * @template {HTMLElement} T
- * @param {string} id
- * @param {new () => T} kind
- * @returns {T}
- */
-function element(id, kind) {
-  const found = document.getElementById(id);
-  if (!(found instanceof kind)) throw new Error(`the page has no ${id}`);
-  return found;
-}
-
-/**
- * @param {string} id
- * @param {string} text
- */
-function show(id, text) {
-  element(id, HTMLElement).textContent = text;
-}
-
-/** @type {[SetHead, Game[]][]} */
-const recorded = JSON.parse(element("data", HTMLScriptElement).text);
-const sets = recorded.map(([head, games]) => ({ ...head, games })).filter((set) => set.games.length > 0);
-const canvas = element("sea", HTMLCanvasElement);
-const setChoice = element("set", HTMLSelectElement);
-const boardChoice = element("board", HTMLInputElement);
-const scrub = element("scrub", HTMLInputElement);
-const reveal = element("reveal", HTMLInputElement);
 
 const REPLIES = ["AGUA", "TOCADO", "HUNDIDO"];
-const WASTES = ["", "a repeat", "next to a sunk ship", "after the last ship"];
-const COLOURS = { unknown: 0xdbe9f6, water: 0x5b9bd5, hit: 0xd93a2b, sunk: 0x39424e, ship: 0xa3acb7, wasted: 0xf5b300 };
-const SMALLEST_TILE = 6;
-const SECONDS_A_GAME = 20;
+const MOST_LISTED = 1000;
+/** Browsers refuse more than about ten changes of the address a second. */
+const ADDRESS_PERIOD_MS = 150;
 
-let set = sets[0];
-let board = 0;
-let game = set.games[0];
-/** The turns shown, with the fraction of the next while playing. */
-let clock = 0;
-let playing = false;
+/** @type {{players: string[], sets: import("./analysis.js").BoardSet[]}} */
+const { players, sets } = JSON.parse(element("data", HTMLScriptElement).text);
+const scoreboard = document.getElementById("scoreboard");
+const stage = element("stage", HTMLElement);
+const setChoice = element("set", HTMLSelectElement);
+const boardChoice = element("board", HTMLInputElement);
+const rankingChoice = element("ranking", HTMLSelectElement);
+const reveal = element("reveal", HTMLInputElement);
+const shading = element("shade", HTMLInputElement);
+const ticks = players.map(() => Object.assign(create("input", ""), { type: "checkbox" }));
+const playback = new Playback("turn", 4, showTurn);
+const viewport = new Viewport(0, draw);
 
-/** @param {number} shot */
-const decode = (shot) => ({ cell: shot >> 4, waste: (shot >> 2) & 3, reply: shot & 3 });
-/** @param {number} colour */
-const css = (colour) => `#${colour.toString(16).padStart(6, "0")}`;
+let place = { set: 0, board: 0, shown: [0] };
+/** @type {Panel[]} */
+let panels = [];
+/** @type {ReturnType<typeof rankBoards>} */
+let ranking = [];
+let turnShown = -1;
+let addressTimer = 0;
 
-/**
- * @param {number} turn
- * @returns {{colours: Int32Array, wasted: number[]}} each cell's colour, and the cells of the wasted shots
- */
-function position(turn) {
-  const colours = new Int32Array(game.rows * game.cols).fill(COLOURS.unknown);
-  const wasted = [];
-  for (const ship of reveal.checked ? game.ships : []) for (const cell of ship.cells) colours[cell] = COLOURS.ship;
-  for (let made = 0; made < turn; made++) {
-    const { cell, waste, reply } = decode(game.shots[made]);
-    colours[cell] = reply === 0 ? COLOURS.water : COLOURS.hit;
-    if (waste > 0) wasted.push(cell);
-  }
-  for (const { cells, sunk } of game.ships) {
-    if (sunk !== null && sunk <= turn) for (const cell of cells) colours[cell] = COLOURS.sunk;
-  }
-  return { colours, wasted };
-}
+const currentBoard = () => sets[place.set].boards[place.board];
+/** @param {number} player */
+const gameOf = (player) => sets[place.set].runs[player].games.at(place.board);
 
 /**
- * One pixel a cell, scaled up, and then what needs more room than a pixel.
- * @param {ReturnType<typeof position>} shown
- * @param {number | undefined} lastCell
+ * @param {number} player
+ * @returns {Picture}
  */
-function draw({ colours, wasted }, lastCell) {
-  const pen = canvas.getContext("2d");
-  if (!pen) return;
-  const { rows, cols } = game;
-  const side = canvas.width / cols;
-  const roomy = side >= SMALLEST_TILE;
-  for (const cell of roomy ? [] : wasted) colours[cell] = COLOURS.wasted;
-  const pixels = new ImageData(cols, rows);
-  const view = new DataView(pixels.data.buffer);
-  colours.forEach((colour, cell) => view.setInt32(4 * cell, (colour << 8) | 255));
-  const picture = new OffscreenCanvas(cols, rows);
-  picture.getContext("2d")?.putImageData(pixels, 0, 0);
-  pen.imageSmoothingEnabled = false;
-  pen.drawImage(picture, 0, 0, canvas.width, canvas.height);
-  /** @type {(cell: number, inset: number) => [number, number, number, number]} */
-  const square = (cell, inset) => {
-    const inner = side - 2 * inset;
-    return [side * (cell % cols) + inset, side * Math.floor(cell / cols) + inset, inner, inner];
-  };
-  if (roomy) {
-    pen.fillStyle = "#fff8";
-    for (let row = 1; row < rows; row++) pen.fillRect(0, side * row, canvas.width, 1);
-    for (let col = 1; col < cols; col++) pen.fillRect(side * col, 0, 1, canvas.height);
-    pen.fillStyle = css(COLOURS.wasted);
-    for (const cell of wasted) pen.fillRect(...square(cell, side * 0.28));
+function pictureOf(player) {
+  const [board, game] = [currentBoard(), gameOf(player)];
+  if (!game) return { colours: new Int32Array(board.rows * board.cols).fill(0xffffff), caption: "did not reach this board" };
+  const turn = Math.min(playback.step, game.shots.length);
+  const position = positionAt(board, game, turn, reveal.checked);
+  const counts = shading.checked ? placementCounts(board, position) : undefined;
+  if (counts) shade(position.colours, counts);
+  const sunk = `${game.sunk.filter((at) => at !== null && at <= turn).length} of ${board.ships.length} sunk`;
+  if (turn === 0) return { colours: position.colours, counts, caption: sunk };
+  const { cell, cause, reply } = decode(game.shots[turn - 1]);
+  const shot = `${Math.floor(cell / board.cols)} ${cell % board.cols}: ${REPLIES[reply]}`;
+  const caption = `${shot}${cause > 0 ? `, ${CAUSES[cause].name}` : ""}; ${sunk}`;
+  return { colours: position.colours, counts, caption, lastCell: cell };
+}
+
+function draw() {
+  const board = currentBoard();
+  if (element("viewer", HTMLElement).hidden || !board) return;
+  arrangePanels(board);
+  for (const panel of panels) {
+    const { colours, caption, lastCell } = (panel.picture ??= pictureOf(panel.player));
+    panel.caption.textContent = caption;
+    viewport.draw(panel.canvas, (cell) => colours[cell], (pen, frame) => decorate(pen, frame, board, lastCell));
   }
-  pen.lineWidth = Math.max(2, side / 14);
-  if (lastCell !== undefined) pen.strokeRect(...square(lastCell, roomy ? pen.lineWidth / 2 : -3));
-}
-
-/** @param {number} time */
-function seek(time) {
-  clock = Math.max(0, Math.min(game.shots.length, time));
-  playing &&= clock < game.shots.length;
-  const turn = Math.floor(clock);
-  const shown = position(turn);
-  const last = turn > 0 ? decode(game.shots[turn - 1]) : undefined;
-  draw(shown, last?.cell);
-  const sunk = game.ships.filter((ship) => ship.sunk !== null && ship.sunk <= turn).length;
-  const lines = [`Turn ${turn} of ${game.turns}; ${sunk} of ${game.ships.length} sunk; ${shown.wasted.length} wasted`];
-  if (last) {
-    const shot = `${Math.floor(last.cell / game.cols)} ${last.cell % game.cols}: ${REPLIES[last.reply]}`;
-    lines.push(last.waste > 0 ? `${shot}, wasted: ${WASTES[last.waste]}` : shot);
-  }
-  show("status", lines.join("\n"));
-  show("play", playing ? "Pause" : "Play");
-  scrub.value = String(turn);
-}
-
-function fit() {
-  const room = canvas.parentElement ?? document.body;
-  const fitting = Math.min(room.clientWidth / game.cols, room.clientHeight / game.rows, 90) * devicePixelRatio;
-  const side = Math.max(1, Math.floor(fitting));
-  canvas.width = side * game.cols;
-  canvas.height = side * game.rows;
-  canvas.style.width = `${(Math.min(side, fitting) * game.cols) / devicePixelRatio}px`;
-  seek(clock);
-}
-
-function describeFault() {
-  const fault = set.fault?.board === board + 1 ? set.fault : null;
-  element("fault", HTMLElement).hidden = !fault;
-  if (!fault) return;
-  show("cause", `${set.verdict} at turn ${fault.turn}: ${fault.cause}`);
-  show("hint", fault.hint ?? "");
-  const lines = fault.exchanges.map(({ player, referee }) => (referee ? `${player} → ${referee}` : player));
-  show("exchanges", lines.join("\n") || "(none)");
-  show("stderr", fault.stderr || "(empty)");
+  const cell = viewport.pointedCell;
+  if (cell === undefined) return show("readout", "Point at a cell for its row and column.");
+  const counts = panels.map(({ picture }) => picture?.counts?.[cell] ?? "–").join(", ");
+  show("readout", `Row ${Math.floor(cell / board.cols)}, column ${cell % board.cols}${shading.checked ? `; placements: ${counts}` : ""}`);
 }
 
 /**
- * Shows a board of the chosen set, at its end.
- * @param {number} index
+ * In as many columns as give the largest cells.
+ * @param {import("./board.js").Board} board
  */
-function open(index) {
-  set = sets[setChoice.selectedIndex];
-  board = Math.max(0, Math.min(set.games.length - 1, Math.floor(index) || 0));
-  game = set.games[board];
-  boardChoice.max = String(set.games.length);
-  boardChoice.value = String(board + 1);
-  scrub.max = String(game.shots.length);
-  const tally = game.shots.length < game.turns ? `the first ${game.shots.length} were kept` : `${game.misses} misses`;
-  show("summary", `Board ${board + 1} of ${set.boards}: ${game.rows}×${game.cols}, ${game.turns} turns, ${tally}`);
-  describeFault();
-  playing = false;
-  clock = game.shots.length;
-  fit();
+function arrangePanels({ rows, cols }) {
+  /** @param {number} columns */
+  const side = (columns) =>
+    Math.min((stage.clientWidth / columns - 40) / cols, (stage.clientHeight / Math.ceil(panels.length / columns) - 60) / rows);
+  const columns = panels.map((_, index) => index + 1).reduce((best, next) => (side(next) > side(best) ? next : best), 1);
+  stage.style.gridTemplate = `repeat(${Math.ceil(panels.length / columns)}, 1fr) / repeat(${columns}, 1fr)`;
 }
 
-function worstBoard() {
-  const { fault, games } = sets[setChoice.selectedIndex];
-  if (fault) return fault.board - 1;
-  return games.reduce((worst, { misses }, index) => (misses > games[worst].misses ? index : worst), 0);
+function redraw() {
+  for (const panel of panels) panel.picture = undefined;
+  element("shade-note", HTMLElement).hidden = !shading.checked;
+  draw();
 }
 
-/** @param {number} time */
-function stopAt(time) {
-  playing = false;
-  seek(time);
+function showTurn() {
+  if (turnShown === playback.step) return;
+  turnShown = playback.step;
+  const most = Math.max(0, ...place.shown.map((player) => gameOf(player)?.turns ?? 0));
+  const kept = most > lastTurn() ? `; the record keeps the first ${lastTurn()}` : "";
+  show("status", `Turn ${turnShown} of ${most}${kept}`);
+  redraw();
+  if (addressTimer) return;
+  keepAddress();
+  addressTimer = setTimeout(() => {
+    addressTimer = 0;
+    keepAddress();
+  }, ADDRESS_PERIOD_MS);
 }
 
-/** @type {Record<string, () => void>} */
-const actions = {
-  first: () => stopAt(0),
-  back: () => stopAt(Math.floor(clock) - 1),
-  play: () => {
-    playing = !playing;
-    seek(playing && clock === game.shots.length ? 0 : clock);
-  },
-  step: () => stopAt(Math.floor(clock) + 1),
-  last: () => stopAt(game.shots.length),
-  worst: () => open(worstBoard()),
-};
-/** @type {Record<string, (() => void) | undefined>} */
-const keys = {
-  home: actions.first,
-  arrowleft: actions.back,
-  " ": actions.play,
-  arrowright: actions.step,
-  end: actions.last,
-  arrowup: () => open(board - 1),
-  arrowdown: () => open(board + 1),
-  w: actions.worst,
-  r: () => reveal.click(),
-};
+const lastTurn = () => Math.max(0, ...place.shown.map((player) => gameOf(player)?.shots.length ?? 0));
 
-let lastFrame = 0;
-/** @param {number} now */
-function frame(now) {
-  const turnsASecond = Math.max(4, game.shots.length / SECONDS_A_GAME);
-  if (playing) seek(clock + (Math.min(now - lastFrame, 250) / 1000) * turnsASecond);
-  lastFrame = now;
-  requestAnimationFrame(frame);
+function address() {
+  const shown = players.length > 1 ? `&players=${place.shown.map((player) => player + 1).join(",")}` : "";
+  return `#set=${place.set + 1}&board=${sets[place.set].firstBoard + place.board}&turn=${playback.step}${shown}`;
 }
 
-for (const [id, action] of Object.entries(actions)) element(id, HTMLButtonElement).addEventListener("click", action);
-addEventListener("keydown", (event) => {
-  const action = keys[event.key.toLowerCase()];
-  const choosing = event.target === boardChoice || event.target === setChoice;
-  if (!action || choosing || event.ctrlKey || event.metaKey || event.altKey) return;
-  event.preventDefault();
-  action();
+function keepAddress() {
+  if (!element("viewer", HTMLElement).hidden && location.hash !== address()) history.replaceState(null, "", address());
+}
+
+/** @param {number} player */
+function createPanel(player) {
+  const [canvas, caption, game] = [create("canvas", ""), create("p", "line note caption"), gameOf(player)];
+  canvas.setAttribute("role", "img");
+  canvas.setAttribute("aria-label", `The board of ${players[player]}`);
+  viewport.attach(canvas);
+  const tally = game ? `: ${counted(game.turns, "turn")}, ${counted(game.misses, "miss", "misses")}` : "";
+  stage.append(create("div", "panel", create("p", "line name", players[player] + tally), caption, create("div", "frame", canvas)));
+  return { canvas, caption, player };
+}
+
+/** @param {import("./analysis.js").Run[]} runs */
+function describeSet(runs) {
+  const set = sets[place.set];
+  const names = place.shown.map((player) => players[player]);
+  const options = sets.map(({ name, runs }) => new Option(`${name}: ${runs[place.shown[0]].verdict ?? "interrupted"}`));
+  setChoice.replaceChildren(...options);
+  setChoice.selectedIndex = place.set;
+  show("ranking-text", names.length > 1 ? `Boards, from where ${names[0]} lost most` : "Boards, from the worst");
+  const listed = ranking.slice(0, MOST_LISTED);
+  rankingChoice.replaceChildren(...listed.map(({ board, label }) => new Option(`${set.firstBoard + board}: ${label}`, `${board}`)));
+  rankingChoice.value = String(place.board);
+  Object.assign(boardChoice, { min: set.firstBoard, max: set.firstBoard + set.boards.length - 1 });
+  if (boardChoice.valueAsNumber !== set.firstBoard + place.board) boardChoice.valueAsNumber = set.firstBoard + place.board;
+  const board = currentBoard();
+  const number = `Board ${set.firstBoard + place.board}${set.firstBoard > 1 ? "" : ` of ${set.size}`}`;
+  show("summary", board ? `${number}: ${board.rows}×${board.cols}` : "No game was played");
+  element("causes", HTMLElement).replaceChildren(...causeRows(names, runs, place.board));
+  const faults = runs.flatMap((run, at) => {
+    const isHere = run.fault?.board === set.firstBoard + place.board || run.games.length === 0;
+    return run.fault && isHere ? [faultSection(names[at], run, run.fault)] : [];
+  });
+  element("faults", HTMLElement).replaceChildren(...faults);
+  for (const text of document.querySelectorAll("pre")) text.scrollTop = text.scrollHeight;
+  ticks.forEach((tick, player) => (tick.checked = place.shown.includes(player)));
+}
+
+/**
+ * Without a board it opens a failed one, or with several players the worst. Without a turn it shows the end.
+ * @param {Place} wanted
+ */
+function open({ set, board, turn, shown }) {
+  const runs = shown.map((player) => sets[set].runs[player]);
+  ranking = rankBoards(sets[set], runs);
+  board ??= shown.length > 1 || runs[0].fault ? (ranking[0]?.board ?? 0) : 0;
+  place = { set, board: Math.max(0, Math.min(sets[set].boards.length - 1, board)), shown };
+  viewport.setGrid(currentBoard()?.rows ?? 1, currentBoard()?.cols ?? 1);
+  stage.replaceChildren();
+  panels = shown.map(createPanel);
+  describeSet(runs);
+  turnShown = -1;
+  playback.load(lastTurn(), turn ?? Infinity);
+  keepAddress();
+}
+
+/**
+ * Opens a place as a new entry in the history.
+ * @param {Partial<Place>} change
+ */
+function visit(change) {
+  keepAddress();
+  history.pushState(null, "", address());
+  open({ ...place, ...change });
+}
+
+function openAddress() {
+  const parts = new URLSearchParams(location.hash.slice(1));
+  /** @type {(text: string | null) => number | undefined} */
+  const whole = (text) => (/^\d+$/.test(text ?? "") ? Number(text) : undefined);
+  if (scoreboard) {
+    scoreboard.hidden = parts.has("set");
+    element("viewer", HTMLElement).hidden = !parts.has("set");
+    if (!parts.has("set")) return playback.stopAt(playback.step);
+  }
+  const listed = (parts.get("players") ?? "").split(",").map((text) => (whole(text) ?? 0) - 1);
+  const known = [...new Set(listed)].filter((player) => player in players);
+  const shown = known.length > 0 ? known : [0, 1].filter((player) => player in players);
+  const failed = Math.max(0, sets.findIndex(({ runs }) => runs[shown[0]].fault));
+  const asked = (whole(parts.get("set")) ?? 0) - 1;
+  const set = asked in sets ? asked : failed;
+  const board = whole(parts.get("board"));
+  open({ set, board: board && board - sets[set].firstBoard, turn: whole(parts.get("turn")), shown });
+}
+
+/**
+ * With several players the boards follow the ranking.
+ * @param {number} steps
+ */
+function changeBoard(steps) {
+  const order = place.shown.length > 1 ? ranking.map(({ board }) => board) : [...sets[place.set].boards.keys()];
+  const board = order[order.indexOf(place.board) + steps];
+  if (board !== undefined) visit({ board });
+}
+
+/** @param {number} player */
+function togglePlayer(player) {
+  const others = place.shown.filter((other) => other !== player);
+  const shown = ticks[player].checked ? [...others, player] : others;
+  if (shown.length > 0) visit({ shown, turn: playback.step });
+  else ticks[player].checked = true;
+}
+
+const worst = () => visit({ board: ranking[0]?.board });
+bindButtons({ worst });
+bindKeys({ arrowup: () => changeBoard(-1), arrowdown: () => changeBoard(1), w: worst });
+bindKeys({ r: () => reveal.click(), s: () => shading.click() });
+setChoice.addEventListener("change", () => visit({ set: setChoice.selectedIndex, board: undefined }));
+rankingChoice.addEventListener("change", () => visit({ board: Number(rankingChoice.value) }));
+boardChoice.addEventListener("input", () => {
+  const board = boardChoice.valueAsNumber - sets[place.set].firstBoard;
+  if (board in sets[place.set].boards) visit({ board });
 });
-setChoice.addEventListener("change", () => open((sets[setChoice.selectedIndex].fault?.board ?? 1) - 1));
-boardChoice.addEventListener("change", () => open(boardChoice.valueAsNumber - 1));
-scrub.addEventListener("input", () => stopAt(scrub.valueAsNumber));
-reveal.addEventListener("change", () => seek(clock));
-addEventListener("resize", fit);
-for (const { name, verdict } of sets) setChoice.add(new Option(`${name}: ${verdict ?? "interrupted"}`));
-setChoice.selectedIndex = Math.max(0, sets.findIndex(({ fault }) => fault));
-setChoice.dispatchEvent(new Event("change"));
-requestAnimationFrame(frame);
+boardChoice.addEventListener("change", () => (boardChoice.valueAsNumber = sets[place.set].firstBoard + place.board));
+for (const box of [reveal, shading]) box.addEventListener("change", redraw);
+ticks.forEach((tick, player) => tick.addEventListener("change", () => togglePlayer(player)));
+element("players", HTMLElement).append(...ticks.map((tick, player) => create("label", "", tick, " ", players[player])));
+element("players", HTMLElement).hidden = players.length < 2;
+const marks = { hit: COLOURS.hit, sunk: COLOURS.sunk, "hidden ship": COLOURS.ship };
+element("legend", HTMLElement).append(...Object.entries(marks).map(([name, colour]) => create("span", "", swatch(colour), name)));
+addEventListener("popstate", openAddress);
+openAddress();

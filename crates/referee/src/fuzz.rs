@@ -3,20 +3,23 @@
 #[path = "../../grid/tests/mangle/mod.rs"]
 mod mangle;
 
+use crate::boards::file::BoardSet;
 use crate::opponents::{play_as, Style};
 use crate::record::read_record;
 use crate::report::replay_page;
 use crate::run::Interactor;
 use grid::Failure;
-use std::collections::VecDeque;
 
 const REPLIES: &str = "1\n2 3\n1 1 0 0 0\nTOCADO\nHUNDIDO\nAGUA\nAGUA\nAGUA\nHUNDIDO\n";
 
 #[test]
 fn fuzzed_records_become_a_page_or_a_sound_error() {
-    for input in mangle::mutations(include_str!("../tests/data/version-1.jsonl")) {
+    for input in mangle::mutations(include_str!("../tests/data/version-1.jsonl"))
+        .chain(mangle::mutations(include_str!("../tests/data/version-2.jsonl")))
+    {
         match read_record(&input[..]) {
-            Ok(record) => assert_eq!(replay_page(&record.player, &record.sets).matches("</script").count(), 2),
+            Ok(record) if record.sets.is_empty() => {}
+            Ok(record) => assert_eq!(replay_page(&record).matches("</script").count(), 2),
             Err(error) => mangle::assert_sound(&error, &input),
         }
     }
@@ -25,8 +28,9 @@ fn fuzzed_records_become_a_page_or_a_sound_error() {
 #[test]
 fn fuzzed_shots_win_only_by_hitting_every_ship() {
     let boards = crate::read_boards("1 2 3 1 1 0 0 0 ##. ..#".as_bytes()).unwrap();
+    let set = BoardSet { name: String::new(), boards, picked_board: None, arguments: Vec::new() };
     for input in mangle::mutations("0 0\n1 1\n0 1\n1 2\nFIN\n") {
-        let (mut interactor, mut replies) = (Interactor::new(&boards), VecDeque::new());
+        let (mut interactor, mut replies) = (Interactor::new(&set), Vec::new());
         interactor.open(&mut replies);
         let hear = |line| {
             interactor.hear(line, &mut replies, |game| assert!([0, 1, 5].iter().all(|cell| game.shots.contains(cell))))

@@ -7,7 +7,10 @@ mod cli;
 #[cfg(test)]
 mod fuzz;
 mod game;
+mod misses;
+mod names;
 mod opponents;
+mod players;
 mod record;
 mod report;
 mod run;

@@ -1,34 +1,47 @@
-//! Results as text, JSON and CSV. Whatever a user or a player wrote stays plain text in each.
+//! Results as text, JSON, CSV and pages. Whatever a user or a player wrote stays plain text in each.
 
 mod comparison;
+mod csv;
 mod outcome;
-mod replay;
+mod page;
 mod standings;
 
+pub(crate) use self::csv::standings_csv;
 pub(crate) use comparison::Comparison;
-pub(crate) use outcome::{fault_details, fault_lines, outcome_line};
-pub(crate) use replay::replay_page;
-pub(crate) use standings::{standings_csv, standings_table};
+pub(crate) use outcome::{fault_lines, misses_table, outcome_line, FaultDetails, PlayReport};
+pub(crate) use page::{replay_page, scoreboard_page};
+pub(crate) use standings::standings_table;
 
+use crate::names::inert;
 use comfy_table::{presets, CellAlignment, Table};
 
-/// Escapes what a terminal would obey: control characters, and the marks that reorder text.
-fn inert(text: &str) -> String {
-    let obeyed =
-        |letter: char| letter.is_control() || matches!(letter, '\u{202A}'..='\u{202E}' | '\u{2066}'..='\u{2069}');
-    text.chars()
-        .map(|letter| if obeyed(letter) { letter.escape_default().to_string() } else { letter.into() })
-        .collect()
-}
-
-/// Aligns rows: the columns in `words` to the left, and the others to the right.
-fn table(rows: impl IntoIterator<Item = Vec<String>>, words: &[usize]) -> String {
+/// Aligns rows: the columns in `words` to the left, and the others to the right, `gap` apart.
+pub(crate) fn table(rows: impl IntoIterator<Item = Vec<String>>, words: &[usize], gap: u16) -> String {
     let mut table = Table::new();
     table.load_preset(presets::NOTHING);
     table.add_rows(rows.into_iter().map(|row| row.iter().map(|cell| inert(cell)).collect::<Vec<String>>()));
     for (index, column) in table.column_iter_mut().enumerate() {
-        column.set_padding((0, 2));
+        column.set_padding((0, gap));
         column.set_cell_alignment(if words.contains(&index) { CellAlignment::Left } else { CellAlignment::Right });
     }
     table.trim_fmt() + "\n"
+}
+
+pub(crate) fn headings<const COUNT: usize>(words: [&str; COUNT]) -> Vec<String> {
+    words.map(String::from).to_vec()
+}
+
+/// `1 board`, `2 boards`.
+pub(crate) fn counted(count: impl std::fmt::Display, one: &str, many: &str) -> String {
+    let count = count.to_string();
+    format!("{count} {}", if count == "1" { one } else { many })
+}
+
+/// A set's name, quoted if it would be taken for the row that sums the table up.
+fn set_label(name: &str, summary: &str) -> String {
+    if name.trim() == summary {
+        format!("{name:?}")
+    } else {
+        name.into()
+    }
 }

@@ -2,14 +2,10 @@
 
 mod common;
 
-use common::Desk;
+use common::{wait_until, Desk, WIN};
 use rustix::process::{kill_process, test_kill_process, Pid, Signal};
 use serde_json::{json, Value};
 use std::process::{Command, Stdio};
-use std::time::Duration;
-
-/// A correct game on `TWO_BOARDS`.
-const WIN: &str = r"printf '0 0\nFIN\n0 1\n0 1\n0 2\nFIN\n'";
 
 fn judged(script: &str, verdict: &str) -> Value {
     let desk = Desk::new();
@@ -90,11 +86,10 @@ fn a_crash_is_a_runtime_error_with_the_end_of_standard_error() {
 }
 
 #[test]
-fn a_waiting_player_gets_the_hint_to_flush_and_a_looping_one_does_not() {
-    let waiting = assert_fault("cat > /dev/null 3>&1", "TLE", (1, 1), "limit of 1 s");
-    assert!(waiting["hint"].as_str().unwrap().contains("Flush"), "{waiting}");
+fn a_player_that_waits_or_loops_is_late() {
+    assert_fault("cat > /dev/null 3>&1", "TLE", (1, 1), "limit of 1 s");
     let looping = assert_fault("while :; do :; done", "TLE", (1, 1), "limit of 1 s");
-    assert!(looping["hint"].is_null() || !cfg!(target_os = "linux"));
+    assert!(looping["hint"].is_null());
 }
 
 #[test]
@@ -126,8 +121,8 @@ fn a_failed_set_does_not_stop_the_others() {
     desk.write("other", "1\n1 2\n1 0 0 0 0\n.#\n");
     desk.write("player", WIN);
     let text = desk.stdout("play other two -- sh player", 1);
-    let expected = "other: WA on board 1, turn 2: FIN came too early; ships still afloat: 1\ntwo: 4 turns (2 misses, 2";
-    assert!(text.starts_with(expected), "{text}");
+    let expected = "other: WA on board 1, turn 2: FIN came too early; ships still afloat: 1\n";
+    assert!(text.starts_with(expected) && text.contains("\ntwo: 4 turns (2 misses, 2"), "{text}");
 }
 
 #[test]
@@ -147,7 +142,7 @@ fn ctrl_c_ends_the_player_and_keeps_what_was_finished() {
     let arguments = "play --json --time-limit 60 --record record two two -- sh player".split(' ');
     let mut command = Command::new(env!("CARGO_BIN_EXE_referee"));
     let referee = command.current_dir(&desk.0).args(arguments).stdout(Stdio::piped()).spawn().unwrap();
-    (0..5000).take_while(|_| desk.read("pid").is_empty()).for_each(|_| std::thread::sleep(Duration::from_millis(10)));
+    wait_until(|| !desk.read("pid").is_empty());
     kill_process(Pid::from_child(&referee), Signal::INT).unwrap();
     let output = referee.wait_with_output().unwrap();
     let report: Value = serde_json::from_slice(&output.stdout).unwrap();

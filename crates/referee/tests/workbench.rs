@@ -2,19 +2,13 @@
 
 mod common;
 
-use common::Desk;
+use common::{column, Desk};
 use serde_json::{json, Value};
-use std::os::unix::fs::PermissionsExt;
-
-fn column(rows: &Value, key: &str) -> Value {
-    rows.as_array().unwrap().iter().map(|row| row[key].clone()).collect()
-}
 
 #[test]
 fn a_bare_program_plays_the_built_in_sets() {
     let desk = Desk::new();
-    desk.write("jug.x", format!("#!/bin/sh\nexec '{}' opponent hunt\n", env!("CARGO_BIN_EXE_referee")));
-    std::fs::set_permissions(desk.0.path().join("jug.x"), PermissionsExt::from_mode(0o755)).unwrap();
+    desk.write_executable("jug.x", format!("#!/bin/sh\nexec '{}' opponent hunt\n", env!("CARGO_BIN_EXE_referee")));
     assert_eq!(desk.stdout("jug.x", 0).lines().filter(|line| line.contains(" turns (")).count(), 10);
 }
 
@@ -77,9 +71,9 @@ fn a_record_cut_in_mid_line_keeps_its_games_and_a_newer_one_is_refused() {
     let (desk, stored) = (Desk::new(), include_str!("data/version-1.jsonl"));
     desk.write("cut", &stored[..stored.len() - 20]);
     desk.stdout("replay cut", 0);
-    assert_eq!(desk.read("cut.html").matches("\"shots\":").count(), 2);
-    desk.write("newer", stored.replace("\"version\":1", "\"version\":2"));
-    let message = "referee: \"newer\": line 1: the record has version 2; this referee reads 1\n";
+    assert_eq!(desk.read("cut.html").matches("\"shots\":[").count(), 2);
+    desk.write("newer", stored.replace("\"version\":1", "\"version\":3"));
+    let message = "referee: \"newer\": line 1: the record has version 3; this referee reads up to 2\n";
     desk.referee("replay newer").assert().code(2).stderr(message);
 }
 
@@ -92,9 +86,55 @@ fn recording_never_destroys_an_input_or_an_older_record() {
     desk.stdout("play --record record two -- ./missing", 2);
     // The limit on a file's size stands in for a full disk.
     let script = "trap '' XFSZ; ulimit -f 1; exec \"$0\" play --record record -- builtin:hunt";
-    let mut shell = assert_cmd::Command::new("sh");
-    shell.current_dir(&desk.0).args(["-c", script, env!("CARGO_BIN_EXE_referee")]).assert().code(2);
+    assert_eq!(desk.shell(script).output().unwrap().status.code(), Some(2));
     assert_eq!(desk.read("record"), "older");
     desk.stdout("play --record record two -- builtin:dumb", 0);
     assert_eq!(desk.read("record").lines().count(), 5);
+}
+
+#[test]
+fn a_record_of_version_2_opens_and_is_what_a_tournament_writes() {
+    let (desk, stored) = (Desk::new(), include_str!("data/version-2.jsonl"));
+    desk.stdout("tournament --jobs 1 --record new two -- builtin:dumb 'quitter=echo FIN'", 1);
+    let without_time = |record: &str| -> Vec<String> {
+        record.lines().map(|line| line.split("\"seconds").next().unwrap().into()).collect()
+    };
+    assert_eq!(without_time(&desk.read("new")), without_time(stored));
+    desk.write("old.jsonl", stored);
+    desk.stdout("replay old.jsonl", 0);
+    assert_eq!(desk.read("old.html").matches("\"shots\":[").count(), 3);
+}
+
+#[test]
+fn one_run_gives_every_report_and_each_tells_equal_names_apart() {
+    let desk = Desk::new();
+    let files = "--save-csv csv --save-json json --record record --html page";
+    let table = desk.stdout(&format!("tournament {files} two two -- a=builtin:dumb a=builtin:hunt"), 0);
+    for report in [table, desk.read("csv"), desk.read("json"), desk.read("record"), desk.read("page")] {
+        assert!(report.contains("a #2") && report.contains("two #2"), "{report}");
+    }
+    desk.stdout("tournament --save-csv same --save-json same two -- builtin:dumb", 2);
+}
+
+#[test]
+fn thirty_players_are_thirty_rows() {
+    let table = Desk::new().stdout(&format!("tournament {} -- {}", "two ".repeat(10), "p=builtin:dumb ".repeat(30)), 0);
+    assert!(table.lines().count() <= 34 && table.lines().all(|line| line.len() <= 80), "{table}");
+}
+
+#[test]
+fn the_same_boards_given_again_do_not_narrow_the_interval() {
+    let desk = Desk::new();
+    desk.write("set", desk.stdout("generate --rows 8 --cols 8 --fleet 0,1,1,1,0 --boards 12 --seed 1", 0));
+    let overall =
+        |sets: &str| desk.json(&format!("compare --json {sets} -- builtin:hunt builtin:density"), 0)["overall"].clone();
+    assert_eq!(overall("set set set set"), overall("set"));
+}
+
+#[test]
+fn generate_names_the_seed_that_it_drew() {
+    let (desk, command) = (Desk::new(), "generate --rows 8 --cols 8 --fleet 0,1,1,1,0 --boards 3");
+    let output = desk.referee(command).output().unwrap();
+    let seed = String::from_utf8(output.stderr).unwrap().replace("referee: drawn with", "");
+    assert_eq!(desk.stdout(&format!("{command} {seed}"), 0).as_bytes(), output.stdout);
 }

@@ -35,7 +35,7 @@ impl Ship {
 }
 
 /// A ship in six bytes, since a set may hold millions.
-#[derive(Clone, Copy, Debug, PartialEq, Eq)]
+#[derive(Clone, Copy, Debug, PartialEq, Eq, Hash)]
 struct StoredShip {
     row: u16,
     col: u16,
@@ -46,7 +46,7 @@ struct StoredShip {
 /// A board whose ships are straight, at most five long, and share no edge.
 ///
 /// It displays as its part of a board file.
-#[derive(Clone, Debug, PartialEq, Eq)]
+#[derive(Clone, Debug, PartialEq, Eq, Hash)]
 pub struct Board {
     shape: Shape,
     ships: Box<[StoredShip]>,

@@ -3,6 +3,7 @@
 use crate::boards::board::{Board, Fleet, MAX_BOARDS, MAX_SIDE};
 use grid::{open_input, quoted, Failure, InputError, Shape, Tokens};
 use itertools::Itertools;
+use std::ffi::OsString;
 use std::io::Read;
 use std::path::Path;
 
@@ -10,13 +11,34 @@ use std::path::Path;
 pub(crate) struct BoardSet {
     pub name: String,
     pub boards: Vec<Board>,
+    /// Counted from 1, where one board was picked from a larger set.
+    pub picked_board: Option<usize>,
+    /// The arguments of `referee play` that name the set.
+    pub arguments: Vec<OsString>,
 }
 
 impl BoardSet {
     /// The path `-` is standard input.
     pub fn open(path: &Path) -> Result<BoardSet, Failure> {
         let boards = read_boards(open_input(path)?).map_err(|error| Failure::in_file(path, error))?;
-        Ok(BoardSet { name: path.to_string_lossy().into_owned(), boards })
+        Ok(BoardSet {
+            name: path.to_string_lossy().into_owned(),
+            boards,
+            picked_board: None,
+            arguments: vec![path.into()],
+        })
+    }
+
+    /// Keeps one board, counted from 1.
+    pub fn pick(mut self, number: usize) -> Result<BoardSet, Failure> {
+        if !(1..=self.boards.len()).contains(&number) {
+            return Err(Failure::Usage(format!(
+                "{:?} has {} boards, and none numbered {number}",
+                self.name,
+                self.boards.len()
+            )));
+        }
+        Ok(BoardSet { boards: vec![self.boards.swap_remove(number - 1)], picked_board: Some(number), ..self })
     }
 }
 

@@ -9,6 +9,8 @@ use rand_chacha::ChaCha8Rng;
 
 /// Ship placings to spend on restarts, before a fleet counts as too tight for them.
 const RESTART_EFFORT: usize = 3_000_000;
+/// Sequential placement tries so many times harder, since the Markov chain gives another distribution.
+const SEQUENTIAL_PATIENCE: usize = 30;
 const REJECTION_TRIES: usize = 200;
 const MIXING_MOVES_PER_SHIP: usize = 300;
 const MOST_MIXING_MOVES: usize = 20_000_000;
@@ -27,14 +29,21 @@ pub enum Placement {
 pub struct Generator {
     random: ChaCha8Rng,
     placement: Placement,
-    /// The last board, which proves that its fleet fits, and whether drawing it at random had failed.
-    last: Option<(Board, bool)>,
+    last: Option<LastBoard>,
+    substitutes: u64,
+}
+
+/// It proves that its fleet fits.
+struct LastBoard {
+    board: Board,
+    /// Whether restarts are no longer worth trying for this fleet.
+    is_hopeless: bool,
 }
 
 impl Generator {
     /// The same seed gives the same boards.
     pub fn new(seed: u64, placement: Placement) -> Generator {
-        Generator { random: ChaCha8Rng::seed_from_u64(seed), placement, last: None }
+        Generator { random: ChaCha8Rng::seed_from_u64(seed), placement, last: None, substitutes: 0 }
     }
 
     /// Draws a board, or says in bounded time why it found none.
@@ -44,21 +53,40 @@ impl Generator {
         let mut occupancy = Occupancy::new(shape);
         let uniform = self.placement == Placement::Uniform;
         if uniform && (0..REJECTION_TRIES).any(|_| self.scatter(&mut occupancy, &sizes)) {
-            return Ok(self.last.insert((occupancy.into_board(), false)).0.clone());
+            return Ok(self.keep(occupancy, false));
         }
-        let known = self.last.take().filter(|(board, _)| (board.shape(), board.fleet()) == (shape, fleet));
-        let hopeless = known.as_ref().is_some_and(|known| known.1);
-        let restarts = if hopeless { 0 } else { 1 + RESTART_EFFORT / (shape.area() * 10 + 1) };
-        let drawn = (0..restarts).any(|_| self.place_in_turn(&mut occupancy, &sizes));
-        if !drawn {
-            let start = known.map_or_else(|| packing::pack(shape, fleet), |known| Ok(known.0))?;
-            occupancy.clear();
-            start.ships().for_each(|ship| occupancy.place(ship));
+        let last = self.last.take().filter(|last| (last.board.shape(), last.board.fleet()) == (shape, fleet));
+        let (is_first, was_hopeless) = (last.is_none(), last.as_ref().is_some_and(|last| last.is_hopeless));
+        let effort = if was_hopeless { None } else { Some(RESTART_EFFORT) };
+        let mut is_drawn = effort.is_some_and(|effort| self.restart(&mut occupancy, &sizes, effort));
+        if !is_drawn {
+            let known = last.map_or_else(|| packing::pack(shape, fleet), |last| Ok(last.board))?;
+            let more_effort = effort.filter(|_| !uniform).map(|effort| SEQUENTIAL_PATIENCE * effort);
+            is_drawn = more_effort.is_some_and(|effort| self.restart(&mut occupancy, &sizes, effort));
+            if !is_drawn {
+                occupancy.clear();
+                known.ships().for_each(|ship| occupancy.place(ship));
+                self.substitutes += u64::from(!uniform);
+            }
         }
-        if uniform || !drawn {
+        if uniform || !is_drawn {
             self.mix(&mut occupancy);
         }
-        Ok(self.last.insert((occupancy.into_board(), !drawn)).0.clone())
+        // A fleet that was once placed in turn can be again.
+        Ok(self.keep(occupancy, !is_drawn && (uniform || is_first || was_hopeless)))
+    }
+
+    /// How many sequential boards had to come from the Markov chain.
+    pub(crate) fn substitutes(&self) -> u64 {
+        self.substitutes
+    }
+
+    fn keep(&mut self, occupancy: Occupancy, is_hopeless: bool) -> Board {
+        self.last.insert(LastBoard { board: occupancy.into_board(), is_hopeless }).board.clone()
+    }
+
+    fn restart(&mut self, occupancy: &mut Occupancy, sizes: &[usize], effort: usize) -> bool {
+        (0..=effort / (occupancy.shape().area() * 10 + 1)).any(|_| self.place_in_turn(occupancy, sizes))
     }
 
     /// A number from 0 to `bound - 1`.
@@ -138,5 +166,48 @@ impl Generator {
         }
         occupancy.place(first);
         occupancy.place(second);
+    }
+}
+
+#[cfg(test)]
+mod tests {
+    use super::*;
+    use itertools::Itertools;
+    use statrs::distribution::{ChiSquared, ContinuousCDF};
+
+    fn layouts(shape: Shape, fleet: Fleet) -> usize {
+        let picture = |bits: u32| (0..shape.area()).map(|cell| bits >> cell & 1 == 1).collect_vec();
+        let boards = (0..1 << shape.area()).filter_map(|bits| Board::from_picture(shape, &picture(bits)).ok());
+        boards.filter(|board| board.fleet() == fleet).count()
+    }
+
+    #[test]
+    fn the_markov_chain_is_uniform_over_a_full_listing() {
+        for (rows, cols, fleet) in [(3, 4, [1, 1, 1, 0, 0]), (4, 4, [0, 2, 1, 0, 0]), (1, 12, [1, 1, 0, 1, 0])] {
+            let (shape, mut generator) = (Shape { rows, cols }, Generator::new(1, Placement::Uniform));
+            let (start, layouts) = (packing::pack(shape, fleet).unwrap(), layouts(shape, fleet));
+            let draw = |_| {
+                let mut occupancy = Occupancy::new(shape);
+                start.ships().for_each(|ship| occupancy.place(ship));
+                generator.mix(&mut occupancy);
+                occupancy.into_board().to_string()
+            };
+            let counts = (0..60 * layouts).map(draw).counts();
+            let chi_squared: f64 = counts.values().map(|&count| (count as f64 - 60.0).powi(2) / 60.0).sum();
+            let bound = ChiSquared::new(layouts as f64 - 1.0).unwrap().inverse_cdf(0.999);
+            assert!(
+                counts.len() == layouts && chi_squared < bound,
+                "{fleet:?}: {} of {layouts}, {chi_squared}",
+                counts.len()
+            );
+        }
+    }
+
+    #[test]
+    fn one_dense_board_does_not_end_sequential_placement() {
+        // About one such board in three takes more than the first restarts.
+        let mut generator = Generator::new(1, Placement::Sequential);
+        (0..12).for_each(|_| drop(generator.board(Shape { rows: 10, cols: 10 }, [45, 0, 0, 0, 0]).unwrap()));
+        assert_eq!(generator.substitutes(), 0);
     }
 }

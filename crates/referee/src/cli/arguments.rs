@@ -1,114 +1,228 @@
 //! The command line's grammar.
 
 use crate::boards::board::{Fleet, MAX_BOARDS, MAX_SIDE};
+use crate::boards::builtin::MOST_ROUNDS;
+use crate::players::{is_executable, is_source};
 use crate::{Placement, Style};
-use clap::{value_parser, Args, Parser, Subcommand};
+use clap::{value_parser, Args, CommandFactory, Parser, Subcommand};
+use grid::{Failure, Tokens};
 use std::ffi::OsString;
+use std::fs::File;
 use std::num::NonZeroUsize;
-use std::path::PathBuf;
+use std::path::{Path, PathBuf};
 use std::time::Duration;
+
+const JUDGES_TIME_LIMIT: Duration = Duration::from_secs(10);
+const PLAYERS_HELP: &str = "\
+A player is an executable, a source file (.cpp, .c, .rs, .py, .java), a command in quotes, or builtin:dumb,
+builtin:hunt or builtin:density. NAME= may go in front. `--` is needed only before a command that has options.";
 
 /// Judges Battleship players: verdicts, turns, rankings and replays
 #[derive(Parser)]
-#[command(name = "referee", version, args_conflicts_with_subcommands = true, arg_required_else_help = true)]
+#[command(name = "referee", version, override_usage = "referee PLAYER [BOARD_FILE]...\n       referee <COMMAND>")]
+#[command(after_help = PLAYERS_HELP)]
 pub(super) struct Arguments {
     #[command(subcommand)]
-    pub command: Option<Command>,
-    /// A player, to run on the built-in sets
-    pub program: Option<OsString>,
+    pub command: Command,
 }
 
 #[derive(Subcommand)]
 pub(super) enum Command {
-    /// Writes a board file
-    Generate(Generate),
     /// Runs one player, and prints its turns for each set
+    #[command(after_help = PLAYERS_HELP)]
     Play(Play),
-    /// Ranks players as the contest does
+    /// Ranks players, or a folder of them, as the contest does
+    #[command(after_help = PLAYERS_HELP)]
     Tournament(Tournament),
     /// Tells whether the first of two players takes fewer turns
-    Compare(Players),
+    #[command(after_help = PLAYERS_HELP)]
+    Compare(Contest),
     /// Turns a record into a page
     Replay {
-        /// A file from `play --record`
+        /// A file from `--record`
         record: PathBuf,
         /// The page to write [default: the record's name, ending in .html]
         #[arg(long, value_name = "PAGE.html")]
         output: Option<PathBuf>,
     },
+    /// Lists the built-in sets, or writes one as a board file
+    Sets {
+        /// The set to write
+        name: Option<String>,
+        /// Draws other boards, as it does for `play`
+        #[arg(long, default_value_t = 0)]
+        seed: u64,
+    },
+    /// Writes a board file
+    Generate(Generate),
     /// Plays as a built-in opponent, on standard input and output
-    Opponent { style: Style },
+    Opponent {
+        /// Which one
+        style: Style,
+    },
+    /// The referee starts each player through this
+    #[command(hide = true)]
+    Supervise {
+        /// The player's command
+        #[arg(last = true, required = true)]
+        words: Vec<OsString>,
+    },
 }
 
 #[derive(Args)]
 pub(super) struct Generate {
+    /// The height of each board
     #[arg(long, value_parser = value_parser!(u64).range(1..=MAX_SIDE))]
     pub rows: u64,
+    /// Its width
     #[arg(long, value_parser = value_parser!(u64).range(1..=MAX_SIDE))]
     pub cols: u64,
     /// The numbers of ships of size 1 to 5
     #[arg(long, value_name = "C1,C2,C3,C4,C5", value_parser = fleet)]
     pub fleet: Fleet,
+    /// How many boards to write
     #[arg(long, value_parser = value_parser!(u64).range(0..=MAX_BOARDS))]
     pub boards: u64,
-    /// The same seed gives the same file
+    /// The same seed gives the same file [default: a random one, which is printed]
     #[arg(long)]
-    pub seed: u64,
+    pub seed: Option<u64>,
+    /// How the ships are drawn
     #[arg(long, value_enum, default_value = "sequential")]
     pub placement: Placement,
 }
 
-/// What is played, and for how long.
+/// Who plays what, and under which limits.
 #[derive(Args)]
 pub(super) struct Match {
-    /// Test sets; without any, the built-in ones
+    /// Test sets; without any, the built-in ones. If there is no `--`, the players stand here too
     #[arg(value_name = "BOARD_FILE")]
-    pub files: Vec<PathBuf>,
+    words: Vec<OsString>,
     /// Wall clock for a set
     #[arg(long, value_name = "SECONDS", default_value = "10", value_parser = seconds)]
     pub time_limit: Duration,
+    /// Resident memory for all of a player's processes [default: no limit]
+    #[arg(long, value_name = "MB", value_parser = value_parser!(u64).range(1..=1 << 30))]
+    pub memory_limit: Option<u64>,
+    /// Runs each player through this command, such as a sandbox; {dir} stands for a folder of the player's own
+    #[arg(long, value_name = "COMMAND")]
+    pub wrap: Option<String>,
     /// Draws other boards for the built-in sets
-    #[arg(long, default_value_t = 0, conflicts_with = "files")]
+    #[arg(long, default_value_t = 0)]
     pub seed: u64,
     /// Plays the built-in sets this many times, with new boards
-    #[arg(long, default_value_t = 1, value_parser = value_parser!(u64).range(1..=1000), conflicts_with = "files")]
+    #[arg(long, default_value_t = 1, value_parser = value_parser!(u64).range(1..=MOST_ROUNDS as u64))]
     pub rounds: u64,
-    /// Writes JSON
-    #[arg(long)]
-    pub json: bool,
-}
-
-#[derive(Parser)]
-pub(super) struct Play {
-    #[command(flatten)]
-    pub settings: Match,
     /// Writes each game to this file as it ends, for `replay`
     #[arg(long, value_name = "FILE")]
     pub record: Option<PathBuf>,
-    /// The player and its arguments, or builtin:dumb, builtin:hunt or builtin:density
-    #[arg(last = true, required = true)]
-    pub command: Vec<OsString>,
+    /// Prints JSON in place of the text
+    #[arg(long)]
+    pub json: bool,
+    /// Writes that JSON to a file as well
+    #[arg(long, value_name = "FILE")]
+    pub save_json: Option<PathBuf>,
+    /// For `play`, one player and its arguments; otherwise one player for each
+    #[arg(last = true, value_name = "PLAYER")]
+    players: Vec<OsString>,
 }
 
 #[derive(Args)]
-pub(super) struct Players {
+pub(super) struct Play {
+    /// Plays only this built-in set
+    #[arg(long, value_name = "NAME", conflicts_with = "rounds")]
+    pub set: Option<String>,
+    /// Plays only this board of the set, counted from 1
+    #[arg(long, value_name = "K")]
+    pub board: Option<NonZeroUsize>,
+    /// Shows the dialogue and the player's standard error as they happen
+    #[arg(long)]
+    pub trace: bool,
+    /// Writes what the player was sent in the first set that it failed, or else in the last
+    #[arg(long, value_name = "FILE")]
+    pub save_input: Option<PathBuf>,
+    #[command(flatten)]
+    pub settings: Match,
+}
+
+#[derive(Args)]
+pub(super) struct Contest {
     #[command(flatten)]
     pub settings: Match,
     /// Players to run at once [default: one for each core]
     #[arg(long)]
     pub jobs: Option<NonZeroUsize>,
-    /// Each is a file, a quoted command, or builtin:dumb, builtin:hunt or builtin:density; NAME= may go in front
-    #[arg(last = true, required = true, value_name = "PLAYER")]
-    pub entries: Vec<String>,
 }
 
 #[derive(Args)]
 pub(super) struct Tournament {
     #[command(flatten)]
-    pub players: Players,
-    /// Writes CSV
+    pub contest: Contest,
+    /// Prints CSV in place of the table
     #[arg(long, conflicts_with = "json")]
     pub csv: bool,
+    /// Writes that CSV to a file as well
+    #[arg(long, value_name = "FILE")]
+    pub save_csv: Option<PathBuf>,
+    /// Writes a scoreboard; with --record, each result opens its replay
+    #[arg(long, value_name = "PAGE.html")]
+    pub html: Option<PathBuf>,
+}
+
+impl Arguments {
+    /// What starts with no command is for `play`, as the official simulator is called.
+    pub fn from_command_line() -> Arguments {
+        let mut words: Vec<OsString> = std::env::args_os().collect();
+        let is_known = |word: &OsString| {
+            ["help", "-h", "--help", "-V", "--version"].iter().any(|known| word == known)
+                || Arguments::command().find_subcommand(word).is_some()
+        };
+        if words.get(1).is_some_and(|first| !is_known(first)) {
+            words.insert(1, "play".into());
+        }
+        Arguments::parse_from(words)
+    }
+}
+
+impl Match {
+    /// Without `--`, a word is a board file if it names a file that looks like one.
+    pub fn files_and_players(&self) -> Result<(Vec<PathBuf>, Vec<OsString>), Failure> {
+        let is_set = |word: &OsString| !self.players.is_empty() || is_board_file(word.as_ref());
+        let (files, players): (Vec<_>, Vec<_>) = self.words.iter().cloned().partition(is_set);
+        let players = [players, self.players.clone()].concat();
+        if players.is_empty() {
+            return Err(Failure::Usage(
+                "no player is named; type it last, as in `referee play mine.txt -- ./jug.x`".into(),
+            ));
+        }
+        Ok((files.into_iter().map(PathBuf::from).collect(), players))
+    }
+
+    /// The options that can decide a verdict, as they are typed.
+    pub fn limit_arguments(&self) -> Vec<OsString> {
+        let time_limit = Some(self.time_limit).filter(|&limit| limit != JUDGES_TIME_LIMIT);
+        let options = [
+            ("--time-limit", time_limit.map(|limit| limit.as_secs_f64().to_string())),
+            ("--memory-limit", self.memory_limit.map(|limit| limit.to_string())),
+            ("--wrap", self.wrap.clone()),
+        ];
+        options.into_iter().filter_map(|(flag, value)| Some([flag.into(), value?.into()])).flatten().collect()
+    }
+}
+
+/// A mistyped `.txt` counts too, so that it is reported and not handed to the player.
+fn is_board_file(path: &Path) -> bool {
+    let starts_with_number = || File::open(path).is_ok_and(|file| Tokens::new(file).number("", 0..=u64::MAX).is_ok());
+    let is_one_word = path.exists() || !path.to_string_lossy().contains([' ', '=']);
+    match path.metadata() {
+        _ if path.as_os_str() == "-" => true,
+        Ok(file) if !file.is_file() => !file.is_dir(),
+        _ if path.extension().is_some_and(|extension| extension.eq_ignore_ascii_case("txt"))
+            && !is_executable(path) =>
+        {
+            is_one_word
+        }
+        _ => !is_source(path) && starts_with_number(),
+    }
 }
 
 fn fleet(text: &str) -> Result<Fleet, String> {
@@ -121,4 +235,18 @@ fn fleet(text: &str) -> Result<Fleet, String> {
 fn seconds(text: &str) -> Result<Duration, &'static str> {
     let time = text.parse().ok().and_then(|seconds| Duration::try_from_secs_f64(seconds).ok());
     time.filter(|time| !time.is_zero()).ok_or("a time limit is a positive number of seconds")
+}
+
+#[cfg(test)]
+mod tests {
+    use super::*;
+
+    #[test]
+    fn no_options_help_is_blank() {
+        for command in Arguments::command().get_subcommands() {
+            command
+                .get_arguments()
+                .for_each(|option| assert!(option.get_help().is_some(), "{command} {}", option.get_id()));
+        }
+    }
 }

@@ -1,139 +1,190 @@
 //! The commands that run players.
 
-use super::arguments::{Match, Play, Players, Tournament};
-use crate::boards::builtin::builtin_sets;
+use super::arguments::{Contest, Match, Play, Tournament};
+use super::observer::{Detail, KeptInput, Progress};
+use super::output::{json, print, tell};
+use crate::boards::builtin::{builtin_set, builtin_sets};
 use crate::boards::file::BoardSet;
-use crate::record::Recorder;
-use crate::report::{fault_details, fault_lines, outcome_line, standings_csv, standings_table, Comparison};
-use crate::run::{progress_bar, run_all, run_set, stop_on_signals, Limits, Outcome, Program};
+use crate::names::make_distinct;
+use crate::players::{Entry, Player, Wrapper};
+use crate::record::{read_record, Record, Recorder};
+use crate::report::{self, Comparison, PlayReport};
+use crate::run::{catch_signals, cores, in_parallel, run_all, Limits, Outcome, Results};
 use crate::stats::ranking::rank;
 use grid::Failure;
 use itertools::Itertools;
-use serde::Serialize;
-use serde_json::json;
-use std::io::{self, BufWriter, Write};
 use std::num::NonZeroUsize;
-use std::path::Path;
+use std::path::{Path, PathBuf};
 use std::process::ExitCode;
-use std::sync::atomic::Ordering;
-use std::thread;
 
 /// What shells report after Ctrl-C.
 const INTERRUPTED: u8 = 130;
 
-#[derive(Serialize)]
-struct PlayReport<'a> {
-    sets: &'a [Outcome],
-    interrupted: bool,
+/// All that a command is about to play, and the files that it will write.
+struct Schedule<'a> {
+    settings: &'a Match,
+    entries: Vec<Entry>,
+    sets: Vec<BoardSet>,
+    jobs: usize,
+    outputs: Vec<&'a PathBuf>,
 }
 
-pub(super) fn play(Play { settings, record, command }: Play) -> Result<ExitCode, Failure> {
-    let (program, sets) = (Program::from_words(command)?, load_sets(&settings)?);
-    let inputs = settings.files.iter().map(Path::new).chain(program.words.iter().map(Path::new)).collect_vec();
-    let mut recorder = record.map(|path| Recorder::create(&path, &inputs, &program.name)).transpose()?;
-    let played = play_sets(&program, &sets, &settings, &mut recorder);
-    let recorded = recorder.map_or(Ok(()), Recorder::finish);
-    let outcomes = played?;
-    if settings.json {
-        print_json(&PlayReport { sets: &outcomes, interrupted: outcomes.len() < sets.len() })
-            .map_err(Failure::Output)?;
+/// A finished run.
+struct Played {
+    results: Results,
+    sets: Vec<BoardSet>,
+    input: KeptInput,
+    /// Whether the record and the running report were written. A failure does not stop the other reports.
+    written: Result<(), Failure>,
+}
+
+pub(super) fn play(Play { settings, set, board, trace, save_input }: &Play) -> Result<ExitCode, Failure> {
+    let (files, words) = settings.files_and_players()?;
+    let entries = vec![Entry::parse(&words)?];
+    let mut sets = match set {
+        Some(_) if !files.is_empty() => return Err(Failure::Usage("give --set or board files, not both".into())),
+        Some(name) => vec![builtin_set(name, settings.seed).map_err(Failure::Usage)?],
+        None => load_sets(settings, &files)?,
+    };
+    if let Some(board) = board {
+        let set = sets
+            .into_iter()
+            .exactly_one()
+            .map_err(|_| Failure::Usage("--board needs one set: a board file, or --set NAME".into()))?;
+        sets = vec![set.pick(board.get())?];
     }
-    recorded.map(|()| status(outcomes.len(), sets.len(), outcomes.iter()))
+    let detail = Detail { prints_sets: !settings.json, traces: *trace, keeps_input: save_input.is_some() };
+    let Played { results, input, written, .. } =
+        Schedule { settings, entries, sets, jobs: 1, outputs: save_input.iter().collect() }.run(detail)?;
+    let report = PlayReport::new(&results);
+    let printed = print(if settings.json { json(&report) } else { report::misses_table(&report) });
+    let saved = save(save_input, || {
+        tell(format!("referee: the saved input is that of {:?}\n", input.set));
+        input.text
+    });
+    let saved_json = save(&settings.save_json, || json(&report));
+    written.and(printed).and(saved).and(saved_json).map(|()| status(&results))
 }
 
-fn play_sets(
-    program: &Program,
-    sets: &[BoardSet],
-    settings: &Match,
-    recorder: &mut Option<Recorder>,
-) -> Result<Vec<Outcome>, Failure> {
-    let (stop, bar, mut outcomes) = (stop_on_signals()?, progress_bar(sets, 1), Vec::new());
-    let limits = Limits { time_limit: settings.time_limit, stop: &stop, spare_core: cores() >= 2 };
-    for set in sets.iter().take_while(|_| !stop.load(Ordering::Relaxed)) {
-        let end_position = bar.position() + set.boards.len() as u64;
-        recorder.iter_mut().for_each(|recorder| recorder.begin_set(set));
-        let outcome = run_set(program, set, limits, |game| {
-            bar.inc(1);
-            if let Some(recorder) = recorder {
-                recorder.game(game);
-            }
-        });
-        let Some(outcome) = outcome? else { break };
-        recorder.iter_mut().for_each(|recorder| recorder.end_set(&outcome));
-        bar.set_position(end_position);
-        if !settings.json {
-            bar.suspend(|| write!(io::stdout(), "{}\n{}", outcome_line(&outcome), fault_details(&outcome)))
-                .map_err(Failure::Output)?;
-        }
-        outcomes.push(outcome);
-    }
-    Ok(outcomes)
+pub(super) fn tournament(Tournament { contest, csv, save_csv, html }: &Tournament) -> Result<ExitCode, Failure> {
+    let settings = &contest.settings;
+    let Played { results, written, .. } =
+        schedule(contest, save_csv.iter().chain(html).collect())?.run(Detail::default())?;
+    let standings = rank(&results);
+    let as_json = || json(&serde_json::json!({ "players": standings, "interrupted": results.is_interrupted() }));
+    let printed = match (settings.json, csv) {
+        (true, _) => print(as_json()),
+        (_, true) => print(report::standings_csv(&standings)),
+        _ => print(report::standings_table(&standings)),
+    };
+    tell(report::fault_lines(&results));
+    let saved = [
+        save(&settings.save_json, as_json),
+        save(save_csv, || report::standings_csv(&standings)),
+        save(html, || {
+            report::scoreboard_page(&standings, settings.record.as_deref().and_then(record_for_page).as_ref())
+        }),
+    ];
+    [written, printed].into_iter().chain(saved).try_collect().map(|()| status(&results))
 }
 
-pub(super) fn tournament(Tournament { players, csv }: &Tournament) -> Result<ExitCode, Failure> {
-    contest(players, |names, outcomes, interrupted| {
-        let standings = rank(names, outcomes);
-        match (players.settings.json, csv) {
-            (true, _) => print_json(&json!({ "players": standings, "interrupted": interrupted })),
-            (_, true) => io::stdout().write_all(&standings_csv(&standings)?),
-            _ => io::stdout().write_all(standings_table(&standings).as_bytes()),
-        }
-    })
-}
-
-pub(super) fn compare(players: &Players) -> Result<ExitCode, Failure> {
-    if players.entries.len() != 2 {
-        let given = players.entries.len();
+pub(super) fn compare(contest: &Contest) -> Result<ExitCode, Failure> {
+    let schedule = schedule(contest, Vec::new())?;
+    if schedule.entries.len() != 2 {
+        let given = schedule.entries.len();
         return Err(Failure::Usage(format!(
             "compare takes 2 players, not {given}; quote a command that has arguments"
         )));
     }
-    contest(players, |names, outcomes, interrupted| {
-        let comparison = Comparison::new([names[0], names[1]], outcomes, interrupted);
-        match players.settings.json {
-            true => print_json(&comparison),
-            false => io::stdout().write_all(comparison.text().as_bytes()),
-        }
+    let Played { results, sets, written, .. } = schedule.run(Detail::default())?;
+    let comparison = Comparison::new(&results, &sets);
+    let printed = print(if contest.settings.json { json(&comparison) } else { comparison.text() });
+    tell(comparison.warning() + &report::fault_lines(&results));
+    let saved = save(&contest.settings.save_json, || json(&comparison));
+    written.and(printed).and(saved).map(|()| status(&results))
+}
+
+fn schedule<'a>(Contest { settings, jobs }: &'a Contest, outputs: Vec<&'a PathBuf>) -> Result<Schedule<'a>, Failure> {
+    let (files, words) = settings.files_and_players()?;
+    let entries = words.iter().map(Entry::parse_or_list).flatten_ok().try_collect()?;
+    Ok(Schedule {
+        settings,
+        entries,
+        sets: load_sets(settings, &files)?,
+        jobs: jobs.map_or(cores(), NonZeroUsize::get),
+        outputs,
     })
 }
 
-/// Runs every player on every set. `report` gets the names, the outcomes by set, and whether sets are missing.
-fn contest(
-    Players { settings, jobs, entries }: &Players,
-    report: impl FnOnce(&[&str], &[Vec<Outcome>], bool) -> io::Result<()>,
-) -> Result<ExitCode, Failure> {
-    let players: Vec<Program> = entries.iter().map(|entry| Program::from_entry(entry)).try_collect()?;
-    let (sets, stop) = (load_sets(settings)?, stop_on_signals()?);
-    let jobs = jobs.map_or(cores(), NonZeroUsize::get);
-    let limits = Limits { time_limit: settings.time_limit, stop: &stop, spare_core: cores() / 2 >= jobs };
-    let outcomes = run_all(&players, &sets, limits, jobs)?;
-    let names = players.iter().map(|player| player.name.as_str()).collect_vec();
-    report(&names, &outcomes, outcomes.len() < sets.len()).map_err(Failure::Output)?;
-    let _ = io::stderr().write_all(fault_lines(&names, &outcomes).as_bytes());
-    Ok(status(outcomes.len(), sets.len(), outcomes.iter().flatten()))
-}
-
-fn cores() -> usize {
-    thread::available_parallelism().map_or(1, NonZeroUsize::get)
-}
-
-fn load_sets(settings: &Match) -> Result<Vec<BoardSet>, Failure> {
-    if settings.files.is_empty() {
-        return builtin_sets(settings.seed, settings.rounds).map_err(Failure::Usage);
+impl Schedule<'_> {
+    fn run(mut self, detail: Detail) -> Result<Played, Failure> {
+        let Schedule { settings, jobs, .. } = self;
+        make_distinct(self.entries.iter_mut().map(|entry| &mut entry.name));
+        make_distinct(self.sets.iter_mut().map(|set| &mut set.name));
+        self.check_outputs()?;
+        let stop = &catch_signals()?;
+        let wrapper = settings.wrap.as_ref().map_or(Ok(Wrapper::default()), |command| Wrapper::new(command, stop))?;
+        // A compiler that could not be started beside others gets another try alone.
+        let prepare = |entry: &Entry| Player::prepare(entry, &wrapper, stop);
+        let prepared = in_parallel(&self.entries, jobs.min(cores()), prepare).into_iter().zip(&self.entries);
+        let players: Vec<Player> = prepared.map(|(player, entry)| player.or_else(|_| prepare(entry))).try_collect()?;
+        let names = players.iter().map(|player| player.name.clone()).collect_vec();
+        let recorder = settings.record.as_ref().map(|path| Recorder::create(path, &names)).transpose()?;
+        let progress = Progress::new(&players, &self.sets, settings.limit_arguments(), detail, recorder);
+        let limits =
+            Limits { time: settings.time_limit, memory_kib: settings.memory_limit.map(|limit| limit * 1024), stop };
+        let outcomes = run_all(&players, &self.sets, limits, jobs, &progress);
+        let (input, written) = progress.finish();
+        let results = Results { players: names, outcomes: outcomes?, sets: self.sets.len() };
+        Ok(Played { results, sets: self.sets, input, written })
     }
-    settings.files.iter().map(|path| BoardSet::open(path)).collect()
+
+    /// A file that cannot be written is refused before any game is played.
+    fn check_outputs(&self) -> Result<(), Failure> {
+        let words = self
+            .entries
+            .iter()
+            .flat_map(Entry::typed)
+            .chain(self.sets.iter().flat_map(|set| set.arguments.clone()))
+            .collect_vec();
+        let inputs = words.iter().map(Path::new).collect_vec();
+        let outputs = self.outputs.iter().copied().chain(&self.settings.record).chain(&self.settings.save_json);
+        let files = outputs.filter(|path| path.is_file() || path.is_dir() || !path.exists()).collect_vec();
+        let place = |path: &&&PathBuf| path.canonicalize().or_else(|_| std::path::absolute(path)).ok();
+        if let Some(twice) = files.iter().duplicates_by(place).next() {
+            return Err(Failure::in_file(twice, "two options would write this file"));
+        }
+        files.iter().try_for_each(|path| grid::Draft::create(path, &inputs).map(|draft| draft.discard()))
+    }
 }
 
-fn print_json(value: &impl Serialize) -> io::Result<()> {
-    let mut output = BufWriter::new(io::stdout().lock());
-    serde_json::to_writer(&mut output, value)?;
-    writeln!(output).and_then(|()| output.flush())
+fn load_sets(settings: &Match, files: &[PathBuf]) -> Result<Vec<BoardSet>, Failure> {
+    if files.is_empty() {
+        return builtin_sets(settings.seed, settings.rounds as usize).map_err(Failure::Usage);
+    }
+    if settings.seed != 0 || settings.rounds != 1 {
+        return Err(Failure::Usage(
+            "--seed and --rounds draw the built-in sets, and cannot be used with board files".into(),
+        ));
+    }
+    files.iter().map(|path| BoardSet::open(path)).collect()
 }
 
-fn status<'a>(finished: usize, sets: usize, mut outcomes: impl Iterator<Item = &'a Outcome>) -> ExitCode {
-    if finished < sets {
-        let _ = writeln!(io::stderr(), "referee: interrupted after {finished} of {sets} sets");
+fn save<Contents: AsRef<[u8]>>(path: &Option<PathBuf>, contents: impl FnOnce() -> Contents) -> Result<(), Failure> {
+    path.as_ref().map_or(Ok(()), |path| grid::save(path, &[], contents().as_ref()))
+}
+
+/// The scoreboard is worth having even where the games cannot go into it.
+fn record_for_page(path: &Path) -> Option<Record> {
+    let file = grid::open_input(Some(path).filter(|path| path.is_file())?);
+    let record = file.and_then(|file| read_record(file).map_err(|error| Failure::in_file(path, error)));
+    record.inspect_err(|failure| tell(format!("referee: the scoreboard has no replays: {failure}\n"))).ok()
+}
+
+fn status(results: &Results) -> ExitCode {
+    if results.is_interrupted() {
+        tell(format!("referee: interrupted after {} of {} sets\n", results.outcomes.len(), results.sets));
         return ExitCode::from(INTERRUPTED);
     }
-    ExitCode::from(u8::from(!outcomes.all(Outcome::passed)))
+    ExitCode::from(u8::from(!results.outcomes.iter().flatten().all(Outcome::passed)))
 }

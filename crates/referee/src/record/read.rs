@@ -1,10 +1,12 @@
 //! Reads a record, and checks it.
 
-use super::{Entry, Header, FORMAT, VERSION};
+use super::{Entry, Header, Run, FORMAT, LATEST_VERSION};
 use crate::boards::board::{Board, MAX_SIDE};
 use crate::boards::file::add_row;
+use crate::names::make_distinct;
 use crate::run::{Fault, Verdict};
 use grid::{InputError, Shape, Utf8Reader};
+use std::collections::BTreeMap;
 use std::io::{BufRead, BufReader, Read};
 
 /// The longest game on the largest board takes half of this.
@@ -13,7 +15,7 @@ const LONGEST_LINE: u64 = 32 << 20;
 const MOST_SHOTS: usize = 20_000_000;
 
 pub(crate) struct Record {
-    pub player: String,
+    pub players: Vec<String>,
     pub sets: Vec<RecordedSet>,
     /// The last line, if the run was cut off in the middle of it.
     pub cut_line: Option<u64>,
@@ -21,7 +23,16 @@ pub(crate) struct Record {
 
 pub(crate) struct RecordedSet {
     pub name: String,
-    pub boards: usize,
+    pub size: usize,
+    pub first_board: usize,
+    /// Those that any player reached.
+    pub boards: Vec<Board>,
+    /// By player.
+    pub runs: Vec<RecordedRun>,
+}
+
+#[derive(Default)]
+pub(crate) struct RecordedRun {
     pub games: Vec<RecordedGame>,
     /// `None` if the run was interrupted.
     pub verdict: Option<Verdict>,
@@ -29,32 +40,33 @@ pub(crate) struct RecordedSet {
 }
 
 pub(crate) struct RecordedGame {
-    pub board: Board,
     pub shots: Vec<u32>,
     pub turns: u64,
+    pub is_finished: bool,
 }
 
 pub(crate) fn read_record(input: impl Read) -> Result<Record, InputError> {
-    let mut input = BufReader::new(Utf8Reader::from(input));
-    let mut text = Vec::new();
+    let (mut input, mut text) = (BufReader::new(Utf8Reader::from(input)), Vec::new());
     let header = read_line(&mut input, &mut text).and_then(|()| read_header(&text));
-    let player = header.map_err(|cause| InputError { line: 1, cause })?;
-    let (mut record, mut shots) = (Record { player, sets: Vec::new(), cut_line: None }, 0);
+    let players = header.map_err(|cause| InputError { line: 1, cause })?;
+    let (mut sets, mut shots, mut cut_line) = (BTreeMap::new(), 0, None);
     for line in 2.. {
         let at_line = |cause: String| InputError { line, cause };
         read_line(&mut input, &mut text).map_err(at_line)?;
         match serde_json::from_slice(&text) {
             _ if text.is_empty() => break,
             _ if text.trim_ascii().is_empty() => {}
-            Ok(entry) => shots += add(entry, &mut record.sets).map_err(at_line)?,
-            Err(error) if error.is_eof() && !text.ends_with(b"\n") => record.cut_line = Some(line),
+            Ok(entry) => shots += add(entry, players.len(), &mut sets).map_err(at_line)?,
+            Err(error) if error.is_eof() && !text.ends_with(b"\n") => cut_line = Some(line),
             Err(error) => return Err(at_line(format!("not an entry of a record, from column {}", error.column()))),
         }
         if shots > MOST_SHOTS {
             return Err(at_line(format!("the record is past the limit of {MOST_SHOTS} shots for one page")));
         }
     }
-    Ok(record)
+    let mut sets: Vec<RecordedSet> = sets.into_values().collect();
+    make_distinct(sets.iter_mut().map(|set| &mut set.name));
+    Ok(Record { players, sets, cut_line })
 }
 
 fn read_line(input: &mut impl BufRead, text: &mut Vec<u8>) -> Result<(), String> {
@@ -66,27 +78,52 @@ fn read_line(input: &mut impl BufRead, text: &mut Vec<u8>) -> Result<(), String>
     Ok(())
 }
 
-fn read_header(text: &[u8]) -> Result<String, String> {
-    let header = serde_json::from_slice::<Header>(text);
-    match header.ok().filter(|header| header.format == FORMAT) {
-        Some(Header { version: VERSION, player, .. }) => Ok(player),
-        Some(Header { version, .. }) => Err(format!("the record has version {version}; this referee reads {VERSION}")),
+fn read_header(text: &[u8]) -> Result<Vec<String>, String> {
+    match serde_json::from_slice::<Header>(text).ok().filter(|header| header.format == FORMAT) {
+        Some(Header { version: 1, player, .. }) => Ok(vec![player.unwrap_or_default()]),
+        Some(Header { version: LATEST_VERSION, players, .. }) if players.is_empty() => {
+            Err("the record names no player".into())
+        }
+        Some(Header { version: LATEST_VERSION, players, .. }) => Ok(players),
+        Some(Header { version, .. }) => {
+            Err(format!("the record has version {version}; this referee reads up to {LATEST_VERSION}"))
+        }
         None => Err("this is not a record as `referee play --record` writes it".into()),
     }
 }
 
+/// The set of an entry, and its player. In version 1 that is the last set.
+fn find_run(run: Option<Run>, sets: &mut BTreeMap<usize, RecordedSet>) -> Result<(&mut RecordedSet, usize), String> {
+    let (set, player) = match run {
+        Some(Run { set, player }) => (sets.get_mut(&set), player),
+        None => (sets.values_mut().next_back(), 0),
+    };
+    let set = set.filter(|set| set.runs.get(player).is_some_and(|run| run.verdict.is_none()));
+    Ok((set.ok_or("this entry is outside any set")?, player))
+}
+
 /// Returns the number of shots added.
-fn add(entry: Entry, sets: &mut Vec<RecordedSet>) -> Result<usize, String> {
-    let open_set = sets.last_mut().filter(|set| set.verdict.is_none()).ok_or("this entry is outside any set");
+fn add(entry: Entry, players: usize, sets: &mut BTreeMap<usize, RecordedSet>) -> Result<usize, String> {
     match entry {
-        Entry::Set { name, boards } => {
-            sets.push(RecordedSet { name, boards, games: vec![], verdict: None, fault: None });
+        Entry::Set { run, name, boards: size, first_board } => {
+            let Run { set, player } = run.unwrap_or(Run { set: sets.len(), player: 0 });
+            let runs = || (0..players).map(|_| RecordedRun::default()).collect();
+            let first_board = first_board.unwrap_or(1);
+            let set = sets.entry(set).or_insert_with(|| RecordedSet {
+                name,
+                size,
+                first_board,
+                boards: Vec::new(),
+                runs: runs(),
+            });
+            *set.runs.get_mut(player).ok_or_else(|| format!("the record has no player {player}"))? =
+                RecordedRun::default();
         }
-        Entry::End { verdict, fault, .. } => {
-            let set = open_set?;
-            (set.verdict, set.fault) = (Some(verdict), fault);
+        Entry::End { run, verdict, fault, .. } => {
+            let (set, player) = find_run(run, sets)?;
+            (set.runs[player].verdict, set.runs[player].fault) = (Some(verdict), fault);
         }
-        Entry::Game { board, shots, turns, .. } => {
+        Entry::Game { run, board, shots, turns, finished } => {
             let (board, count) = (read_picture(&board)?, shots.len());
             if let Some(shot) = shots.iter().find(|&&shot| shot as usize >= board.shape().area()) {
                 return Err(format!("the shot at cell {shot} is off the board"));
@@ -94,7 +131,14 @@ fn add(entry: Entry, sets: &mut Vec<RecordedSet>) -> Result<usize, String> {
             if turns < count as u64 {
                 return Err(format!("the game has {count} shots in {turns} turns"));
             }
-            open_set?.games.push(RecordedGame { board, shots: shots.into_owned(), turns });
+            let (set, player) = find_run(run, sets)?;
+            let games = &mut set.runs[player].games;
+            match set.boards.get(games.len()) {
+                Some(known) if *known != board => return Err("another player had a different board here".into()),
+                Some(_) => {}
+                None => set.boards.push(board),
+            }
+            games.push(RecordedGame { shots: shots.into_owned(), turns, is_finished: finished });
             return Ok(count);
         }
     }

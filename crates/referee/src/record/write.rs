@@ -1,8 +1,8 @@
 //! Writes a record as the games end.
 
-use super::{Entry, Header, FORMAT, VERSION};
+use super::{Entry, Header, Run, FORMAT, LATEST_VERSION};
 use crate::boards::file::BoardSet;
-use crate::run::{Outcome, Played};
+use crate::run::{Outcome, Played, RunId};
 use grid::{Draft, Failure};
 use serde::Serialize;
 use std::io::{self, Write};
@@ -12,31 +12,42 @@ use std::path::Path;
 pub(crate) struct Recorder {
     draft: Draft,
     written: io::Result<()>,
+    names_runs: bool,
     has_results: bool,
 }
 
 impl Recorder {
-    pub fn create(output: &Path, inputs: &[&Path], player: &str) -> Result<Recorder, Failure> {
-        let mut draft = Draft::create(output, inputs)?;
+    pub fn create(output: &Path, players: &[String]) -> Result<Recorder, Failure> {
+        let mut draft = Draft::create(output, &[])?;
         // With no older file to protect, the record has its name from the start.
         let written = if output.exists() { Ok(()) } else { draft.commit() };
-        let mut recorder = Recorder { draft, written, has_results: false };
-        recorder.write(&Header { format: FORMAT.into(), version: VERSION, player: player.into() });
+        let mut recorder = Recorder { draft, written, names_runs: players.len() > 1, has_results: false };
+        recorder.write(&match players {
+            [only] => Header { format: FORMAT.into(), version: 1, player: Some(only.clone()), players: Vec::new() },
+            _ => Header { format: FORMAT.into(), version: LATEST_VERSION, player: None, players: players.into() },
+        });
         Ok(recorder)
     }
 
-    pub fn begin_set(&mut self, set: &BoardSet) {
-        self.write(&Entry::Set { name: set.name.clone(), boards: set.boards.len() });
+    pub fn begin_set(&mut self, run: RunId, set: &BoardSet) {
+        let (name, boards) = (set.name.clone(), set.boards.len());
+        self.write(&Entry::Set { run: self.name(run), name, boards, first_board: set.picked_board });
     }
 
-    pub fn game(&mut self, Played { board, shots, turns, finished }: Played) {
-        self.write(&Entry::Game { board: board.picture(), shots: shots.into(), turns, finished });
+    pub fn game(&mut self, run: RunId, Played { board, shots, turns, finished }: Played) {
+        self.write(&Entry::Game { run: self.name(run), board: board.picture(), shots: shots.into(), turns, finished });
         self.has_results |= self.written.is_ok();
     }
 
-    pub fn end_set(&mut self, outcome: &Outcome) {
-        self.write(&Entry::End { verdict: outcome.verdict, seconds: outcome.seconds, fault: outcome.fault.clone() });
-        self.has_results |= self.written.is_ok();
+    pub fn end_set(&mut self, run: RunId, outcome: &Outcome) {
+        let Outcome { verdict, seconds, fault, .. } = outcome;
+        self.write(&Entry::End { run: self.name(run), verdict: *verdict, seconds: *seconds, fault: fault.clone() });
+        // A player that never started must not cost an older record.
+        self.has_results |= self.written.is_ok() && outcome.has_started();
+    }
+
+    fn name(&self, RunId { set, player }: RunId) -> Option<Run> {
+        self.names_runs.then_some(Run { set, player })
     }
 
     pub fn finish(mut self) -> Result<(), Failure> {

@@ -1,63 +1,44 @@
-//! A tournament's standings.
+//! A tournament's standings as text.
 
-use super::{inert, table};
-use crate::stats::ranking::{SetPoints, Standing};
-use std::io;
+use super::{headings, table};
+use crate::names::inert;
+use crate::stats::ranking::Standing;
+use itertools::Itertools;
 
-/// A row for each player, and under it a row for each set: its turns or verdict, and its chiqui-points.
+/// With more sets than this their columns are numbered, and with more than that they go on in another table.
+const NAMED_SETS: usize = 3;
+const SETS_IN_TABLE: usize = 10;
+const LEGEND_WIDTH: usize = 78;
+
+/// A row for each player, with its turns or its verdict on each set.
 pub(crate) fn standings_table(standings: &[Standing]) -> String {
-    let head = ["place", "player", "points", "chiqui-points"].map(String::from).to_vec();
-    let ranks = standings.iter().map(|Standing { place, name, points, chiqui_points, .. }| {
-        vec![place.to_string(), name.to_string(), points.to_string(), chiqui_points.to_string()]
-    });
-    let names = ["turns (chiqui-points)"].into_iter().chain(standings.iter().map(|standing| standing.name));
-    let result = |set: &SetPoints| {
-        format!("{} ({})", set.turns.map_or(set.verdict.to_string(), |turns| turns.to_string()), set.chiqui_points)
+    let names = standings.iter().take(1).flat_map(|best| &best.sets).map(|set| set.name).collect_vec();
+    let is_numbered = names.len() > NAMED_SETS;
+    let mut tables = Vec::new();
+    for first in (0..names.len().max(1)).step_by(SETS_IN_TABLE) {
+        let sets = first..names.len().min(first + SETS_IN_TABLE);
+        let mut head = headings(["#", "player", "points", "chiqui"]);
+        head.extend(sets.clone().map(|set| if is_numbered { format!("[{}]", set + 1) } else { names[set].into() }));
+        let rows = standings.iter().map(|Standing { place, name, points, chiqui_points, sets: own }| {
+            let results = own[sets.clone()]
+                .iter()
+                .map(|set| set.turns.map_or(set.verdict.to_string(), |turns| turns.to_string()));
+            [place.to_string(), name.to_string(), points.to_string(), chiqui_points.to_string()]
+                .into_iter()
+                .chain(results)
+                .collect()
+        });
+        let table = table([head].into_iter().chain(rows), &[1], if is_numbered { 1 } else { 2 });
+        let labels = sets.filter(|_| is_numbered).map(|set| format!("[{}] {}", set + 1, inert(names[set])));
+        tables.push(table + &legend(labels));
+    }
+    tables.join("\n")
+}
+
+fn legend(labels: impl Iterator<Item = String>) -> String {
+    let fill = |line: String, label: String| match line.len() + label.len() < LEGEND_WIDTH {
+        true => Ok(format!("{line}  {label}")),
+        false => Err((line, label)),
     };
-    let sets = standings.iter().take(1).flat_map(|best| best.sets.iter().enumerate()).map(|(index, set)| {
-        [set.name.to_string()].into_iter().chain(standings.iter().map(|own| result(&own.sets[index]))).collect()
-    });
-    let by_set = table([names.map(String::from).collect()].into_iter().chain(sets), &[0]);
-    format!("{}\n{by_set}", table([head].into_iter().chain(ranks), &[1]))
-}
-
-/// A row for each player and set.
-pub(crate) fn standings_csv(standings: &[Standing]) -> io::Result<Vec<u8>> {
-    let mut writer = csv::Writer::from_writer(Vec::new());
-    writer.write_record([
-        "place",
-        "player",
-        "points",
-        "chiqui_points",
-        "set",
-        "verdict",
-        "turns",
-        "set_chiqui_points",
-    ])?;
-    for Standing { place, name, points, chiqui_points, sets } in standings {
-        for set in sets {
-            let (name, set_name) = (as_text(name), as_text(set.name));
-            writer.serialize((
-                place,
-                name,
-                points,
-                chiqui_points,
-                set_name,
-                set.verdict,
-                set.turns,
-                set.chiqui_points,
-            ))?;
-        }
-    }
-    writer.into_inner().map_err(|error| error.into_error())
-}
-
-/// An apostrophe keeps a spreadsheet from taking the cell for a formula.
-fn as_text(text: &str) -> String {
-    let text = inert(text);
-    if text.trim_start().starts_with(['=', '+', '-', '@']) {
-        format!("'{text}")
-    } else {
-        text
-    }
+    labels.coalesce(fill).map(|line| line + "\n").collect()
 }

@@ -1,60 +1,102 @@
-//! Runs many players on many sets, in parallel.
+//! Runs every player on every set.
 
-use super::{run_set, Limits, Outcome, Program};
+use super::interactor::Interactor;
+use super::one_set::{Event, Limits, SetRun};
+use super::outcome::{Outcome, Verdict};
 use crate::boards::file::BoardSet;
+use crate::players::Player;
 use grid::Failure;
-use indicatif::{ProgressBar, ProgressFinish, ProgressStyle};
 use itertools::Itertools;
-use signal_hook::consts::{SIGHUP, SIGINT, SIGTERM};
+use std::num::NonZeroUsize;
 use std::sync::atomic::{AtomicBool, AtomicUsize, Ordering};
-use std::sync::{Arc, OnceLock};
+use std::sync::OnceLock;
 use std::thread;
 
-/// A flag that Ctrl-C raises, so that the players can be ended and the finished sets reported.
-pub(crate) fn stop_on_signals() -> Result<Arc<AtomicBool>, Failure> {
-    let stop = Arc::new(AtomicBool::new(false));
-    for signal in [SIGINT, SIGTERM, SIGHUP] {
-        signal_hook::flag::register(signal, Arc::clone(&stop))
-            .map_err(|error| Failure::cannot("catch signals", error))?;
-    }
-    Ok(stop)
+/// One player on one set, by their places in their lists.
+#[derive(Clone, Copy)]
+pub(crate) struct RunId {
+    pub set: usize,
+    pub player: usize,
 }
 
-/// Counts boards on standard error, if that is a terminal.
-pub(crate) fn progress_bar(sets: &[BoardSet], players: usize) -> ProgressBar {
-    let style =
-        ProgressStyle::with_template("{wide_bar} {pos}/{len} boards, {elapsed}").expect("the template is valid");
-    let boards = sets.iter().map(|set| (set.boards.len() * players) as u64).sum();
-    ProgressBar::new(boards).with_style(style).with_finish(ProgressFinish::AndClear)
+/// Is told what happens, from any thread. A run that is repeated alone begins again.
+pub(crate) trait Observer: Sync {
+    fn follows_dialogue(&self) -> bool;
+    fn begin(&self, run: RunId);
+    fn event(&self, run: RunId, event: Event);
+    /// Only for the outcome that counts.
+    fn end(&self, run: RunId, outcome: &mut Outcome);
+}
+
+pub(crate) fn cores() -> usize {
+    thread::available_parallelism().map_or(1, NonZeroUsize::get)
+}
+
+/// Maps on up to `jobs` threads, or on as many as the system gives.
+pub(crate) fn in_parallel<T: Sync, R: Send + Sync>(items: &[T], jobs: usize, job: impl Fn(&T) -> R + Sync) -> Vec<R> {
+    let (results, next) = (items.iter().map(|_| OnceLock::new()).collect_vec(), AtomicUsize::new(0));
+    let work = || {
+        for index in
+            std::iter::repeat_with(|| next.fetch_add(1, Ordering::Relaxed)).take_while(|&index| index < items.len())
+        {
+            let _ = results[index].set(job(&items[index]));
+        }
+    };
+    thread::scope(|scope| {
+        (1..jobs.min(items.len())).for_each(|_| drop(thread::Builder::new().spawn_scoped(scope, work)));
+        work();
+    });
+    results.into_iter().filter_map(OnceLock::into_inner).collect()
 }
 
 /// The outcomes by set and then by player. After a stop, it holds the sets that every player finished.
 pub(crate) fn run_all(
-    players: &[Program],
+    players: &[Player],
     sets: &[BoardSet],
     limits: Limits,
     jobs: usize,
+    observer: &impl Observer,
 ) -> Result<Vec<Vec<Outcome>>, Failure> {
-    let runs: Vec<_> = sets.iter().cartesian_product(players).map(|run| (run, OnceLock::new())).collect();
-    let (next, bar) = (AtomicUsize::new(0), progress_bar(sets, players.len()));
-    let work = || {
-        while let Some(((set, player), result)) = runs.get(next.fetch_add(1, Ordering::Relaxed)) {
-            if limits.stop.load(Ordering::Relaxed) {
-                break;
-            }
-            let mut unplayed = set.boards.len() as u64;
-            let outcome = run_set(player, set, limits, |_| {
-                unplayed -= 1;
-                bar.inc(1);
-            });
-            bar.inc(unplayed);
-            limits.stop.fetch_or(outcome.is_err(), Ordering::Relaxed);
-            let _ = result.set(outcome);
+    let have_deadlocked = players.iter().map(|_| AtomicBool::new(false)).collect_vec();
+    let play = |run: RunId, jobs: usize| -> Result<Option<Outcome>, Failure> {
+        if limits.stop.load(Ordering::Relaxed) {
+            return Ok(None);
+        }
+        observer.begin(run);
+        let set_run = SetRun {
+            limits,
+            spare_core: cores() >= 2 * jobs,
+            follows_dialogue: observer.follows_dialogue(),
+            has_deadlocked: &have_deadlocked[run.player],
+            watch: &mut |event| observer.event(run, event),
+        };
+        match &players[run.player].command {
+            Ok(command) => set_run.play(command, &sets[run.set]),
+            Err(failure) => Ok(Some(Interactor::new(&sets[run.set]).outcome(Some(failure.clone())))),
         }
     };
-    thread::scope(|scope| (0..jobs.min(runs.len())).for_each(|_| drop(scope.spawn(work))));
-    bar.finish_and_clear();
-    let outcomes: Vec<_> = runs.into_iter().map(|(_, result)| result.into_inner().unwrap_or(Ok(None))).try_collect()?;
+    let count = |run: RunId, mut outcome: Outcome| {
+        observer.end(run, &mut outcome);
+        outcome
+    };
+    let runs =
+        (0..sets.len()).cartesian_product(0..players.len()).map(|(set, player)| RunId { set, player }).collect_vec();
+    let jobs = jobs.min(runs.len());
+    // A neighbour may have taken the cores, the memory or the descriptors. What that could explain is repeated alone.
+    let beside_others = |&run: &RunId| {
+        let outcome = (jobs > 1).then(|| play(run, jobs).ok())???;
+        (!could_be_neighbours_fault(&outcome)).then(|| count(run, outcome))
+    };
+    let mut outcomes = in_parallel(&runs, jobs, beside_others);
+    for (&run, outcome) in runs.iter().zip(&mut outcomes).filter(|(_, outcome)| outcome.is_none()) {
+        *outcome = play(run, 1)?.map(|outcome| count(run, outcome));
+    }
     let by_set = outcomes.into_iter().chunks(players.len());
     Ok(by_set.into_iter().filter_map(|outcomes| outcomes.collect_vec().into_iter().collect()).collect())
+}
+
+/// The system ends a process with SIGKILL when memory runs out.
+fn could_be_neighbours_fault(outcome: &Outcome) -> bool {
+    outcome.verdict == Verdict::TimeLimit
+        || outcome.fault.as_ref().is_some_and(|fault| fault.cause.ends_with("(SIGKILL)"))
 }

@@ -1,8 +1,11 @@
 //! The protocol over a whole set, without any I/O: lines in, replies out.
 
 use super::outcome::{Exchange, Fault, Outcome, Score, Verdict};
+use super::supervisor::Usage;
 use crate::boards::board::Board;
-use crate::game::{Game, Reply};
+use crate::boards::file::BoardSet;
+use crate::game::Reply;
+use crate::misses::{AnalysedGame, MissCause, MissCounts};
 use grid::{quoted, Cell, Shape};
 use itertools::Itertools;
 use std::collections::VecDeque;
@@ -19,54 +22,84 @@ pub(crate) struct Played<'a> {
 }
 
 pub(crate) struct Interactor<'a> {
-    boards: &'a [Board],
+    set: &'a BoardSet,
     /// `None` after the last `FIN`.
-    game: Option<Game>,
+    game: Option<AnalysedGame>,
     shots: Vec<u32>,
     scores: Vec<Score>,
+    miss_causes: MissCounts,
+    /// On this board: the last shots that were all repeats, and those after the last ship.
+    repeats_in_a_row: u64,
+    needless_turns: u64,
+    last_shot: Option<Cell>,
     exchanges: VecDeque<(Vec<u8>, Option<Reply>)>,
 }
 
 impl<'a> Interactor<'a> {
-    pub fn new(boards: &'a [Board]) -> Interactor<'a> {
-        let (shots, scores, exchanges) = Default::default();
-        Interactor { boards, game: None, shots, scores, exchanges }
+    pub fn new(set: &'a BoardSet) -> Interactor<'a> {
+        let (shots, scores, miss_causes, exchanges) = Default::default();
+        Interactor {
+            set,
+            game: None,
+            shots,
+            scores,
+            miss_causes,
+            repeats_in_a_row: 0,
+            needless_turns: 0,
+            last_shot: None,
+            exchanges,
+        }
     }
 
-    pub fn open(&mut self, outbox: &mut VecDeque<u8>) {
-        outbox.extend(format!("{}\n", self.boards.len()).bytes());
-        self.next_board(outbox);
+    pub fn open(&mut self, replies: &mut Vec<u8>) {
+        replies.extend(format!("{}\n", self.set.boards.len()).bytes());
+        self.next_board(replies);
     }
 
     pub fn is_over(&self) -> bool {
-        self.scores.len() == self.boards.len()
+        self.scores.len() == self.set.boards.len()
+    }
+
+    pub fn is_board_cleared(&self) -> bool {
+        self.game.as_ref().is_some_and(|analysed| analysed.game().ships_afloat() == 0)
+    }
+
+    /// The shots since the last ship sank.
+    pub fn needless_turns(&self) -> u64 {
+        self.needless_turns
+    }
+
+    /// The last shot, if the player has done nothing but repeat for longer than chance explains.
+    pub fn endless_repeat(&self) -> Option<Cell> {
+        let turns = self.game.as_ref()?.game().turns();
+        self.last_shot.filter(|_| self.repeats_in_a_row >= 5 && 2 * self.repeats_in_a_row > turns)
     }
 
     /// Takes a line without its end, or says why it is a wrong answer.
-    pub fn hear(
-        &mut self,
-        line: &[u8],
-        outbox: &mut VecDeque<u8>,
-        mut watch: impl FnMut(Played),
-    ) -> Result<(), String> {
+    pub fn hear(&mut self, line: &[u8], replies: &mut Vec<u8>, mut watch: impl FnMut(Played)) -> Result<(), String> {
         let text = line.trim_ascii();
         self.remember(text);
-        let (Some(game), Some(board)) = (&mut self.game, self.boards.get(self.scores.len())) else {
+        let (Some(analysed), Some(board)) = (&mut self.game, self.set.boards.get(self.scores.len())) else {
             return if text.is_empty() { Ok(()) } else { Err(format!("{} came after the last FIN", quoted(text))) };
         };
+        let game = analysed.game();
         if text == b"FIN" {
             if game.ships_afloat() > 0 {
                 return Err(format!("FIN came too early; ships still afloat: {}", game.ships_afloat()));
             }
             watch(Played { board, shots: &self.shots, turns: game.turns(), finished: true });
             self.scores.push(Score { turns: game.turns(), misses: game.misses() });
-            self.next_board(outbox);
+            self.miss_causes = self.miss_causes + analysed.counts();
+            self.next_board(replies);
             return Ok(());
         }
         let cell = parse_shot(text, board.shape())?;
-        let reply = game.shoot(cell);
-        outbox.extend(reply.word().as_bytes());
-        outbox.push_back(b'\n');
+        self.needless_turns += u64::from(game.ships_afloat() == 0);
+        let (reply, miss) = analysed.shoot(cell);
+        self.repeats_in_a_row = if miss == Some(MissCause::Repeat) { self.repeats_in_a_row + 1 } else { 0 };
+        self.last_shot = Some(cell);
+        replies.extend(reply.word().as_bytes());
+        replies.push(b'\n');
         if self.shots.len() < 2 * board.shape().area() + 1000 {
             self.shots.push(board.shape().index(cell) as u32);
         }
@@ -77,19 +110,20 @@ impl<'a> Interactor<'a> {
     }
 
     pub fn unfinished(&self) -> Option<Played<'_>> {
-        let (board, turns) = (self.boards.get(self.scores.len())?, self.game.as_ref()?.turns());
+        let (board, turns) = (self.set.boards.get(self.scores.len())?, self.game.as_ref()?.game().turns());
         Some(Played { board, shots: &self.shots, turns, finished: false })
     }
 
     /// A fault at the turn that is due. After the last `FIN` that is still on the last board.
     pub fn fault(&self, cause: String) -> Fault {
-        let turns = self.game.as_ref().map(Game::turns).or(self.scores.last().map(|score| score.turns));
+        let turns =
+            self.game.as_ref().map(|analysed| analysed.game().turns()).or(self.scores.last().map(|score| score.turns));
         let exchange = |(line, reply): &(Vec<u8>, Option<Reply>)| Exchange {
             player: String::from_utf8_lossy(line).into_owned(),
             referee: reply.map(|reply| reply.word().to_string()),
         };
         Fault {
-            board: self.boards.len().min(self.scores.len() + 1),
+            board: self.set.picked_board.unwrap_or(self.set.boards.len().min(self.scores.len() + 1)),
             turn: turns.unwrap_or(0) + 1,
             cause,
             hint: None,
@@ -98,23 +132,28 @@ impl<'a> Interactor<'a> {
         }
     }
 
-    pub fn outcome(self, name: &str, seconds: f64, failure: Option<(Verdict, Fault)>) -> Outcome {
+    pub fn outcome(self, failure: Option<(Verdict, Fault)>) -> Outcome {
         let (verdict, fault) = failure.unzip();
         Outcome {
-            name: name.to_string(),
+            name: self.set.name.clone(),
             verdict: verdict.unwrap_or(Verdict::Ok),
             turns: self.scores.iter().map(|score| score.turns).sum(),
             misses: self.scores.iter().map(|score| score.misses).sum(),
-            seconds,
+            miss_causes: self.miss_causes,
+            seconds: 0.0,
+            usage: Usage::default(),
             boards: self.scores,
             fault,
+            repeat_board: None,
+            repeat_set: None,
         }
     }
 
-    fn next_board(&mut self, outbox: &mut VecDeque<u8>) {
-        let board = self.boards.get(self.scores.len());
-        outbox.extend(board.map(Board::header).unwrap_or_default().as_bytes());
-        self.game = board.map(Game::new);
+    fn next_board(&mut self, replies: &mut Vec<u8>) {
+        let board = self.set.boards.get(self.scores.len());
+        replies.extend(board.map(Board::header).unwrap_or_default().as_bytes());
+        self.game = board.map(AnalysedGame::new);
+        (self.repeats_in_a_row, self.needless_turns) = (0, 0);
         self.shots.clear();
     }
 

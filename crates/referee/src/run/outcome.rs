@@ -1,5 +1,7 @@
 //! How a set went. Every report is drawn from these types, and their JSON is a public format.
 
+use super::supervisor::Usage;
+use crate::misses::MissCounts;
 use serde::{Deserialize, Serialize};
 use std::fmt;
 
@@ -13,6 +15,10 @@ pub(crate) enum Verdict {
     TimeLimit,
     #[serde(rename = "RE")]
     RuntimeError,
+    #[serde(rename = "MLE")]
+    MemoryLimit,
+    #[serde(rename = "CE")]
+    CompileError,
 }
 
 impl fmt::Display for Verdict {
@@ -46,6 +52,13 @@ pub(crate) struct Fault {
     pub stderr: String,
 }
 
+impl Fault {
+    /// Of a player that cannot be built or started.
+    pub fn before_play(cause: String) -> Fault {
+        Fault { board: 1, turn: 1, cause, hint: None, exchanges: Vec::new(), stderr: String::new() }
+    }
+}
+
 #[derive(Clone, Debug, Serialize)]
 pub(crate) struct Outcome {
     pub name: String,
@@ -53,14 +66,44 @@ pub(crate) struct Outcome {
     /// Like `misses`, the sum over `boards`.
     pub turns: u64,
     pub misses: u64,
+    pub miss_causes: MissCounts,
     pub seconds: f64,
+    #[serde(flatten)]
+    pub usage: Usage,
     /// The boards that were finished.
     pub boards: Vec<Score>,
     pub fault: Option<Fault>,
+    /// For a fault: the commands that play its board alone, and the whole set again.
+    pub repeat_board: Option<String>,
+    pub repeat_set: Option<String>,
 }
 
 impl Outcome {
+    /// A player that cannot be built or run takes no time.
+    pub fn has_started(&self) -> bool {
+        self.seconds > 0.0
+    }
+
     pub fn passed(&self) -> bool {
         self.verdict == Verdict::Ok
+    }
+}
+
+/// What a command's run came to. Every report is drawn from this.
+pub(crate) struct Results {
+    pub players: Vec<String>,
+    /// By set and then by player, for the sets that every player finished.
+    pub outcomes: Vec<Vec<Outcome>>,
+    /// The sets that were to be played.
+    pub sets: usize,
+}
+
+impl Results {
+    pub fn is_interrupted(&self) -> bool {
+        self.outcomes.len() < self.sets
+    }
+
+    pub fn of_player(&self, player: usize) -> impl Iterator<Item = &Outcome> + Clone {
+        self.outcomes.iter().map(move |set| &set[player])
     }
 }

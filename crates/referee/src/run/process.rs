@@ -1,78 +1,75 @@
-//! A player's process and its three pipes. No call here blocks for longer than a tick, whatever the player does.
+//! A player's three pipes. No call here blocks for longer than a tick, whatever the player does.
 
-use super::program::Program;
-use super::reaper;
 use super::spin_wait::SpinWait;
+use super::supervised::{Ending, Supervised};
+use grid::Failure;
 use rustix::event::{poll, PollFd, PollFlags, Timespec};
-use rustix::io::ioctl_fionbio;
-use rustix::process::{waitid, Pid, WaitId, WaitIdOptions};
+use rustix::io::{ioctl_fionbio, ioctl_fionread};
 use std::collections::VecDeque;
-use std::io::{self, ErrorKind, Read, Write};
+use std::ffi::OsString;
+use std::io::{self, ErrorKind, PipeReader, PipeWriter, Read, Write};
 use std::os::fd::AsFd;
-use std::os::unix::process::{CommandExt, ExitStatusExt};
-use std::process::{Child, ChildStderr, ChildStdin, ChildStdout, Command, ExitStatus, Stdio};
 
 pub(super) const LONGEST_LINE: usize = 1024;
-const STDERR_KEPT: usize = 2048;
 /// Past this many unread bytes, the player is taken never to read, and its input is closed.
 const LARGEST_BACKLOG: usize = 16 << 20;
 const CHUNK: usize = 1 << 16;
-/// How long to wait before looking at the clock and for an exit: while the output is open, and after.
-const TICKS: [Timespec; 2] = [Timespec { tv_sec: 0, tv_nsec: 20_000_000 }, Timespec { tv_sec: 0, tv_nsec: 500_000 }];
+/// How long to wait before looking at the clock.
+const TICK: Timespec = Timespec { tv_sec: 0, tv_nsec: 10_000_000 };
 
 pub(super) enum Heard {
     Line,
     LongLine,
     /// Comes after every line that the player wrote.
-    Exit(ExitStatus),
+    End(Ending),
     Nothing,
 }
 
-/// Dropping it ends the player and all that it started.
 pub(super) struct Process {
-    child: Child,
-    stdin: Option<ChildStdin>,
-    stdout: Option<ChildStdout>,
-    stderr: Option<ChildStderr>,
+    pub supervised: Supervised,
+    stdin: Option<PipeWriter>,
+    stdout: Option<PipeReader>,
+    stderr: Option<PipeReader>,
     outbox: VecDeque<u8>,
     backlog_dropped: bool,
     inbox: Vec<u8>,
     /// The part of the inbox that has been passed on.
     taken: usize,
-    stderr_tail: Vec<u8>,
+    new_stderr: Vec<u8>,
     chunk: Vec<u8>,
-    exit: Option<ExitStatus>,
+    ending: Option<Ending>,
     spin_wait: Option<SpinWait>,
 }
 
 impl Process {
-    pub fn start(program: &Program, spare_core: bool) -> io::Result<Process> {
-        let mut command = Command::new(&program.words[0]);
-        command.args(&program.words[1..]).process_group(0);
-        let mut child = reaper::spawn(command.stdin(Stdio::piped()).stdout(Stdio::piped()).stderr(Stdio::piped()))?;
-        let process = Process {
-            stdin: child.stdin.take(),
-            stdout: child.stdout.take(),
-            stderr: child.stderr.take(),
-            child,
+    pub fn start(words: &[OsString], spare_core: bool) -> Result<Process, Failure> {
+        let pipes = || -> io::Result<_> {
+            let (input, output, errors) = (io::pipe()?, io::pipe()?, io::pipe()?);
+            [input.1.as_fd(), output.0.as_fd(), errors.0.as_fd()]
+                .iter()
+                .try_for_each(|own| ioctl_fionbio(own, true))?;
+            Ok((input, output, errors))
+        };
+        let (input, output, errors) = pipes().map_err(|error| Failure::cannot("make a pipe", error))?;
+        Ok(Process {
+            supervised: Supervised::start(words, [input.0.as_fd(), output.1.as_fd(), errors.1.as_fd()])?,
+            stdin: Some(input.1),
+            stdout: Some(output.0),
+            stderr: Some(errors.0),
             outbox: VecDeque::new(),
             backlog_dropped: false,
             inbox: Vec::new(),
             taken: 0,
-            stderr_tail: Vec::new(),
+            new_stderr: Vec::new(),
             chunk: vec![0; CHUNK],
-            exit: None,
+            ending: None,
             spin_wait: spare_core.then(SpinWait::default),
-        };
-        process.stdin.iter().try_for_each(|pipe| ioctl_fionbio(pipe, true))?;
-        process.stdout.iter().try_for_each(|pipe| ioctl_fionbio(pipe, true))?;
-        process.stderr.iter().try_for_each(|pipe| ioctl_fionbio(pipe, true))?;
-        Ok(process)
+        })
     }
 
-    /// What is put here is sent as the player reads it.
-    pub fn outbox(&mut self) -> &mut VecDeque<u8> {
-        &mut self.outbox
+    /// It is sent as the player reads it.
+    pub fn say(&mut self, text: &[u8]) {
+        self.outbox.extend(text);
     }
 
     /// Fills `line` if there is one. Otherwise it serves the pipes once.
@@ -88,7 +85,7 @@ impl Process {
             return Heard::LongLine;
         }
         self.inbox.drain(..std::mem::take(&mut self.taken));
-        let Some(status) = self.exit else {
+        let Some(ending) = self.ending else {
             self.serve_pipes();
             return Heard::Nothing;
         };
@@ -96,8 +93,8 @@ impl Process {
             return Heard::Nothing;
         }
         // A crash may have cut the last line short, so only a clean exit ends it.
-        if self.inbox.is_empty() || !status.success() {
-            return Heard::Exit(status);
+        if self.inbox.is_empty() || !matches!(ending, Ending::Exited(status) if status.success()) {
+            return Heard::End(ending);
         }
         *line = std::mem::take(&mut self.inbox);
         Heard::Line
@@ -111,18 +108,32 @@ impl Process {
         self.stdout.is_none()
     }
 
+    /// Whether more output has come. It is kept for `listen`.
+    pub fn has_output(&mut self) -> bool {
+        self.read_stdout() || self.inbox[self.taken..].contains(&b'\n')
+    }
+
     pub fn has_unfinished_line(&self) -> bool {
         self.taken < self.inbox.len()
     }
 
-    pub fn is_computing(&self) -> bool {
-        reaper::is_computing(Pid::from_child(&self.child))
+    /// The inode of the player's input, if it has read all that was said.
+    pub fn drained_input(&self) -> Option<u64> {
+        let pipe = self.stdin.as_ref().filter(|pipe| self.outbox.is_empty() && ioctl_fionread(pipe) == Ok(0))?;
+        rustix::fs::fstat(pipe).ok().map(|stat| stat.st_ino)
     }
 
-    /// Ends the player, and returns the end of its standard error.
-    pub fn end(mut self) -> String {
-        self.read_stderr();
-        String::from_utf8_lossy(&self.stderr_tail).into_owned()
+    pub fn close_input(&mut self) {
+        self.stdin = None;
+    }
+
+    pub fn read_stderr(&mut self) {
+        self.new_stderr.extend_from_slice(read_some(&mut self.stderr, &mut self.chunk));
+    }
+
+    /// What was read of the standard error since the last call.
+    pub fn take_stderr(&mut self) -> Vec<u8> {
+        std::mem::take(&mut self.new_stderr)
     }
 
     fn serve_pipes(&mut self) {
@@ -133,12 +144,12 @@ impl Process {
         if answered {
             return;
         }
-        let [has_output, has_errors] = self.wait();
+        let [has_output, has_errors, has_report] = self.wait();
         if has_errors {
             self.read_stderr();
         }
-        if !(has_output && self.read_stdout()) {
-            self.exit = self.exit_status();
+        if !(has_output && self.read_stdout()) && has_report {
+            self.ending = self.supervised.ending();
         }
     }
 
@@ -156,42 +167,25 @@ impl Process {
         }
     }
 
-    /// Waits up to a tick, and says whether standard output and standard error can be read.
-    fn wait(&self) -> [bool; 2] {
-        let pipes = [
+    /// Waits up to a tick, and says which can be read: standard output, standard error, the supervisor's socket.
+    fn wait(&self) -> [bool; 3] {
+        let files = [
             self.stdout.as_ref().map(|pipe| (pipe.as_fd(), PollFlags::IN)),
             self.stderr.as_ref().map(|pipe| (pipe.as_fd(), PollFlags::IN)),
+            Some((self.supervised.socket(), PollFlags::IN)),
             self.stdin.as_ref().filter(|_| !self.outbox.is_empty()).map(|pipe| (pipe.as_fd(), PollFlags::OUT)),
         ];
-        let mut polled: Vec<PollFd> = pipes.iter().flatten().map(|(pipe, flags)| PollFd::new(pipe, *flags)).collect();
+        let mut polled: Vec<PollFd> = files.iter().flatten().map(|(file, flags)| PollFd::new(file, *flags)).collect();
         // An interrupted wait is like one that timed out.
-        let _ = poll(&mut polled, Some(&TICKS[usize::from(self.stdout.is_none())]));
-        let mut ready = polled.iter().map(|pipe| !pipe.revents().is_empty());
-        [0, 1].map(|which| pipes[which].is_some() && ready.next() == Some(true))
+        let _ = poll(&mut polled, Some(&TICK));
+        let mut ready = polled.iter().map(|file| !file.revents().is_empty());
+        [0, 1, 2].map(|which| files[which].is_some() && ready.next() == Some(true))
     }
 
     fn read_stdout(&mut self) -> bool {
         let read = read_some(&mut self.stdout, &mut self.chunk);
         self.inbox.extend_from_slice(read);
         !read.is_empty()
-    }
-
-    fn read_stderr(&mut self) {
-        self.stderr_tail.extend_from_slice(read_some(&mut self.stderr, &mut self.chunk));
-        self.stderr_tail.drain(..self.stderr_tail.len().saturating_sub(STDERR_KEPT));
-    }
-
-    /// Does not reap the player, so that its group's id can't go to a stranger before the group is killed.
-    fn exit_status(&self) -> Option<ExitStatus> {
-        let options = WaitIdOptions::EXITED | WaitIdOptions::NOHANG | WaitIdOptions::NOWAIT;
-        let status = waitid(WaitId::Pid(Pid::from_child(&self.child)), options).ok()??;
-        status.exit_status().map(|code| code << 8).or(status.terminating_signal()).map(ExitStatus::from_raw)
-    }
-}
-
-impl Drop for Process {
-    fn drop(&mut self) {
-        reaper::end(&mut self.child);
     }
 }
 
@@ -200,7 +194,7 @@ fn is_passing(error: &io::Error) -> bool {
 }
 
 /// Reads what is there, and closes the pipe at its end.
-fn read_some<'a>(pipe: &mut Option<impl Read>, chunk: &'a mut [u8]) -> &'a [u8] {
+fn read_some<'a>(pipe: &mut Option<PipeReader>, chunk: &'a mut [u8]) -> &'a [u8] {
     match pipe.as_mut().map(|pipe| pipe.read(chunk)) {
         Some(Ok(count @ 1..)) => return &chunk[..count],
         Some(Err(error)) if is_passing(&error) => {}

@@ -1,17 +1,20 @@
 //! Tells whether one player takes fewer turns than another, from their differences on the same boards.
 //!
-//! Each set is a stratum with its own variance, and the interval is Student's with Welch's degrees of freedom.
+//! Each set has its own variance and its own margin by Student's t. The margins add in squares (Banerjee's interval),
+//! which keeps the error rate whatever the variances are. And a player that is better on every set is better overall.
 
 use serde::Serialize;
 use statrs::distribution::{ContinuousCDF, StudentsT};
 use statrs::statistics::Statistics;
 
 const CONFIDENCE: f64 = 0.95;
-const FEW_BOARDS: usize = 10;
+/// Up to so many boards, Student's margin can be wider than the differences themselves.
+const FEW_BOARDS: usize = 3;
 /// Beyond this many degrees of freedom, the distribution is as good as normal.
 const MOST_FREEDOM: f64 = 1e4;
 /// Standard errors from zero at which a true difference is found four times in five.
-const DETECTABLE: f64 = 1.96 + 0.84;
+const DETECTABLE: f64 = NORMAL_QUANTILE + 0.84;
+const NORMAL_QUANTILE: f64 = 1.96;
 
 #[derive(Clone, Copy, Debug, PartialEq, Eq, Serialize)]
 #[serde(rename_all = "lowercase")]
@@ -35,24 +38,28 @@ pub(crate) struct Difference {
 
 /// Takes the differences by set. `None` if there are no boards.
 pub(crate) fn estimate<'a>(sets: impl IntoIterator<Item = &'a [f64]>) -> Option<Difference> {
-    let (mut boards, mut sum, mut variance, mut welch) = (0, 0.0, 0.0, 0.0);
-    let strata: Vec<&[f64]> = sets.into_iter().filter(|set| !set.is_empty()).collect();
-    for &differences in &strata {
+    let (mut boards, mut sum, mut variance, mut squared_margin) = (0, 0.0, 0.0, 0.0);
+    let sets: Vec<&[f64]> = sets.into_iter().filter(|set| !set.is_empty()).collect();
+    for &differences in &sets {
         let count = differences.len() as f64;
-        // A few large boards can outweigh all the others, and may agree by chance. So beside other sets, their
-        // spread is measured from zero, which is exact for equal players and cautious otherwise.
-        let from_zero = differences.len() < if strata.len() == 1 { 2 } else { FEW_BOARDS };
-        let spread = if from_zero { differences.quadratic_mean().powi(2) } else { differences.variance() };
         // Turns are whole, so all the differences can be equal. Count as if one had differed by a turn.
-        let variance_of_sum = (count * spread).max(1.0);
+        let from_zero = (count * differences.quadratic_mean().powi(2)).max(1.0);
+        let variance_of_sum = if count > 1.0 { (count * differences.variance()).max(1.0) } else { from_zero };
+        let student = StudentsT::new(0.0, 1.0, (count - 1.0).min(MOST_FREEDOM)).ok();
+        let quantile = student.map_or(NORMAL_QUANTILE, |student| student.inverse_cdf((1.0 + CONFIDENCE) / 2.0));
+        // The spread around zero is exact for equal players. So few boards cannot reach its margin by themselves.
+        let is_few = differences.len() <= FEW_BOARDS && sets.len() > 1;
+        let widest = if is_few { NORMAL_QUANTILE.powi(2) * from_zero } else { f64::INFINITY };
         boards += differences.len();
         sum += differences.iter().sum::<f64>();
         variance += variance_of_sum;
-        welch += if from_zero { 0.0 } else { variance_of_sum.powi(2) / (count - 1.0) };
+        squared_margin += widest.min(quantile.powi(2) * variance_of_sum);
     }
-    let student = StudentsT::new(0.0, 1.0, (variance.powi(2) / welch).min(MOST_FREEDOM)).ok().filter(|_| boards > 0)?;
+    if boards == 0 {
+        return None;
+    }
     let (mean, error) = (sum / boards as f64, variance.sqrt() / boards as f64);
-    let margin = student.inverse_cdf((1.0 + CONFIDENCE) / 2.0) * error;
+    let margin = squared_margin.sqrt() / boards as f64;
     let interval = (boards > 1).then_some([mean - margin, mean + margin]);
     let finding = match interval {
         Some([_, high]) if high < 0.0 => Finding::Better,
@@ -108,7 +115,7 @@ mod tests {
 
     #[test]
     fn tiny_sets_do_not_raise_the_error_rate() {
-        for boards in [[1, 1, 1], [3, 3, 3], [60, 30, 2], [0, 0, 3]] {
+        for boards in [[1, 1, 1], [3, 3, 3], [60, 30, 2], [0, 0, 3], [12, 0, 2], [0, 5, 4]] {
             let share = share_decided(boards, Style::Hunt);
             assert!(share < 0.07, "{boards:?}: {share}");
         }
@@ -117,6 +124,12 @@ mod tests {
     #[test]
     fn a_real_difference_is_found() {
         assert!(share_decided([30, 20, 10], Style::Dumb) > 0.99);
+    }
+
+    #[test]
+    fn a_player_that_is_better_on_each_set_is_better_overall() {
+        let (large, small) = ([-1210.0, -1180.0], [-40.0, -55.0, -31.0, -62.0, -47.0]);
+        assert_eq!(estimate([&large[..], &small]).unwrap().finding, Finding::Better);
     }
 
     #[test]

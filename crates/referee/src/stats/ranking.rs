@@ -1,6 +1,7 @@
 //! The contest's points.
 
-use crate::run::{Fault, Outcome, Verdict};
+use crate::misses::MissCounts;
+use crate::run::{Fault, Outcome, Results, Verdict};
 use serde::Serialize;
 
 #[derive(Serialize)]
@@ -18,28 +19,36 @@ pub(crate) struct SetPoints<'a> {
     pub verdict: Verdict,
     /// `None` for a failed set.
     pub turns: Option<u64>,
+    pub miss_causes: MissCounts,
     pub seconds: f64,
+    pub cpu_seconds: f64,
+    pub peak_kib: u64,
     pub chiqui_points: usize,
     pub fault: Option<&'a Fault>,
+    pub repeat_set: Option<&'a str>,
 }
 
-/// Ranks players, best first, from the outcomes by set and then by player.
-pub(crate) fn rank<'a>(names: &[&'a str], outcomes: &'a [Vec<Outcome>]) -> Vec<Standing<'a>> {
+/// Ranks players, best first.
+pub(crate) fn rank(Results { players: names, outcomes, .. }: &Results) -> Vec<Standing<'_>> {
     let mut standings: Vec<Standing> =
-        names.iter().map(|&name| Standing { place: 0, name, points: 0, chiqui_points: 0, sets: Vec::new() }).collect();
+        names.iter().map(|name| Standing { place: 0, name, points: 0, chiqui_points: 0, sets: Vec::new() }).collect();
     for set in outcomes {
         let turns: Vec<Option<u64>> = set.iter().map(|outcome| outcome.passed().then_some(outcome.turns)).collect();
         for ((standing, outcome), &own) in standings.iter_mut().zip(set).zip(&turns) {
-            let Outcome { name, verdict, seconds, fault, .. } = outcome;
+            let Outcome { name, verdict, miss_causes, seconds, usage, fault, repeat_set, .. } = outcome;
             let (chiqui_points, fault) = (chiqui_points(own, &turns), fault.as_ref());
             standing.chiqui_points += chiqui_points;
             standing.sets.push(SetPoints {
                 name,
                 verdict: *verdict,
                 turns: own,
+                miss_causes: *miss_causes,
                 seconds: *seconds,
+                cpu_seconds: usage.cpu_seconds,
+                peak_kib: usage.peak_kib,
                 chiqui_points,
                 fault,
+                repeat_set: repeat_set.as_deref(),
             });
         }
     }

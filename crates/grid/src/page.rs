@@ -1,0 +1,21 @@
+//! What the replay and the animation share. Not a stable interface.
+
+use std::path::{Path, PathBuf};
+
+/// The layout and the look of both pages.
+pub const STYLE: &str = include_str!("../page/viewer.css");
+/// The buttons and sliders that `playback.js` and `viewport.js` serve.
+pub const CONTROLS: &str = include_str!("../page/controls.html");
+const SCRIPTS: [&str; 3] =
+    [include_str!("../page/dom.js"), include_str!("../page/playback.js"), include_str!("../page/viewport.js")];
+
+/// The shared modules and a page's own as one, which needs no imports. Each import must be on one line.
+pub fn join_scripts(own: &[&str]) -> String {
+    let lines = SCRIPTS.iter().chain(own).flat_map(|script| script.split_inclusive('\n'));
+    lines.filter(|line| !line.starts_with("import ")).collect()
+}
+
+/// Where a page goes if the user does not say: beside its input, or under `name` for standard input.
+pub fn path_beside(input: &Path, name: &str) -> PathBuf {
+    if input.as_os_str() == "-" { Path::new(name) } else { input }.with_extension("html")
+}

@@ -1,0 +1,77 @@
+//! A tournament's standings for a spreadsheet.
+
+use crate::names::inert;
+use crate::stats::ranking::Standing;
+use regex::Regex;
+use std::sync::LazyLock;
+
+/// The start of a formula or an error, also after a character at which some locale starts a new cell.
+static FORMULA: LazyLock<Regex> =
+    LazyLock::new(|| Regex::new(r#"(^|[;,|])([\s"]*[=+\-@＝＋－＠]|#[A-Z])"#).expect("the pattern is valid"));
+
+/// A number, an amount, a date, a time or a truth value, in the main European languages.
+static VALUE: LazyLock<Regex> = LazyLock::new(|| {
+    let month = "jan(uary|uar|vier|v)?|ene(ro)?|gen(er)?|feb(ruary|ruar|rero)?|févr(ier)?|mar(ch|zo|s|ç)?|märz|apr(il)?|abr(il)?|\
+                 avr(il)?|ma[yi]o?|jun[ei]?o?|juin|jul[yi]?o?|juil(let)?|aug(ust)?|ago(sto)?|août|sep(t|tember|tiembre|tembre)?|\
+                 o[ck]t(ober|ubre|obre)?|nov(ember|iembre|embre)?|d[eé][cz](ember|embre)?|dic(iembre)?";
+    let truth = "true|false|verdadero|falso|wahr|falsch|vrai|faux|vero";
+    let pattern = format!(r"(?i)^\s*({truth}|({month})?[\W&&[^/]]*\d(\W|\d|[et]|[ap]m|{month})*)\s*$");
+    Regex::new(&pattern).expect("the pattern is valid")
+});
+
+/// A row for each player and set.
+pub(crate) fn standings_csv(standings: &[Standing]) -> Vec<u8> {
+    let mut writer = ::csv::Writer::from_writer(Vec::new());
+    let head = ["place", "player", "points", "chiqui_points", "set", "verdict", "turns", "set_chiqui_points"];
+    writer.write_record(head).expect("memory takes any row");
+    for Standing { place, name, points, chiqui_points, sets } in standings {
+        for set in sets {
+            let row = (
+                place,
+                as_text(name),
+                points,
+                chiqui_points,
+                as_text(set.name),
+                set.verdict,
+                set.turns,
+                set.chiqui_points,
+            );
+            writer.serialize(row).expect("memory takes any row");
+        }
+    }
+    writer.into_inner().expect("memory takes any row")
+}
+
+/// An apostrophe keeps a spreadsheet from taking a cell for anything but text.
+fn as_text(name: &str) -> String {
+    let text = FORMULA.replace_all(&inert(name), "$1'$2").into_owned();
+    if VALUE.is_match(&text) && !text.starts_with('\'') {
+        format!("'{text}")
+    } else {
+        text
+    }
+}
+
+#[cfg(test)]
+mod tests {
+    use super::*;
+
+    #[test]
+    fn what_a_spreadsheet_would_evaluate_gets_an_apostrophe() {
+        for name in
+            ["=1+1", " @a", "-2", "007", "1e5", "1,5", "3/4", "12:30 pm", "MAR1", "1-ene", "$5", "TRUE", "#N/A", "＝1"]
+        {
+            assert_eq!(as_text(name), format!("'{name}"));
+        }
+        assert_eq!(as_text("a;=1+1,\"+2"), "a;'=1+1,'\"+2");
+    }
+
+    #[test]
+    fn other_names_stay_as_they_are() {
+        for name in
+            ["a", "p1", "1.txt", "./jug.x", "./2", "marta1", "mixed-small", "classic-2", "a #2", "python3 p.py --fast"]
+        {
+            assert_eq!(as_text(name), name);
+        }
+    }
+}
