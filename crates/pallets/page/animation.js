@@ -1,212 +1,148 @@
-// Plays a plan. A move can be taken back, so seeking needs no snapshots: a million moves take milliseconds.
+// Draws a store as its plan plays.
+import { bindButtons, bindKeys, counted, create, cssColour, element, show, swatch } from "../../grid/page/dom.js";
+import { Playback } from "../../grid/page/playback.js";
+import { Viewport, outline } from "../../grid/page/viewport.js";
+import { EMPTY, NOT_REQUESTED, Store } from "./store.js";
 
-/**
- * @template {HTMLElement} T
- * @param {string} id
- * @param {new () => T} kind
- * @returns {T}
- */
-function element(id, kind) {
-  const found = document.getElementById(id);
-  if (!(found instanceof kind)) throw new Error(`the page has no ${id}`);
-  return found;
-}
+const COLOURS = { due: 0xe0402a, next: 0x1c5fb0, other: 0xd9cfb8, empty: 0x22262b, door: 0x1fae53, illegal: 0xd000d0 };
+const HEADINGS = ["north", "south", "west", "east"];
+const SMALLEST_TILE = 13;
 
-/** @type {{rows: number, cols: number, requests: number[], moves: number}} */
-const { rows, cols, requests, moves } = JSON.parse(element("data", HTMLScriptElement).text);
-const letters = element("moves", HTMLScriptElement).text;
+/** @type {import("./store.js").Plan} */
+const plan = JSON.parse(element("data", HTMLScriptElement).text);
+const { rows, cols, requests, moves, illegalCell } = plan;
+const store = new Store(plan, element("moves", HTMLScriptElement).text);
 const canvas = element("store", HTMLCanvasElement);
-const scrub = element("scrub", HTMLInputElement);
-const speed = element("speed", HTMLInputElement);
+const follow = element("follow", HTMLInputElement);
+const isInvalid = document.getElementById("cause") !== null;
+const playback = new Playback("move", moves > 500 ? 8 : 4, showMove);
+const viewport = new Viewport(1, draw);
 
-const HOLE = -1;
-const OTHER = -2;
-const STEPS = [-cols, cols, -1, 1];
-const SMALLEST_TILE = 14;
-const door = rows * cols - 1;
+/** @param {number} cell */
+const cornerOf = (cell) => ({ row: Math.floor(cell / cols), col: cell % cols });
+const dueCell = () => (store.served < requests.length ? store.cells[requests[store.served]] : undefined);
+const nextMove = () => (store.made < moves ? store.move(store.made) : undefined);
 
-/** Each cell holds its pallet's place in the order. */
-const cells = new Int32Array(rows * cols).fill(OTHER);
-requests.forEach((cell, rank) => (cells[cell] = rank));
-cells[door] = HOLE;
-const pixels = new ImageData(cols, rows);
-const picture = new OffscreenCanvas(cols, rows);
-let made = 0;
-let served = 0;
-/** The moves made, with the fraction of the one under way. */
-let clock = 0;
-let playing = false;
-
-/**
- * @param {number} index
- * @returns {[number, number]} the cells that a move leaves and enters
- */
-function moveAt(index) {
-  let code = 0;
-  for (let at = 4 * index; at < 4 * index + 4; at++) code = code * 64 + letters.charCodeAt(at) - 63;
-  return [code >> 2, (code >> 2) + STEPS[code & 3]];
-}
-
-/** @param {number} time */
-function seek(time) {
-  clock = Math.max(0, Math.min(moves, time));
-  for (; made < Math.floor(clock); made++) {
-    const [from, to] = moveAt(made);
-    const leaves = to === door && cells[from] === served;
-    cells[to] = leaves ? HOLE : cells[from];
-    cells[from] = HOLE;
-    if (leaves) served++;
-  }
-  for (; made > Math.floor(clock); made--) {
-    const [from, to] = moveAt(made - 1);
-    cells[from] = cells[to] === HOLE ? --served : cells[to];
-    cells[to] = HOLE;
-  }
-  playing &&= clock < moves;
-  draw();
-  describe();
+/** @param {number} cell */
+function colourOf(cell) {
+  const pallet = store.pallets[cell];
+  if (pallet === EMPTY) return COLOURS.empty;
+  if (store.ranks[pallet] === NOT_REQUESTED) return COLOURS.other;
+  if (store.ranks[pallet] === store.served) return COLOURS.due;
+  const later = (store.ranks[pallet] - store.served - 1) / Math.max(8, requests.length - store.served);
+  return COLOURS.next + (((70 * later) << 16) | ((65 * later) << 8) | (50 * later));
 }
 
 /**
- * @param {number} rank
- * @returns {number} the colour as 0xRRGGBB
+ * Where a cell's pallet is, part of the way if it is sliding.
+ * @param {number} cell
  */
-function colour(rank) {
-  if (rank === HOLE) return 0x22262b;
-  if (rank === OTHER) return 0xcbbfa6;
-  if (rank === served) return 0xe0402a;
-  const later = (rank - served - 1) / Math.max(8, requests.length - served);
-  return ((47 + 120 * later) << 16) | ((127 + 75 * later) << 8) | (208 + 30 * later);
+function drawnAt(cell) {
+  const [move, from] = [nextMove(), cornerOf(cell)];
+  if (move?.from !== cell) return from;
+  const [to, part] = [cornerOf(move.to), playback.time - store.made];
+  return { row: from.row + (to.row - from.row) * part, col: from.col + (to.col - from.col) * part };
 }
-
-/** @param {number} rank */
-const cssColour = (rank) => `#${colour(rank).toString(16).padStart(6, "0")}`;
 
 /**
  * @param {CanvasRenderingContext2D} pen
- * @param {number} side
+ * @param {import("../../grid/page/viewport.js").Frame} frame
  */
-function drawTiles(pen, side) {
-  const [from, to] = made < moves ? moveAt(made) : [-1, -1];
-  pen.fillStyle = cssColour(HOLE);
-  pen.fillRect(0, 0, canvas.width, canvas.height);
-  pen.font = `600 ${(side * 1.3) / Math.max(3, String(requests.length).length)}px system-ui, sans-serif`;
+function drawTiles(pen, { x, y, side, rows: [top, bottom], cols: [left, right] }) {
+  pen.fillStyle = cssColour(COLOURS.empty);
+  pen.fillRect(x, y, side * cols, side * rows);
+  pen.font = `600 ${(side * 1.3) / Math.max(2.5, String(requests.length).length)}px system-ui, sans-serif`;
   pen.textAlign = "center";
-  pen.textBaseline = "middle";
-  cells.forEach((rank, cell) => {
-    if (rank === HOLE) return;
-    const part = cell === from ? clock - made : 0;
-    const x = side * ((cell % cols) * (1 - part) + (to % cols) * part);
-    const y = side * (Math.floor(cell / cols) * (1 - part) + Math.floor(to / cols) * part);
-    pen.fillStyle = cssColour(rank);
-    pen.fillRect(x + side * 0.05, y + side * 0.05, side * 0.9, side * 0.9);
-    pen.fillStyle = "#fff";
-    if (rank >= 0) pen.fillText(String(rank + 1), x + side / 2, y + side / 2);
-  });
+  for (let row = top; row < bottom; row++) {
+    for (let cell = row * cols + left; cell < row * cols + right; cell++) {
+      if (store.pallets[cell] === EMPTY) continue;
+      const [at, rank] = [drawnAt(cell), store.ranks[store.pallets[cell]]];
+      pen.fillStyle = cssColour(colourOf(cell));
+      pen.fillRect(x + (at.col + 0.04) * side, y + (at.row + 0.04) * side, side * 0.92, side * 0.92);
+      pen.fillStyle = "#fff";
+      if (rank !== NOT_REQUESTED) pen.fillText(String(rank + 1), x + (at.col + 0.5) * side, y + (at.row + 0.5) * side);
+    }
+  }
 }
 
 /**
- * One pixel a cell, scaled up: the cost of a frame stays small however large the store is.
+ * Where tiles are too small to find, lines across the store meet at the due pallet, and a box marks the move.
  * @param {CanvasRenderingContext2D} pen
+ * @param {import("../../grid/page/viewport.js").Frame} frame
  */
-function drawPixels(pen) {
-  const view = new DataView(pixels.data.buffer);
-  for (let cell = 0; cell <= door; cell++) view.setInt32(4 * cell, (colour(cells[cell]) << 8) | 255);
-  picture.getContext("2d")?.putImageData(pixels, 0, 0);
-  pen.imageSmoothingEnabled = false;
-  pen.drawImage(picture, 0, 0, canvas.width, canvas.height);
+function drawMarks(pen, frame) {
+  const [{ x, y, side }, due, move] = [frame, dueCell(), nextMove()];
+  if (move) outline(pen, frame, cornerOf(move.to), cssColour(COLOURS.empty));
+  if (due === undefined) return;
+  pen.fillStyle = `${cssColour(COLOURS.due)}90`;
+  pen.fillRect(x, y + (cornerOf(due).row + 0.5) * side - 0.5, side * cols, 1);
+  pen.fillRect(x + (cornerOf(due).col + 0.5) * side - 0.5, y, 1, side * rows);
+  outline(pen, frame, cornerOf(due), cssColour(COLOURS.due));
 }
 
 function draw() {
-  const pen = canvas.getContext("2d");
-  if (!pen) return;
-  const side = canvas.width / cols;
-  if (side >= SMALLEST_TILE * devicePixelRatio) drawTiles(pen, side);
-  else drawPixels(pen);
-  pen.strokeStyle = "#3fc46a";
-  pen.lineWidth = Math.max(2, side / 16);
-  const inset = pen.lineWidth / 2;
-  pen.strokeRect(canvas.width - side + inset, canvas.height - side + inset, side - 2 * inset, side - 2 * inset);
+  viewport.draw(canvas, colourOf, (pen, frame) => {
+    (frame.side >= SMALLEST_TILE ? drawTiles : drawMarks)(pen, frame);
+    outline(pen, frame, cornerOf(rows * cols - 1), cssColour(COLOURS.door));
+    if (illegalCell !== null && store.made === moves) outline(pen, frame, cornerOf(illegalCell), cssColour(COLOURS.illegal));
+  });
+  show("readout", viewport.pointedCell === undefined ? "Point at a cell to see what it holds." : describeCell(viewport.pointedCell));
 }
 
-function describe() {
-  scrub.value = String(made);
-  element("play", HTMLButtonElement).textContent = playing ? "Pause" : "Play";
-  element("speed-text", HTMLSpanElement).textContent = `Moves a second: ${2 ** speed.valueAsNumber}`;
-  element("status", HTMLParagraphElement).textContent =
-    `Move ${made} of ${moves}; ${served} of ${requests.length} pallets retrieved`;
+/** @param {number} cell */
+function describeCell(cell) {
+  const [{ row, col }, pallet] = [cornerOf(cell), store.pallets[cell]];
+  const place = `Cell ${cell + 1} (row ${row + 1}, column ${col + 1})`;
+  if (pallet === EMPTY) return `${place}: empty`;
+  const rank = store.ranks[pallet];
+  return `${place}: pallet ${pallet + 1}, ${rank === NOT_REQUESTED ? "not requested" : `no. ${rank + 1} in the order`}`;
+}
+
+function describeMove() {
+  const move = nextMove();
+  if (!move) return isInvalid ? `Invalid: ${element("cause", HTMLElement).textContent}` : "The order is served.";
+  const heading = HEADINGS[move.heading];
+  return `Next: ${move.from + 1}${heading[0].toUpperCase()}, pallet ${store.pallets[move.from] + 1} ${heading} to cell ${move.to + 1}`;
+}
+
+/** The cell that the view follows. */
+const actionCell = () => nextMove()?.from ?? illegalCell ?? rows * cols - 1;
+
+function showMove() {
+  store.seek(playback.step);
+  if (follow.checked) viewport.keepInView(cornerOf(actionCell()));
+  draw();
+  show("status", `Move ${store.made} of ${moves}; ${store.served} of ${counted(requests.length, "pallet")} retrieved`);
+  show("move", describeMove());
+  element("move", HTMLElement).classList.toggle("illegal", isInvalid && store.made === moves);
   const order = element("order", HTMLOListElement);
-  order.start = served + 1;
-  order.replaceChildren(
-    ...requests
-      .slice(served, served + 10)
-      .map((cell) => Object.assign(document.createElement("li"), { textContent: `pallet ${cell + 1}` })),
-  );
+  const listed = requests.slice(store.served, store.served + 10);
+  order.start = store.served + 1;
+  order.replaceChildren(...listed.map((pallet) => create("li", "", `pallet ${pallet + 1}, on cell ${store.cells[pallet] + 1}`)));
 }
 
-function fit() {
-  const room = canvas.parentElement ?? document.body;
-  const fitting = Math.min(room.clientWidth / cols, room.clientHeight / rows, 120) * devicePixelRatio;
-  const side = fitting >= 1 ? Math.floor(fitting) : 1;
-  canvas.width = side * cols;
-  canvas.height = side * rows;
-  canvas.style.width = `${(Math.min(side, fitting) * cols) / devicePixelRatio}px`;
-  seek(clock);
+function findDue() {
+  follow.checked = false;
+  viewport.focus(dueCell() ?? rows * cols - 1);
+  draw();
 }
 
-/** @param {number} time */
-function stopAt(time) {
-  playing = false;
-  seek(time);
-}
-
-/** @param {number} change */
-function changeSpeed(change) {
-  speed.valueAsNumber += change;
-  describe();
-}
-
-/** @type {Record<string, () => void>} */
-const actions = {
-  first: () => stopAt(0),
-  back: () => stopAt(Math.ceil(clock) - 1),
-  play: () => {
-    playing = !playing;
-    seek(playing && made === moves ? 0 : made);
-  },
-  step: () => stopAt(made + 1),
-  last: () => stopAt(moves),
+const legend = {
+  "the pallet that is due": COLOURS.due,
+  "requested later; paler is later": COLOURS.next,
+  "not requested": COLOURS.other,
+  "an empty cell": COLOURS.empty,
+  "the door (outline)": COLOURS.door,
+  ...(illegalCell === null ? {} : { "the illegal move (outline)": COLOURS.illegal }),
 };
-/** @type {Record<string, (() => void) | undefined>} */
-const keys = {
-  Home: actions.first,
-  ArrowLeft: actions.back,
-  " ": actions.play,
-  ArrowRight: actions.step,
-  End: actions.last,
-  "+": () => changeSpeed(1),
-  "-": () => changeSpeed(-1),
-};
-
-let lastFrame = 0;
-/** @param {number} now */
-function frame(now) {
-  if (playing) seek(clock + (Math.min(now - lastFrame, 100) / 1000) * 2 ** speed.valueAsNumber);
-  lastFrame = now;
-  requestAnimationFrame(frame);
-}
-
-for (const [id, action] of Object.entries(actions)) element(id, HTMLButtonElement).addEventListener("click", action);
-addEventListener("keydown", (event) => {
-  const action = keys[event.key];
-  if (!action || event.ctrlKey || event.metaKey || event.altKey) return;
-  event.preventDefault();
-  action();
+element("legend", HTMLElement).append(...Object.entries(legend).map(([name, colour]) => create("li", "", swatch(colour), name)));
+bindButtons({ find: findDue });
+bindKeys({ d: findDue, f: () => follow.click() });
+follow.addEventListener("change", () => {
+  if (follow.checked) viewport.focus(actionCell());
+  draw();
 });
-scrub.addEventListener("input", () => stopAt(scrub.valueAsNumber));
-speed.addEventListener("input", describe);
-addEventListener("resize", fit);
-scrub.max = String(moves);
-speed.valueAsNumber = Math.max(2, Math.ceil(Math.log2(moves / 60 + 1)));
-fit();
-requestAnimationFrame(frame);
+viewport.setGrid(rows, cols);
+viewport.attach(canvas);
+playback.load(moves, isInvalid ? moves : 0);
+if (illegalCell !== null) follow.click();

@@ -1,7 +1,8 @@
 //! Turns a plan into a page that plays it.
 
-use crate::check::{replay, Rejection};
+use crate::check::{replay, Rejection, Replay};
 use crate::instance::Instance;
+use grid::InputError;
 use minijinja::{context, Environment};
 use std::io::Read;
 
@@ -16,17 +17,36 @@ const MOST_MOVES: u64 = 20_000_000;
 /// assert!(page.contains("&lt;mine&gt;"));
 /// ```
 pub fn animate(instance: &Instance, plan: impl Read, title: &str) -> Result<String, Rejection> {
+    let (page, replay) = page_up_to_fault(instance, plan, title).map_err(Rejection::Unreadable)?;
+    replay.verdict().map(|_| page)
+}
+
+/// The page of any plan that can be read. An invalid one plays up to its fault, which is marked.
+pub(crate) fn page_up_to_fault(
+    instance: &Instance,
+    plan: impl Read,
+    title: &str,
+) -> Result<(String, Replay), InputError> {
     // A move is four letters from `?` on, a number in base 64: four times its cell plus its heading.
     let mut letters = String::new();
-    let moves = replay(instance, plan, MOST_MOVES, |made| {
+    let replay = replay(instance, plan, MOST_MOVES, |made| {
         let code = made.from() << 2 | made.heading() as usize;
         letters.extend([18, 12, 6, 0].map(|shift| char::from(b'?' + (code >> shift & 63) as u8)));
     })?;
-    let data =
-        context! { rows => instance.shape.rows, cols => instance.shape.cols, requests => instance.requests, moves };
-    let (style, script) = (include_str!("../page/animation.css"), include_str!("../page/animation.js"));
-    let page = include_str!("../page/animation.html");
-    let filled =
-        Environment::new().render_named_str("animation.html", page, context! { title, data, letters, style, script });
-    Ok(filled.expect("the built-in template is valid"))
+    let (Instance { shape, requests, empty }, fault) = (instance, replay.fault.as_ref());
+    let data = context! {
+        rows => shape.rows,
+        cols => shape.cols,
+        requests,
+        empty,
+        moves => replay.moves,
+        illegalCell => fault.and_then(|fault| fault.cell),
+    };
+    let style = [grid::page::STYLE, include_str!("../page/animation.css")].concat();
+    let script = grid::page::join_scripts(&[include_str!("../page/store.js"), include_str!("../page/animation.js")]);
+    let values = context! { title, fault => fault.map(|fault| &fault.cause), data, letters, style, script };
+    let mut environment = Environment::new();
+    environment.add_template("controls.html", grid::page::CONTROLS).expect("the built-in template is valid");
+    let page = environment.render_named_str("animation.html", include_str!("../page/animation.html"), values);
+    Ok((page.expect("the built-in template is valid"), replay))
 }

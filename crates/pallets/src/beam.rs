@@ -6,7 +6,6 @@
 mod eval;
 mod lanes;
 mod movegen;
-mod position;
 mod presets;
 mod tree;
 mod weights;
@@ -14,12 +13,13 @@ mod weights;
 use crate::budget::BudgetTracker;
 use crate::instance::Instance;
 use crate::plan::Move;
+use crate::position::{Position, Slide, Square, HOLE, WALL};
 use eval::Evaluation;
 use fxhash::{FxHashMap, FxHashSet};
 use lanes::LaneKeeper;
+pub use lanes::{LaneWeights, LANE_WEIGHTS};
 use movegen::MoveGenerator;
-use position::{Position, Slide, Square, WALL};
-pub use presets::preset_for;
+pub use presets::{preset_for, MANY_HOLES};
 use std::ops::{ControlFlow, Range};
 use tree::{NodeId, SearchTree};
 pub use weights::Weights;
@@ -38,7 +38,7 @@ pub(crate) enum Width {
     /// As many as let the search end when this share of the budget is spent, starting from that many.
     Until(f64, usize),
     /// One, whose lanes are kept open between retrievals.
-    KeepingLanes,
+    KeepingLanes(LaneWeights),
 }
 
 #[derive(Clone, Copy)]
@@ -78,9 +78,11 @@ pub(crate) fn search(
     budget: &mut BudgetTracker,
 ) -> Option<Vec<Move>> {
     let (mut beam, mut plan) = (Beam::new(instance, weights), Vec::new());
-    let mut steps_left: f64 = instance.requests.iter().map(|&cell| instance.distance(cell) as f64).sum();
+    let mut steps_left = instance.total_distance() as f64;
     let mut now = if let Width::Fixed(first) | Width::Until(_, first) = width { first } else { 1 };
-    beam.lane_keeper = matches!(width, Width::KeepingLanes).then(LaneKeeper::default);
+    if let Width::KeepingLanes(weights) = width {
+        beam.lane_keeper = Some(LaneKeeper::new(weights));
+    }
     let (mut spent, mut recent_cost, mut recent_nodes) = (budget.spent(), 0.0, 0.0);
     for &cell in &instance.requests {
         beam.retrieve(now, budget, |made| plan.push(made));
@@ -196,8 +198,8 @@ impl Beam {
     /// Improves the lanes of the only position, until holes are plenty. Returns whether it tried.
     fn keep_lanes(&mut self) -> bool {
         let Some(lane_keeper) = &mut self.lane_keeper else { return false };
-        if 4 * self.position.served >= self.position.rows * self.position.cols {
-            (self.lane_keeper, self.evaluation) = (None, Evaluation::new(&self.position, presets::MANY_HOLES));
+        if 4 * (self.position.holes_after(self.position.served) - 1) >= self.position.rows * self.position.cols {
+            (self.lane_keeper, self.evaluation) = (None, Evaluation::new(&self.position, MANY_HOLES));
             self.evaluation.begin_stage(self.position.served);
             self.evaluation.refresh(&self.position);
             return false;
@@ -233,7 +235,7 @@ impl Beam {
             }
             for step in steps {
                 let onward = standing + evaluation.onward(step);
-                let blocked = position.cells[step.to as Square] != position::HOLE;
+                let blocked = position.cells[step.to as Square] != HOLE;
                 if position.cells[step.to as Square] == WALL || (blocked && onward + 1.0 > best + margin) {
                     continue;
                 }

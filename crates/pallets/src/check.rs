@@ -2,9 +2,13 @@
 
 use crate::instance::Instance;
 use crate::plan::{Move, Written};
-use grid::{Heading, InputError, Tokens};
+use grid::{Cell, Heading, InputError, Tokens};
+use itertools::Itertools;
 use std::fmt;
 use std::io::Read;
+
+/// The rows and columns drawn on each side of an illegal move.
+const DRAWN_REACH: usize = 2;
 
 /// Why a plan was not accepted.
 #[derive(Clone, Debug, PartialEq, Eq)]
@@ -34,13 +38,45 @@ struct Store<'a> {
     served: usize,
 }
 
-impl Store<'_> {
+impl<'a> Store<'a> {
+    fn new(instance: &'a Instance) -> Store<'a> {
+        let mut cells: Vec<Option<u32>> = (0..=instance.door() as u32).map(Some).collect();
+        instance.empty.iter().for_each(|&cell| cells[cell] = None);
+        let mut store = Store { instance, cells, served: 0 };
+        store.release();
+        store
+    }
+
+    /// Lets the pallet on the door leave if it is due.
+    fn release(&mut self) {
+        let due = self.instance.requests.get(self.served);
+        if self.cells[self.instance.door()].take_if(|pallet| due == Some(&(*pallet as usize))).is_some() {
+            self.served += 1;
+        }
+    }
+
+    fn cell_of(&self, written: &Written) -> Option<usize> {
+        written.number.checked_sub(1).filter(|&cell| cell < self.cells.len() as u64).map(|cell| cell as usize)
+    }
+
+    /// A cell with a pallet shows its number, and the one in the middle is in brackets.
+    fn draw_around(&self, middle: usize) -> String {
+        let (shape, Cell { row, col }) = (self.instance.shape, self.instance.shape.cell(middle));
+        let near = |at: usize, side: usize| at.saturating_sub(DRAWN_REACH)..side.min(at + DRAWN_REACH + 1);
+        let width = shape.area().to_string().len();
+        let draw_cell = |cell: usize| {
+            let text = self.cells[cell].map_or(".".to_string(), |_| (cell + 1).to_string());
+            let [left, right] = if cell == middle { ['[', ']'] } else { [' ', ' '] };
+            format!("{left}{text:>width$}{right}")
+        };
+        let draw_row = |row: usize| near(col, shape.cols).map(|col| draw_cell(shape.index(Cell { row, col }))).join("");
+        near(row, shape.rows).map(|row| format!("  {}\n", draw_row(row).trim_end())).join("")
+    }
+
     fn slide(&mut self, written: &Written) -> Result<Move, &'static str> {
         let shape = self.instance.shape;
-        let from =
-            written.number.checked_sub(1).filter(|&from| from < shape.area() as u64).ok_or("there is no such cell")?
-                as usize;
-        let pallet = self.cells[from].ok_or("that cell is empty")?;
+        let from = self.cell_of(written).ok_or("there is no such cell")?;
+        self.cells[from].ok_or("that cell is empty")?;
         let free = |heading: Heading| {
             let to = shape.index(shape.step(shape.cell(from), heading)?);
             self.cells[to].is_none().then_some((heading, to))
@@ -53,11 +89,30 @@ impl Store<'_> {
             (None, _) if written.heading.is_some() => return Err("there is no free cell that way"),
             (None, _) => return Err("there is no free cell next to it"),
         };
-        let leaves = to == self.instance.door() && self.instance.requests.get(self.served) == Some(&(pallet as usize));
-        self.cells[from] = None;
-        self.cells[to] = (!leaves).then_some(pallet);
-        self.served += usize::from(leaves);
+        self.cells.swap(from, to);
+        self.release();
         Ok(Move::new(from, heading))
+    }
+}
+
+/// How far a plan got.
+pub(crate) struct Replay {
+    /// The legal moves, up to the first illegal one.
+    pub moves: u64,
+    pub fault: Option<Fault>,
+}
+
+pub(crate) struct Fault {
+    pub cause: String,
+    /// The cell of the illegal move, if there is one and it is in the store.
+    pub cell: Option<usize>,
+    /// The cells around that one. Empty without it.
+    pub drawing: String,
+}
+
+impl Replay {
+    pub fn verdict(self) -> Result<u64, Rejection> {
+        self.fault.map_or(Ok(self.moves), |fault| Err(Rejection::Invalid(fault.cause)))
     }
 }
 
@@ -70,7 +125,7 @@ impl Store<'_> {
 /// assert_eq!(fault.to_string(), "line 1: move 2 (1) is illegal: there is no free cell next to it");
 /// ```
 pub fn check(instance: &Instance, plan: impl Read) -> Result<u64, Rejection> {
-    replay(instance, plan, u64::MAX, |_| ())
+    replay(instance, plan, u64::MAX, |_| ()).map_err(Rejection::Unreadable)?.verdict()
 }
 
 pub(crate) fn replay(
@@ -78,27 +133,32 @@ pub(crate) fn replay(
     plan: impl Read,
     most_moves: u64,
     mut visit: impl FnMut(Move),
-) -> Result<u64, Rejection> {
-    let cells = (0..instance.door() as u32).map(Some).chain([None]).collect();
-    let mut store = Store { instance, cells, served: 0 };
+) -> Result<Replay, InputError> {
+    let mut store = Store::new(instance);
     let (mut tokens, mut moves) = (Tokens::new(plan).with_commas(), 0);
-    while !tokens.at_end().map_err(Rejection::Unreadable)? {
-        let written = Written::read(&mut tokens).map_err(Rejection::Unreadable)?;
+    while !tokens.at_end()? {
+        let written = Written::read(&mut tokens)?;
         if moves == most_moves {
-            return Err(Rejection::Unreadable(
-                tokens.error(format!("the plan is past the limit of {most_moves} moves")),
-            ));
+            return Err(tokens.error(format!("the plan is past the limit of {most_moves} moves")));
+        }
+        match store.slide(&written) {
+            Ok(made) => visit(made),
+            Err(why) => {
+                let cause = tokens.error(format!("move {} ({written}) is illegal: {why}", moves + 1)).to_string();
+                let cell = store.cell_of(&written);
+                let drawing = cell.map(|cell| store.draw_around(cell)).unwrap_or_default();
+                return Ok(Replay { moves, fault: Some(Fault { cause, cell, drawing }) });
+            }
         }
         moves += 1;
-        let illegal = |why: &str| tokens.error(format!("move {moves} ({written}) is illegal: {why}")).to_string();
-        visit(store.slide(&written).map_err(|why| Rejection::Invalid(illegal(why)))?);
     }
     let (served, wanted) = (store.served, instance.requests.len());
-    match instance.requests.get(served) {
-        None => Ok(moves),
-        Some(next) => Err(Rejection::Invalid(format!(
-            "the plan ends after {moves} moves with {served} of {wanted} pallets retrieved; pallet {} is due next",
-            next + 1
-        ))),
-    }
+    let fault = instance.requests.get(served).map(|due| {
+        let (plural, due) = (if moves == 1 { "" } else { "s" }, due + 1);
+        let cause = format!(
+            "the plan ends after {moves} move{plural} with {served} of {wanted} pallets retrieved; pallet {due} is due next"
+        );
+        Fault { cause, cell: None, drawing: String::new() }
+    });
+    Ok(Replay { moves, fault })
 }

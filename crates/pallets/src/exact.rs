@@ -12,6 +12,7 @@ use crate::instance::Instance;
 use crate::plan::Move;
 use fxhash::FxHashSet;
 use heuristic::Heuristic;
+pub use heuristic::{HeuristicWeights, HEURISTIC_WEIGHTS};
 use packed::{Cells, Packed, Packer};
 
 /// Positions whose parents are remembered, at 8 bytes each.
@@ -85,12 +86,12 @@ pub(crate) struct Search {
 
 impl Search {
     /// `None` if a position of this instance is too large to pack.
-    pub fn new(instance: &Instance) -> Option<Search> {
+    pub fn new(instance: &Instance, weights: HeuristicWeights) -> Option<Search> {
         let packer = Packer::new(instance)?;
         Some(Search {
             start: packer.start(instance),
             packer,
-            heuristic: Heuristic::new(instance),
+            heuristic: Heuristic::new(instance, weights),
             requests: instance.requests.len(),
         })
     }

@@ -1,66 +1,71 @@
-//! A store and its order, read from text.
+//! A store and its order.
 
-use grid::{Cell, InputError, Shape, Tokens};
+mod read;
+
+use grid::{Cell, Shape};
+use itertools::Itertools;
+use rand::seq::index::sample;
+use rand::Rng;
 use std::fmt;
-use std::io::Read;
 
-const MAX_SIDE: u64 = 1_000;
+pub(crate) const MAX_SIDE: u64 = 1_000;
 
-/// A full store with the door in its last cell, and distinct pallets requested from it.
+/// A store with the door in its last cell, its empty cells, and distinct pallets requested from it.
 ///
 /// ```
 /// let instance = pallets::Instance::read("3x2\nRequest: 02,04,01,05".as_bytes()).unwrap();
-/// assert_eq!(instance, pallets::Instance::read("3 2 2 4 1 5".as_bytes()).unwrap());
+/// assert_eq!(instance, pallets::Instance::read("3 2 2 4 1 5 Empty: 6".as_bytes()).unwrap());
 /// ```
 #[derive(Clone, Debug, PartialEq, Eq)]
 pub struct Instance {
     pub(crate) shape: Shape,
     /// Cell indexes from 0, in the order in which they must leave.
     pub(crate) requests: Vec<usize>,
+    /// The cells without a pallet, in rising order.
+    pub(crate) empty: Vec<usize>,
 }
 
-/// An order that a store of one row or column cannot serve.
+/// An order that no plan can serve: the store is one cell wide, or has no empty cell.
 #[derive(Clone, Debug, PartialEq, Eq)]
 pub struct Impossible {
     wanted: usize,
-    blocker: usize,
+    /// `None` if nothing can move at all.
+    blocker: Option<usize>,
 }
 
 impl fmt::Display for Impossible {
     fn fmt(&self, f: &mut fmt::Formatter) -> fmt::Result {
-        let (wanted, blocker) = (self.wanted + 1, self.blocker + 1);
-        write!(f, "impossible order: pallet {wanted} cannot pass pallet {blocker} in a store one cell wide")
+        write!(f, "impossible order: pallet {} cannot ", self.wanted + 1)?;
+        match self.blocker {
+            Some(blocker) => write!(f, "pass pallet {} in a store one cell wide", blocker + 1),
+            None => f.write_str("move in a store with no empty cell"),
+        }
     }
 }
 
 impl std::error::Error for Impossible {}
 
 impl Instance {
-    /// Reads `ROWS COLS` or `ROWSxCOLS`, an optional `Request:`, then the requested cells.
-    pub fn read(input: impl Read) -> Result<Instance, InputError> {
-        let mut tokens = Tokens::new(input).with_commas();
-        let shape = read_shape(&mut tokens)?;
-        let (mut requests, mut requested) = (Vec::new(), vec![false; shape.area()]);
-        while !tokens.at_end()? {
-            let word = tokens.word("a requested cell")?.to_vec();
-            let digits = if requests.is_empty() { without_label(&word) } else { &word };
-            if digits.is_empty() {
-                continue;
-            }
-            let number = tokens.parse(digits, "a requested cell", 1..=shape.area() as u64)? as usize;
-            if number == shape.area() {
-                return Err(tokens.error(format!("cell {number} is the door, and holds no pallet")));
-            }
-            if std::mem::replace(&mut requested[number - 1], true) {
-                return Err(tokens.error(format!("cell {number} is requested twice")));
-            }
-            requests.push(number - 1);
+    /// The door is one of the `empty` cells, which must be at least 1 and leave room for the requests.
+    /// A store one cell wide gets the only order that it can serve.
+    pub(crate) fn random(shape: Shape, requests: usize, empty: usize, random: &mut impl Rng) -> Instance {
+        let door = shape.area() - 1;
+        let mut cells = sample(random, door, requests + empty - 1).into_vec();
+        let empty = cells.split_off(requests).into_iter().chain([door]).sorted().collect();
+        let mut instance = Instance { shape, requests: cells, empty };
+        if shape.rows == 1 || shape.cols == 1 {
+            instance.requests = instance.pallets_outward().take(requests).collect();
         }
-        Ok(Instance { shape, requests })
+        instance
     }
 
     pub(crate) fn door(&self) -> usize {
         self.shape.area() - 1
+    }
+
+    /// Whether the door is the only empty cell, as in the challenge.
+    pub(crate) fn is_full(&self) -> bool {
+        self.empty == [self.door()]
     }
 
     /// The rows and the columns between a cell and the door.
@@ -74,29 +79,41 @@ impl Instance {
         down + across
     }
 
-    pub(crate) fn check_possible(&self) -> Result<(), Impossible> {
-        let outward = (0..self.door()).rev().filter(|_| self.shape.rows == 1 || self.shape.cols == 1);
-        let clash = self.requests.iter().zip(outward).find(|&(&wanted, nearest)| wanted != nearest);
-        clash.map_or(Ok(()), |(&wanted, blocker)| Err(Impossible { wanted, blocker }))
+    pub(crate) fn total_distance(&self) -> usize {
+        self.requests.iter().map(|&cell| self.distance(cell)).sum()
     }
-}
 
-/// Takes `3 2`, `3x2`, `3 x 2` and `3x2:`.
-fn read_shape(tokens: &mut Tokens<impl Read>) -> Result<Shape, InputError> {
-    const NAMES: [&str; 2] = ["the number of rows", "the number of columns"];
-    let mut sides = Vec::new();
-    while let Some(name) = NAMES.get(sides.len()) {
-        let word = String::from_utf8_lossy(tokens.word(name)?).into_owned();
-        for digits in word.trim_end_matches(':').split(['x', 'X', '×']).filter(|digits| !digits.is_empty()) {
-            let name = NAMES.get(sides.len()).ok_or_else(|| tokens.error("a store has two sides, not three"))?;
-            sides.push(tokens.parse(digits.as_bytes(), name, 1..=MAX_SIDE)? as usize);
+    /// As it is at the first move: a due pallet that stood on the door has left.
+    pub(crate) fn at_first_move(&self) -> Instance {
+        let mut instance = self.clone();
+        if self.requests.first() == Some(&self.door()) {
+            instance.empty.push(instance.requests.remove(0));
+        }
+        instance
+    }
+
+    fn pallets_outward(&self) -> impl Iterator<Item = usize> + '_ {
+        (0..=self.door()).rev().filter(|cell| self.empty.binary_search(cell).is_err())
+    }
+
+    pub(crate) fn check_possible(&self) -> Result<(), Impossible> {
+        let is_one_wide = self.shape.rows == 1 || self.shape.cols == 1;
+        let outward = self.pallets_outward().take_while(|_| is_one_wide);
+        if let Some((&wanted, blocker)) = self.requests.iter().zip(outward).find(|&(&wanted, next)| wanted != next) {
+            return Err(Impossible { wanted, blocker: Some(blocker) });
+        }
+        match self.requests.first() {
+            Some(&wanted) if self.empty.is_empty() && wanted != self.door() => {
+                Err(Impossible { wanted, blocker: None })
+            }
+            _ => Ok(()),
         }
     }
-    Ok(Shape { rows: sides[0], cols: sides[1] })
-}
 
-fn without_label(word: &[u8]) -> &[u8] {
-    let labelled =
-        |label: &&str| word.get(..label.len()).is_some_and(|head| head.eq_ignore_ascii_case(label.as_bytes()));
-    ["requests:", "request:", "req:"].into_iter().find(labelled).map_or(word, |label| &word[label.len()..])
+    /// The text that `read` takes.
+    pub(crate) fn text(&self) -> String {
+        let numbers = |cells: &[usize]| cells.iter().map(|cell| cell + 1).join(" ");
+        let empty = if self.is_full() { String::new() } else { format!("Empty: {}\n", numbers(&self.empty)) };
+        format!("{} {}\n{}\n{empty}", self.shape.rows, self.shape.cols, numbers(&self.requests))
+    }
 }

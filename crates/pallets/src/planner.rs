@@ -10,8 +10,8 @@ use std::ops::ControlFlow;
 use std::sync::atomic::AtomicBool;
 use std::thread;
 
-/// A plan with a higher bound than this is not held in memory, and so is not improved.
-const LONGEST_HELD: u64 = 10_000_000;
+/// If the pallets' distances add up to more, the plan is not held in memory, and so is not improved.
+const LONGEST_HELD: usize = 10_000_000;
 
 /// How long a plan is, and how long it had to be.
 #[derive(Clone, Copy, Debug, PartialEq, Eq)]
@@ -39,12 +39,13 @@ pub struct Summary {
 /// ```
 pub struct Planner<'a> {
     instance: &'a Instance,
+    longest_held: usize,
 }
 
 impl<'a> Planner<'a> {
     /// Fails if no plan exists.
     pub fn new(instance: &'a Instance) -> Result<Planner<'a>, Impossible> {
-        instance.check_possible().map(|()| Planner { instance })
+        instance.check_possible().map(|()| Planner { instance, longest_held: LONGEST_HELD })
     }
 
     /// Passes the moves of the best plan found to `emit`, until that breaks.
@@ -57,27 +58,66 @@ impl<'a> Planner<'a> {
         progress: &(dyn Fn(f64) + Sync),
         emit: impl FnMut(Move) -> ControlFlow<()>,
     ) -> Summary {
-        let (instance, stopped) = (self.instance, AtomicBool::new(false));
-        let mut budget = BudgetTracker::new(budget, &stopped, progress);
-        let lower_bound = lower_bound(instance);
-        if lower_bound > LONGEST_HELD {
-            return Summary { moves: beam::stream(instance, &mut budget, progress, emit), lower_bound };
+        self.plan_until(&AtomicBool::new(false), budget, seed, progress, emit)
+    }
+
+    /// Whether the plan is passed on as it is made, so that there is never a best plan to fall back on.
+    pub(crate) fn is_streamed(&self) -> bool {
+        self.instance.total_distance() > self.longest_held
+    }
+
+    /// As `plan`, but the search ends once `stopped` is set. A proof sets it too.
+    pub(crate) fn plan_until(
+        &self,
+        stopped: &AtomicBool,
+        budget: Budget,
+        seed: u64,
+        progress: &(dyn Fn(f64) + Sync),
+        emit: impl FnMut(Move) -> ControlFlow<()>,
+    ) -> Summary {
+        let instance = &self.instance.at_first_move();
+        let mut budget = BudgetTracker::new(budget, stopped, progress);
+        if self.is_streamed() {
+            let moves = beam::stream(instance, &mut budget, progress, emit);
+            return Summary { moves, lower_bound: lower_bound(instance) };
         }
-        let mut first_plan = Vec::new();
-        beam::stream(instance, &mut budget, &|_| (), |made| {
-            first_plan.push(made);
+        let mut first = Strategy::new(instance, budget);
+        if !first.is_finished() {
+            let mut second = first.clone();
+            thread::scope(|scope| {
+                scope.spawn(|| second.run(seed, 1));
+                first.run(seed, 0);
+            });
+            first.offer(second.best);
+        }
+        let _ = first.best.iter().copied().try_for_each(emit);
+        Summary { moves: first.best.len() as u64, lower_bound: first.lower_bound }
+    }
+}
+
+#[cfg(test)]
+mod tests {
+    use super::*;
+    use grid::Shape;
+    use itertools::Itertools;
+    use rand::SeedableRng;
+    use rand_chacha::ChaCha8Rng;
+    use std::sync::atomic::{AtomicU32, Ordering};
+
+    #[test]
+    fn a_streamed_plan_is_valid_comes_as_it_is_made_and_ends_when_its_reader_does() {
+        let instance = Instance::random(Shape { rows: 60, cols: 70 }, 2000, 3, &mut ChaCha8Rng::seed_from_u64(1));
+        let (planner, percent) = (Planner { instance: &instance, longest_held: 1000 }, AtomicU32::new(0));
+        let progress = |share: f64| percent.store((100.0 * share) as u32, Ordering::Relaxed);
+        let (mut plan, mut percent_at_first_move) = (Vec::new(), None);
+        let whole = planner.plan(Budget::Work(u64::MAX), 0, &progress, |made| {
+            percent_at_first_move.get_or_insert(percent.load(Ordering::Relaxed));
+            plan.push(made);
             ControlFlow::Continue(())
         });
-        let [mut first, mut second] =
-            [0, 1].map(|thread| Strategy::new(instance, budget, seed, thread, first_plan.clone()));
-        if !first.is_done() {
-            thread::scope(|scope| {
-                scope.spawn(|| second.run());
-                first.run();
-            });
-        }
-        let best = if second.best.len() < first.best.len() { second.best } else { first.best };
-        let _ = best.iter().copied().try_for_each(emit);
-        Summary { moves: best.len() as u64, lower_bound: first.lower_bound }
+        assert_eq!(crate::check(&instance, plan.iter().join(",").as_bytes()), Ok(whole.moves));
+        assert!(percent_at_first_move < Some(10));
+        let cut = planner.plan(Budget::Work(u64::MAX), 0, &progress, |_| ControlFlow::Break(()));
+        assert!(cut.moves < whole.moves / 5);
     }
 }

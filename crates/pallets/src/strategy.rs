@@ -1,59 +1,157 @@
 //! Decides which search gets a thread's time.
 
-use crate::beam::{self, preset_for, Weights, Width};
+use crate::beam::{self, preset_for, Weights, Width, LANE_WEIGHTS};
 use crate::bound::lower_bound;
 use crate::budget::BudgetTracker;
-use crate::exact;
+use crate::convoy::{self, CONVOY_WEIGHTS};
+use crate::exact::{self, HEURISTIC_WEIGHTS};
+use crate::greedy;
 use crate::instance::Instance;
 use crate::plan::Move;
-use rand::SeedableRng;
+use crate::position::Position;
+use crate::tunable::Tunable;
+use rand::{Rng, SeedableRng};
 use rand_chacha::ChaCha8Rng;
+use std::ops::ControlFlow;
 
 /// With more requests than this for each row and column, the lanes decide a plan's length. A wide beam can't see
 /// that far, so many narrow runs do better.
 const LONG_ORDER: usize = 30;
-/// The share of the budget by which a last search aims to end.
+/// The share of a phase by which a last search aims to end.
 const SOFT_LIMIT: f64 = 0.95;
+/// A search whose first plan is this many times the other's will not catch up.
+const HOPELESS: f64 = 1.25;
+/// The share of a round that the beam and the convoys each get, to show which deserves the rest.
+const TRIAL: f64 = 0.08;
+/// The share of the convoys' time that goes to new endings of their plan.
+const ENDINGS: f64 = 0.25;
+/// The exact search is too narrow to help with a longer plan than this.
+const LONGEST_EXACT: usize = 400;
+/// The greedy plan is given up past so many cells. By then the order is long, and the others are far ahead.
+const GREEDY_CELLS: usize = 20_000_000;
 
 /// One thread's searches, and the best that they have found.
+#[derive(Clone)]
 pub(crate) struct Strategy<'a> {
     instance: &'a Instance,
     budget: BudgetTracker<'a>,
     random: ChaCha8Rng,
     is_first: bool,
+    /// The length of the beam's own best plan.
+    beam_moves: usize,
+    convoys: Option<convoy::Search>,
     pub best: Vec<Move>,
     pub lower_bound: u64,
 }
 
 impl<'a> Strategy<'a> {
-    /// `thread` is 0 or 1.
-    pub fn new(instance: &'a Instance, budget: BudgetTracker<'a>, seed: u64, thread: u64, best: Vec<Move>) -> Self {
-        let random = ChaCha8Rng::seed_from_u64(seed.wrapping_mul(2) + thread);
-        Strategy { instance, budget, random, is_first: thread == 0, best, lower_bound: lower_bound(instance) }
+    /// Makes the first plan: the shortest of a beam of width one, convoys on a quick tree, and the greedy plan.
+    pub fn new(instance: &'a Instance, mut budget: BudgetTracker<'a>) -> Self {
+        let (mut best, lower_bound) = (Vec::new(), lower_bound(instance));
+        beam::stream(instance, &mut budget, &|_| (), |made| {
+            best.push(made);
+            ControlFlow::Continue(())
+        });
+        let (beam_moves, random) = (best.len(), ChaCha8Rng::seed_from_u64(0));
+        let mut strategy =
+            Strategy { instance, budget, random, is_first: true, beam_moves, convoys: None, best, lower_bound };
+        if beam_moves as u64 > lower_bound {
+            let hopeless = (HOPELESS * beam_moves as f64) as usize;
+            strategy.convoys = convoy::Search::new(instance, CONVOY_WEIGHTS, hopeless, &mut strategy.budget);
+            let plans = [
+                strategy.convoys.as_mut().map(convoy::Search::best_plan),
+                greedy::plan(instance, beam_moves, GREEDY_CELLS),
+            ];
+            plans.into_iter().flatten().for_each(|plan| strategy.offer(plan));
+        }
+        strategy
     }
 
-    pub fn run(&mut self) {
-        match self.is_first.then(|| exact::Search::new(self.instance)).flatten() {
-            Some(search) => self.search_by_moves(search),
-            None => self.search_by_steps(),
+    /// Searches until the budget is gone or the plan is proven. `thread` is 0 or 1.
+    pub fn run(&mut self, seed: u64, thread: u64) {
+        (self.random, self.is_first) = (ChaCha8Rng::seed_from_u64(seed.wrapping_mul(2) + thread), thread == 0);
+        while !self.is_finished() {
+            self.run_round(self.budget.round_end());
         }
     }
 
-    pub fn is_done(&self) -> bool {
+    fn run_round(&mut self, end: f64) {
+        let may_be_exact = self.is_first && self.best.len() <= LONGEST_EXACT;
+        if let Some(search) = may_be_exact.then(|| exact::Search::new(self.instance, HEURISTIC_WEIGHTS)).flatten() {
+            self.budget.begin_phase(1.0, end);
+            self.search_by_moves(search);
+        }
+        if self.convoys.is_some() && (self.beam_moves as f64) < HOPELESS * self.convoy_moves() {
+            self.budget.begin_phase(TRIAL, end);
+            self.search_by_convoys();
+            self.budget.begin_phase(TRIAL, end);
+            self.search_by_steps();
+        }
+        if self.convoy_moves() < self.beam_moves as f64 {
+            self.budget.begin_phase(1.0 - ENDINGS, end);
+            self.search_by_convoys();
+            self.budget.begin_phase(1.0, end);
+            self.search_endings();
+        } else {
+            self.budget.begin_phase(1.0, end);
+            self.search_by_steps();
+        }
+    }
+
+    fn convoy_moves(&self) -> f64 {
+        self.convoys.as_ref().map_or(f64::MAX, |convoys| convoys.fewest_moves() as f64)
+    }
+
+    pub fn is_finished(&self) -> bool {
         let proven = self.best.len() as u64 == self.lower_bound;
         // Ties go to the first thread. If the second could stop it, the plan would depend on their race.
         if proven && (self.is_first || !self.budget.is_repeatable()) {
             self.budget.stop();
         }
-        proven || self.budget.spent() >= 1.0
+        proven || self.budget.is_over()
+    }
+
+    fn is_done(&self) -> bool {
+        self.is_finished() || self.budget.spent() >= 1.0
+    }
+
+    pub fn offer(&mut self, plan: Vec<Move>) {
+        if plan.len() < self.best.len() {
+            self.best = plan;
+        }
+    }
+
+    fn search_by_convoys(&mut self) {
+        let is_done = self.is_done();
+        let Some(convoys) = self.convoys.as_mut().filter(|_| !is_done) else { return };
+        convoys.improve(&mut self.random, &mut self.budget);
+        let plan = convoys.best_plan();
+        self.offer(plan);
+    }
+
+    /// Cuts the best plan at random, and lets the beam finish it: convoys jam at the door, where the beam is good.
+    fn search_endings(&mut self) {
+        while !self.is_done() {
+            // From a hundredth of the plan to all of it, short endings more often.
+            let share = 0.01f64.powf(self.random.random());
+            let cut = self.best.len() - (share * self.best.len() as f64).ceil() as usize;
+            let mut position = Position::new(self.instance);
+            self.best[..cut].iter().for_each(|&made| position.play(made));
+            self.budget.charge(10 * (cut + position.cells.len()) as u64);
+            let rest = position.remainder();
+            let weights = preset_for(&rest).varied(2.0, &mut self.random);
+            let width = 1 << self.random.random_range(0..5);
+            if let Some(ending) = beam::search(&rest, weights, Width::Fixed(width), &mut self.budget) {
+                self.offer([&self.best[..cut], &ending].concat());
+            }
+        }
     }
 
     fn try_beam(&mut self, weights: Weights, width: Width) -> Option<usize> {
         let plan = beam::search(self.instance, weights, width, &mut self.budget)?;
         let moves = plan.len();
-        if moves < self.best.len() {
-            self.best = plan;
-        }
+        self.beam_moves = self.beam_moves.min(moves);
+        self.offer(plan);
         (!self.is_done()).then_some(moves)
     }
 
@@ -62,7 +160,12 @@ impl<'a> Strategy<'a> {
         if self.instance.requests.len() > LONG_ORDER * (self.instance.shape.rows + self.instance.shape.cols) {
             return self.search_by_restarts();
         }
-        let (mut weights, mut width, mut share_per_run) = (preset_for(self.instance), 1, self.budget.spent());
+        let (mut weights, mut width) = (preset_for(self.instance), 1);
+        let sample = weights.varied(0.15, &mut self.random);
+        if self.is_done() || self.try_beam(sample, Width::Fixed(1)).is_none() {
+            return;
+        }
+        let mut share_per_run = self.budget.spent();
         while share_per_run < 0.008 && self.budget.spent() < 0.45 {
             let (before, mut random) = (self.budget.spent(), self.random.clone());
             let Some(evolved) = weights.evolved(&mut random, |weights| self.try_beam(weights, Width::Fixed(width)))
@@ -87,7 +190,7 @@ impl<'a> Strategy<'a> {
     fn search_by_restarts(&mut self) {
         while !self.is_done() {
             let weights = preset_for(self.instance).varied(0.15, &mut self.random);
-            self.try_beam(weights, Width::KeepingLanes);
+            self.try_beam(weights, Width::KeepingLanes(LANE_WEIGHTS));
         }
     }
 
@@ -105,8 +208,8 @@ impl<'a> Strategy<'a> {
             // A search that is four times as wide often costs less than four times as much, so it is worth a try.
             let room = (SOFT_LIMIT - self.budget.spent()) / (self.budget.spent() - before);
             let wider = exact::WIDEST.min((width as f64 * if room > 12.0 { 4.0 } else { 0.75 * room }) as usize);
-            if wider <= width && !self.is_done() {
-                return self.search_by_steps();
+            if wider <= width {
+                return;
             }
             width = wider;
         }

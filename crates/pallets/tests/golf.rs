@@ -49,7 +49,7 @@ fn large_orders_are_served() {
         assert_served(&Order::random(rows, cols, count, &mut random));
     }
     for (rows, cols) in [(1, 100), (100, 1)] {
-        assert_served(&Order { rows, cols, requests: (1..100).rev().collect() });
+        assert_served(&Order::full(rows, cols, (1..100).rev().collect()));
     }
 }
 
@@ -61,7 +61,7 @@ fn a_full_store_of_100x100_is_served() {
 
 #[test]
 fn the_readable_version_makes_the_same_moves() {
-    let line = Order { rows: 5, cols: 1, requests: vec![4, 3, 2] };
+    let line = Order::full(5, 1, vec![4, 3, 2]);
     for order in [line, Order::random(5, 7, 34, &mut ChaCha8Rng::seed_from_u64(3))] {
         let (cells, mut moved) = (order.rows * order.cols, Vec::new());
         let requests = order.requests.iter().map(|cell| cells - cell).collect();

@@ -4,8 +4,8 @@
 //! to pass and a pallet more. A sweep back sends the next pallets down those routes. A hole is then worth more
 //! the more traffic crosses it, which is what builds lanes and keeps them open.
 
-use super::position::{Position, Slide, Square, HOLE};
 use super::weights::Weights;
+use crate::position::{Position, Slide, Square, HOLE};
 
 const FAR: f32 = 1e9;
 const NEXT_PALLETS: usize = 64;
@@ -32,7 +32,7 @@ pub struct Evaluation {
 
 impl Evaluation {
     pub fn new(position: &Position, weights: Weights) -> Evaluation {
-        let worth = |rank: usize| weights.step_worth(rank, position.rows + position.cols);
+        let worth = |rank: usize| weights.step_worth(position.holes_after(rank) - 1, position.rows + position.cols);
         let step_worths = (0..position.requests()).map(worth).chain([0.0]).collect();
         let mut route_trusts = [0.0; NEXT_PALLETS + 1];
         let mut trust = weights.route_trust.min(1.0);
@@ -88,12 +88,14 @@ impl Evaluation {
     fn price_routes(&mut self, position: &Position) {
         let (weights, width, left) = (self.weights, position.width, position.requests() - self.stage);
         let step_worth = self.step_worths[self.stage + 1];
+        let holes = position.holes_after(self.stage);
+        let pallets = position.rows * position.cols - holes;
         // Bringing the hole round pushes two pallets back, which costs the more, the more of them are wanted.
-        let setback = 2.0 * step_worth * (left - 1) as f32 / (position.rows * position.cols - 1 - self.stage) as f32;
+        let setback = 2.0 * step_worth * (left - 1) as f32 / pallets as f32;
         let (turn, straight) = (weights.reuse * (2.0 + setback), weights.reuse * (4.0 + setback));
         let slope = 0.5 / weights.softness;
         // The first pallet takes the only hole with it, so it won't find that one on its way.
-        let is_hole = |square: Square| position.cells[square] == HOLE && position.served > 0;
+        let is_hole = |square: Square| position.cells[square] == HOLE && holes > 1;
         // The extra cost of entering a cell sideways of which lie these two.
         let clearing = |square: Square, side: usize| match () {
             _ if is_hole(square) => 0.0,

@@ -4,23 +4,34 @@
 //! these moves anyway, so the lane comes almost free. One sweep from the door finds each cell's cheapest hole.
 
 use super::eval::Evaluation;
-use super::position::{Position, Slide, Square, HOLE};
+use crate::position::{Position, Slide, Square, HOLE};
+use crate::tunable::tunable;
 
 const FAR: f32 = 1e9;
 const MOST_HOLES_MOVED: usize = 8;
-// These two were chosen on full stores of 100x100.
-/// The price of moving a wanted pallet toward the door early.
-const USEFUL_MOVE: f32 = 0.05;
-const LEAST_GAIN: f32 = 0.5;
 
-#[derive(Default)]
+tunable! { LaneWeights {
+    /// The price of moving a wanted pallet toward the door early.
+    useful_move,
+    /// What filling a gap must gain, in moves.
+    least_gain,
+} }
+
+/// `tune-pallets lanes` tunes these.
+pub const LANE_WEIGHTS: LaneWeights = LaneWeights { useful_move: 0.05, least_gain: 0.5 };
+
 pub struct LaneKeeper {
+    weights: LaneWeights,
     /// For each cell: what bringing a hole here costs, that hole's worth included, and the cell that it comes by.
     offers: Vec<(f32, u32)>,
     gaps: Vec<(f32, Square)>,
 }
 
 impl LaneKeeper {
+    pub fn new(weights: LaneWeights) -> LaneKeeper {
+        LaneKeeper { weights, offers: Vec::new(), gaps: Vec::new() }
+    }
+
     /// Slides that pay by the evaluation. The position is left as it was.
     pub fn slides(&mut self, position: &mut Position, evaluation: &Evaluation) -> Vec<Slide> {
         self.find_gaps(position, evaluation);
@@ -63,10 +74,10 @@ impl LaneKeeper {
                 let by =
                     if self.offers[square + 1].0 < self.offers[square + position.width].0 { 1 } else { position.width };
                 let wanted = rank as usize != position.requests();
-                let cost = self.offers[square + by].0 + if wanted { USEFUL_MOVE } else { 1.0 };
+                let cost = self.offers[square + by].0 + if wanted { self.weights.useful_move } else { 1.0 };
                 let own = rank == HOLE && square != position.door && worth <= cost;
                 self.offers[square] = if own { (worth, square as u32) } else { (cost, (square + by) as u32) };
-                if rank != HOLE && worth - cost > LEAST_GAIN {
+                if rank != HOLE && worth - cost > self.weights.least_gain {
                     self.gaps.push((cost - worth, square));
                 }
             }

@@ -4,7 +4,7 @@
 //! in front of the pallet by the shortest route that does the later pallets most good.
 
 use super::eval::Evaluation;
-use super::position::{key_of, Position, Slide, Square, HOLE, WALL};
+use crate::position::{key_of, Position, Slide, Square, HOLE, WALL};
 
 const HOLES_TRIED: usize = 3;
 /// A hole this much farther than the nearest is still tried. Less than 2 could leave no way at all.

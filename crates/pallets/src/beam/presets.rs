@@ -3,7 +3,7 @@
 use super::weights::Weights;
 use crate::instance::Instance;
 
-/// Weights for random orders of one size in a square store. `tune-pallets SIDE REQUESTS` gives them again.
+/// Weights for random orders of one size in a square store. `tune-pallets preset SIDE REQUESTS` tunes them.
 struct Preset {
     side: usize,
     requests: usize,
@@ -121,7 +121,7 @@ const PRESETS: [Preset; 6] = [
     },
 ];
 
-/// Evolved on the last three quarters of a full order on 100x100, when lanes lead everywhere.
+/// For the last three quarters of a full order, when lanes lead everywhere. `tune-pallets many-holes` tunes them.
 pub const MANY_HOLES: Weights = Weights {
     step_worth_floor: 0.40,
     step_worth_at_start: 6.46,

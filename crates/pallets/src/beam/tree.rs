@@ -3,7 +3,7 @@
 //! Positions are never copied. One position walks the tree, taking moves back and making others.
 
 use super::eval::Evaluation;
-use super::position::{Position, Slide};
+use crate::position::{Position, Slide};
 
 pub type NodeId = u32;
 

@@ -1,29 +1,8 @@
-//! The weights by which the beam search values a position, and how they are improved.
+//! The weights by which the beam search values a position.
 
-use rand::Rng;
+use crate::tunable::tunable;
 
-const TRIALS: usize = 10;
-const PARENTS: usize = 3;
-
-/// Defines the struct, and a walk over all of its fields.
-macro_rules! weights {
-    ($($(#[$doc:meta])* $name:ident,)*) => {
-        /// All are positive.
-        #[derive(Clone, Copy, Debug)]
-        pub struct Weights {
-            $($(#[$doc])* pub $name: f32,)*
-        }
-
-        impl Weights {
-            /// Combines each weight with the same one of `other`, in the order of their definition.
-            fn zip(self, other: Weights, mut combine: impl FnMut(f32, f32) -> f32) -> Weights {
-                Weights { $($name: combine(self.$name, other.$name),)* }
-            }
-        }
-    };
-}
-
-weights! {
+tunable! { Weights {
     /// What a step toward the door saves a later pallet, however many holes there are.
     step_worth_floor,
     /// What it saves beyond that while there is one hole.
@@ -48,33 +27,9 @@ weights! {
     push_back,
     /// Scales the cost of bringing the hole round again.
     reuse,
-}
+} }
 
 impl Weights {
-    fn map(self, mut change: impl FnMut(f32) -> f32) -> Weights {
-        self.zip(self, |weight, _| change(weight))
-    }
-
-    /// Scales each weight up or down by a random factor of at most `1 + spread`.
-    pub fn varied(self, spread: f32, random: &mut impl Rng) -> Weights {
-        self.map(|weight| {
-            let factor = 1.0 + spread * random.random::<f32>();
-            (if random.random() { weight * factor } else { weight / factor }).clamp(0.01, 1000.0)
-        })
-    }
-
-    /// One generation of an evolution strategy. `None` as soon as `moves` gives up.
-    pub fn evolved(self, random: &mut impl Rng, mut moves: impl FnMut(Weights) -> Option<usize>) -> Option<Weights> {
-        let mut trials = Vec::new();
-        for _ in 0..TRIALS {
-            let weights = self.varied(0.7, random);
-            trials.push((moves(weights)?, weights));
-        }
-        trials.sort_by_key(|trial| trial.0);
-        let parents = trials[..PARENTS].iter().map(|trial| trial.1);
-        Some(parents.reduce(|product, parent| product.zip(parent, |a, b| a * b))?.map(f32::cbrt))
-    }
-
     /// What a step toward the door saves a later pallet. It falls as holes, and so lanes, grow common.
     pub(super) fn step_worth(self, holes: usize, half_perimeter: usize) -> f32 {
         let onset = self.step_worth_onset * half_perimeter as f32;

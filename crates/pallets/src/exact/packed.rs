@@ -1,6 +1,6 @@
 //! A position in 128 bits: the cells of the holes in rising order, then those of the pallets still wanted.
 //!
-//! Each retrieval turns a pallet into a hole, so there is always one cell more than there are requests.
+//! Each retrieval turns a pallet into a hole, so the number of cells stays the same.
 
 use crate::instance::Instance;
 use crate::plan::Move;
@@ -24,6 +24,7 @@ pub struct Cells<'a> {
 pub struct Packer {
     bits: u32,
     fields: usize,
+    first_holes: usize,
     door: u32,
     neighbours: Vec<[u32; 4]>,
     /// Which field stands on each cell, while a position is being expanded.
@@ -33,7 +34,7 @@ pub struct Packer {
 impl Packer {
     /// `None` if the instance needs more than 128 bits.
     pub fn new(instance: &Instance) -> Option<Packer> {
-        let (shape, fields) = (instance.shape, instance.requests.len() + 1);
+        let (shape, fields) = (instance.shape, instance.requests.len() + instance.empty.len());
         let bits = shape.area().next_power_of_two().ilog2();
         if fields > MOST_FIELDS || fields * bits as usize > 128 {
             return None;
@@ -41,12 +42,18 @@ impl Packer {
         let around =
             |cell| Heading::ALL.map(|heading| shape.step(cell, heading).map_or(NO_CELL, |to| shape.index(to) as u32));
         let (neighbours, field_at) = (shape.cells().map(around).collect(), vec![UNWANTED; shape.area()]);
-        Some(Packer { bits, fields, door: instance.door() as u32, neighbours, field_at })
+        Some(Packer {
+            bits,
+            fields,
+            first_holes: instance.empty.len(),
+            door: instance.door() as u32,
+            neighbours,
+            field_at,
+        })
     }
 
     pub fn start(&self, instance: &Instance) -> Packed {
-        let cells: Vec<u32> =
-            [self.door].into_iter().chain(instance.requests.iter().map(|&cell| cell as u32)).collect();
+        let cells: Vec<u32> = instance.empty.iter().chain(&instance.requests).map(|&cell| cell as u32).collect();
         self.pack(&cells)
     }
 
@@ -65,12 +72,13 @@ impl Packer {
         mut visit: impl FnMut(T, Move, Packed, usize),
     ) {
         let (mut all, mut cells) = (u128::from(high) << 64 | u128::from(low), [0; MOST_FIELDS]);
+        let holes = self.first_holes + served;
         for (field, cell) in cells[..self.fields].iter_mut().enumerate() {
             *cell = all as u32 & ((1 << self.bits) - 1);
             all >>= self.bits % 64;
-            self.field_at[*cell as usize] = if field <= served { HOLE } else { field as u8 };
+            self.field_at[*cell as usize] = if field < holes { HOLE } else { field as u8 };
         }
-        for (which, &hole) in cells[..=served].iter().enumerate() {
+        for (which, &hole) in cells[..holes].iter().enumerate() {
             for (heading, &from) in Heading::ALL.into_iter().zip(&self.neighbours[hole as usize]) {
                 let field = self.field_at.get(from as usize).copied().unwrap_or(HOLE);
                 if field == HOLE {
@@ -81,9 +89,9 @@ impl Packer {
                 if field != UNWANTED {
                     next[usize::from(field)] = hole;
                 }
-                // The due pallet's field follows the holes', and the door is the highest cell: it just joins them.
-                let served = served + usize::from(usize::from(field) == served + 1 && hole == self.door);
-                let (holes, wanted) = next[..self.fields].split_at_mut(served + 1);
+                // The due pallet's field follows the holes', so on leaving it just joins them.
+                let served = served + usize::from(usize::from(field) == holes && hole == self.door);
+                let (holes, wanted) = next[..self.fields].split_at_mut(self.first_holes + served);
                 if let Some(kept) = keep(Cells { holes, wanted }) {
                     holes.sort_unstable();
                     visit(kept, Move::new(from as usize, heading.opposite()), self.pack(&next[..self.fields]), served);

@@ -11,11 +11,17 @@ pub struct Order {
     pub cols: usize,
     /// Counted from 1.
     pub requests: Vec<usize>,
+    /// `None` if only the door is.
+    pub empty: Option<Vec<usize>>,
 }
 
 impl Order {
+    pub fn full(rows: usize, cols: usize, requests: Vec<usize>) -> Order {
+        Order { rows, cols, requests, empty: None }
+    }
+
     pub fn random(rows: usize, cols: usize, count: usize, random: &mut ChaCha8Rng) -> Order {
-        Order { rows, cols, requests: sample(random, rows * cols - 1, count).iter().map(|index| index + 1).collect() }
+        Order::full(rows, cols, sample(random, rows * cols - 1, count).iter().map(|index| index + 1).collect())
     }
 
     /// Every order of every store up to that many cells, the impossible ones too.
@@ -23,12 +29,13 @@ impl Order {
         let shapes = (1..=cells).cartesian_product(1..=cells).filter(move |(rows, cols)| rows * cols <= cells);
         shapes.flat_map(|(rows, cols)| {
             let orders = (0..rows * cols).flat_map(move |count| (1..rows * cols).permutations(count));
-            orders.map(move |requests| Order { rows, cols, requests })
+            orders.map(move |requests| Order::full(rows, cols, requests))
         })
     }
 
     pub fn text(&self) -> String {
-        format!("{} {}\n{}\n", self.rows, self.cols, self.requests.iter().join(" "))
+        let empty = self.empty.as_ref().map(|cells| format!("Empty: {}\n", cells.iter().join(" ")));
+        format!("{} {}\n{}\n{}", self.rows, self.cols, self.requests.iter().join(" "), empty.unwrap_or_default())
     }
 
     pub fn instance(&self) -> Instance {

@@ -1,8 +1,8 @@
-//! The one store that the beam search moves about in, forward and back.
+//! A store that a search moves about in, forward and back.
 
 use crate::instance::Instance;
 use crate::plan::Move;
-use grid::Heading;
+use grid::{Heading, Shape};
 
 pub const HOLE: u32 = u32::MAX;
 pub const WALL: u32 = u32::MAX - 1;
@@ -22,6 +22,7 @@ impl Slide {
     }
 }
 
+#[derive(Clone)]
 pub struct Position {
     pub rows: usize,
     pub cols: usize,
@@ -35,6 +36,7 @@ pub struct Position {
     pub served: usize,
     /// Equal for equal positions, short of a collision.
     pub key: u64,
+    first_holes: usize,
     hole_bits: Vec<u64>,
 }
 
@@ -54,14 +56,28 @@ impl Position {
         let places: Vec<u32> = instance.requests.iter().map(|&index| square(index) as u32).chain([0]).collect();
         (0..count).for_each(|rank| cells[places[rank] as usize] = rank as u32);
         let (door, hole_bits) = (square(instance.door()), vec![0; cells.len() / 64 + 2]);
-        cells[door] = HOLE;
-        let mut position = Position { rows, cols, width, door, cells, places, served: 0, key: 0, hole_bits };
-        position.flip(door);
+        let first_holes = instance.empty.len();
+        let mut position =
+            Position { rows, cols, width, door, cells, places, served: 0, key: 0, first_holes, hole_bits };
+        for &index in &instance.empty {
+            position.cells[square(index)] = HOLE;
+            position.flip(square(index));
+        }
         position
+    }
+
+    /// The holes that there are once so many pallets have left.
+    pub fn holes_after(&self, served: usize) -> usize {
+        self.first_holes + served
     }
 
     pub fn requests(&self) -> usize {
         self.places.len() - 1
+    }
+
+    /// Whether the square holds a requested pallet.
+    pub fn is_wanted(&self, square: Square) -> bool {
+        (self.cells[square] as usize) < self.requests()
     }
 
     pub fn split(&self, square: Square) -> (usize, usize) {
@@ -77,15 +93,36 @@ impl Position {
         [square - self.width, square - 1, square + 1, square + self.width]
     }
 
+    /// A square's index in the instance.
+    fn cell(&self, square: Square) -> usize {
+        let (row, col) = self.split(square);
+        (row - 1) * self.cols + col - 1
+    }
+
+    /// What is left to do, as an instance of its own.
+    pub fn remainder(&self) -> Instance {
+        let requests = self.places[self.served..self.requests()].iter().map(|&place| self.cell(place as Square));
+        let empty = (0..self.cells.len()).filter(|&square| self.cells[square] == HOLE).map(|square| self.cell(square));
+        let shape = Shape { rows: self.rows, cols: self.cols };
+        Instance { shape, requests: requests.collect(), empty: empty.collect() }
+    }
+
+    /// Makes a move of a plan.
+    pub fn play(&mut self, made: Move) {
+        let from = (made.from() / self.cols + 1) * self.width + made.from() % self.cols + 1;
+        let [north, west, east, south] = self.around(from);
+        self.shift(Slide::new(from, [north, south, west, east][made.heading() as usize]));
+        self.release();
+    }
+
     pub fn to_move(&self, Slide { from, to }: Slide) -> Move {
-        let (row, col) = self.split(from as Square);
         let heading = match (to.abs_diff(from) == 1, to > from) {
             (true, true) => Heading::East,
             (true, false) => Heading::West,
             (false, true) => Heading::South,
             (false, false) => Heading::North,
         };
-        Move::new((row - 1) * self.cols + col - 1, heading)
+        Move::new(self.cell(from as Square), heading)
     }
 
     fn flip(&mut self, square: Square) {

@@ -1,0 +1,105 @@
+//! The `pallets` command.
+
+mod arguments;
+mod planning;
+
+use crate::animate::page_up_to_fault;
+use crate::check::{replay, Replay};
+use crate::instance::Instance;
+use arguments::{Arguments, Command, Files, Generate};
+use clap::Parser;
+use grid::{exit_on_failure, open_input, Failure, Shape};
+use rand::{Rng, SeedableRng};
+use rand_chacha::ChaCha8Rng;
+use std::fmt::Display;
+use std::io::{self, Read, Write};
+use std::path::{Path, PathBuf};
+use std::process::ExitCode;
+
+/// Runs the `pallets` command on the process's arguments.
+#[doc(hidden)]
+pub fn run_command_line() -> ExitCode {
+    let arguments = Arguments::parse();
+    let ended = match arguments.command {
+        None => planning::plan(&arguments.plan),
+        Some(Command::Check { files, json }) => check(&files, json),
+        Some(Command::Animate { files, output }) => animate(&files, output),
+        Some(Command::Generate(options)) => generate(&options),
+    };
+    exit_on_failure("pallets", ended)
+}
+
+fn tell(message: impl Display) {
+    let _ = writeln!(io::stderr(), "{message}");
+}
+
+fn read_instance(path: &Path) -> Result<Instance, Failure> {
+    Instance::read(open_input(path)?).map_err(|error| Failure::in_file(path, error))
+}
+
+fn open(Files { instance, plan }: &Files) -> Result<(Instance, Box<dyn Read>), Failure> {
+    if instance.as_os_str() == "-" && plan.as_os_str() == "-" {
+        return Err(Failure::Usage("the instance and the plan cannot both come from standard input".into()));
+    }
+    Ok((read_instance(instance)?, open_input(plan)?))
+}
+
+/// Tells of the fault, if there is one.
+fn report(replay: &Replay) -> ExitCode {
+    let Some(fault) = &replay.fault else { return ExitCode::SUCCESS };
+    tell(format_args!("pallets: invalid plan: {}", fault.cause));
+    if !fault.drawing.is_empty() {
+        tell(format_args!(
+            "The cells around it before that move, with a dot for an empty one:\n{}",
+            fault.drawing.trim_end()
+        ));
+    }
+    ExitCode::FAILURE
+}
+
+fn check(files: &Files, json: bool) -> Result<ExitCode, Failure> {
+    let (instance, plan) = open(files)?;
+    let replay = replay(&instance, plan, u64::MAX, |_| ()).map_err(|error| Failure::in_file(&files.plan, error))?;
+    let (status, cause) = (report(&replay), replay.fault.map(|fault| fault.cause));
+    let written = match cause {
+        _ if json => {
+            let object = serde_json::json!({ "valid": cause.is_none(), "moves": replay.moves, "cause": cause });
+            writeln!(io::stdout(), "{object}")
+        }
+        None => writeln!(io::stdout(), "valid: {} moves", replay.moves),
+        Some(_) => Ok(()),
+    };
+    match written {
+        // A reader that has gone must not turn an invalid plan into success.
+        Err(error) if error.kind() != io::ErrorKind::BrokenPipe => Err(Failure::Output(error)),
+        _ => Ok(status),
+    }
+}
+
+fn animate(files: &Files, output: Option<PathBuf>) -> Result<ExitCode, Failure> {
+    let (instance, plan) = open(files)?;
+    let title = files.instance.file_name().unwrap_or_default().to_string_lossy();
+    let (page, replay) =
+        page_up_to_fault(&instance, plan, &title).map_err(|error| Failure::in_file(&files.plan, error))?;
+    let output = output.unwrap_or_else(|| grid::page::path_beside(&files.plan, "plan"));
+    let status = report(&replay);
+    grid::save(&output, &[&files.instance, &files.plan], page.as_bytes())?;
+    tell(format_args!("wrote {output:?}"));
+    Ok(status)
+}
+
+fn generate(&Generate { rows, cols, requests, empty, seed }: &Generate) -> Result<ExitCode, Failure> {
+    if requests.saturating_add(empty) > rows * cols {
+        let cause = format!("a store of {rows}x{cols} has too few cells for --requests {requests} and --empty {empty}");
+        return Err(Failure::Usage(cause));
+    }
+    let seed = seed.unwrap_or_else(|| {
+        let seed = rand::rng().random_range(0..1_000_000_000);
+        tell(format_args!("pallets: drawn with --seed {seed}"));
+        seed
+    });
+    let shape = Shape { rows: rows as usize, cols: cols as usize };
+    let instance = Instance::random(shape, requests as usize, empty as usize, &mut ChaCha8Rng::seed_from_u64(seed));
+    io::stdout().write_all(instance.text().as_bytes()).map_err(Failure::Output)?;
+    Ok(ExitCode::SUCCESS)
+}

@@ -1,0 +1,113 @@
+//! Finds the cheapest way to bring a hole to a square: A* from that square to the holes nearest to it.
+
+use crate::position::{Position, Slide, Square, HOLE, WALL};
+
+/// The search aims at so many holes, and ends at any.
+const HOLES_AIMED_AT: usize = 3;
+
+#[derive(Clone, Copy, Default)]
+struct Visit {
+    search: u32,
+    cost: u32,
+    /// The square whose pallet moves here.
+    from: u32,
+}
+
+#[derive(Clone)]
+pub struct Router {
+    visits: Vec<Visit>,
+    search: u32,
+    /// By how far their estimates lie above the first. The newest goes first, which heads straight for the goal.
+    open: Vec<Vec<(u32, u32)>>,
+    holes: Vec<(usize, Square)>,
+    pub work: u64,
+}
+
+impl Router {
+    pub fn new(position: &Position) -> Router {
+        Router {
+            visits: vec![Visit::default(); position.cells.len()],
+            search: 0,
+            open: Vec::new(),
+            holes: Vec::new(),
+            work: 0,
+        }
+    }
+
+    /// Fills `route` with the slides that empty `goal`, whose pallet is the last to move. `extra_cost` is that of a
+    /// wanted pallet's slide, or `None` if it must stay. Returns whether there is a route.
+    pub fn route(
+        &mut self,
+        position: &Position,
+        goal: Square,
+        extra_cost: impl Fn(Slide) -> Option<u32>,
+        route: &mut Vec<Slide>,
+    ) -> bool {
+        self.find_holes(position, goal);
+        let holes = std::mem::take(&mut self.holes);
+        let estimate = |square: Square| holes.iter().map(|hole| position.gap(square, hole.1)).min().unwrap_or(0) as u32;
+        let found = self.search(position, goal, estimate, extra_cost);
+        self.holes = holes;
+        route.clear();
+        let Some(mut to) = found else { return false };
+        while to != goal {
+            route.push(Slide::new(self.visits[to].from as Square, to));
+            to = self.visits[to].from as Square;
+        }
+        true
+    }
+
+    fn find_holes(&mut self, position: &Position, goal: Square) {
+        self.holes.clear();
+        let mut radius = 4;
+        while self.holes.is_empty() {
+            position.holes_within(goal, radius, |hole| self.holes.push((position.gap(hole, goal), hole)));
+            self.work += 5 * radius as u64 + 5 * self.holes.len() as u64;
+            radius *= 2;
+        }
+        self.holes.sort_unstable();
+        self.holes.truncate(HOLES_AIMED_AT);
+    }
+
+    fn search(
+        &mut self,
+        position: &Position,
+        goal: Square,
+        estimate: impl Fn(Square) -> u32,
+        extra_cost: impl Fn(Slide) -> Option<u32>,
+    ) -> Option<Square> {
+        self.search += 1;
+        self.open.iter_mut().for_each(Vec::clear);
+        self.open.resize_with(self.open.len().max(1), Vec::new);
+        self.open[0].push((goal as u32, 0));
+        self.visits[goal] = Visit { search: self.search, cost: 0, from: 0 };
+        let (least, mut level) = (estimate(goal), 0);
+        while level < self.open.len() {
+            let Some((from, cost)) = self.open[level].pop() else {
+                level += 1;
+                continue;
+            };
+            let from = from as Square;
+            if position.cells[from] == HOLE {
+                return Some(from);
+            }
+            if cost > self.visits[from].cost {
+                continue;
+            }
+            self.work += 45;
+            for to in position.around(from) {
+                let extra = if position.is_wanted(from) { extra_cost(Slide::new(from, to)) } else { Some(0) };
+                let Some(cost) = extra.filter(|_| position.cells[to] != WALL).map(|extra| cost + 1 + extra) else {
+                    continue;
+                };
+                if self.visits[to].search != self.search || cost < self.visits[to].cost {
+                    self.visits[to] = Visit { search: self.search, cost, from: from as u32 };
+                    let level = (cost + estimate(to) - least) as usize;
+                    self.open.resize_with(self.open.len().max(level + 1), Vec::new);
+                    self.open[level].push((to as u32, cost));
+                }
+            }
+        }
+        None
+    }
+}

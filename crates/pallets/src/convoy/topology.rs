@@ -1,0 +1,286 @@
+//! The shape of the tree along which pallets gather: a Steiner arborescence, and the changes that a search makes to it.
+//!
+//! A convoy costs two moves for each pallet and step whatever the tree. Beyond that, each cell of the tree costs two
+//! moves once, and two more where the convoy cannot zigzag. So the tree should be short and run diagonally.
+
+use rand::Rng;
+
+/// The rows and the columns between a cell and the door.
+#[derive(Clone, Copy, PartialEq, Eq, Hash)]
+pub struct Point {
+    pub down: i32,
+    pub across: i32,
+}
+
+const DOOR: Point = Point { down: 0, across: 0 };
+/// So many pallets near each are candidates for its branch to join.
+const NEIGHBOURS: usize = 10;
+/// Two pallets cannot pass each other on one cell, so a junction on a pallet costs a step aside.
+const JUNCTION_ON_PALLET: f32 = 4.0;
+
+impl Point {
+    fn meet(self, other: Point) -> Point {
+        Point { down: self.down.min(other.down), across: self.across.min(other.across) }
+    }
+
+    fn join(self, other: Point) -> Point {
+        Point { down: self.down.max(other.down), across: self.across.max(other.across) }
+    }
+
+    fn distance(self, other: Point) -> i32 {
+        (self.down - other.down).abs() + (self.across - other.across).abs()
+    }
+}
+
+#[derive(Clone, Copy)]
+pub struct Node {
+    /// No farther from the door than its children, on either axis.
+    pub point: Point,
+    /// `None` for the root, whose edge ends at the door.
+    pub parent: Option<usize>,
+    /// `None` for a pallet.
+    pub children: Option<[usize; 2]>,
+    /// The pallets at and below it.
+    pub load: usize,
+    /// The step of its edge at which the staircase takes its second choice.
+    pub odd_step: Option<usize>,
+}
+
+/// What the length of an edge costs, in moves.
+#[derive(Clone, Copy, Debug)]
+pub struct EdgeCosts {
+    /// For each step that is not part of a zigzag.
+    pub straight: f32,
+    /// For each step, times the root of the edge's share of the pallets. It favours few, heavy branches, along
+    /// which the holes of retrieved pallets serve more of the later ones.
+    pub spreading: f32,
+}
+
+/// The pallets come first among its nodes, in their order.
+#[derive(Clone)]
+pub struct Topology {
+    nodes: Vec<Node>,
+    root: usize,
+    costs: EdgeCosts,
+    cost: f32,
+}
+
+/// Where a branch joins the tree.
+#[derive(Clone, Copy, PartialEq)]
+pub struct Graft {
+    branch: usize,
+    sibling: usize,
+    point: Point,
+    odd_step: Option<usize>,
+}
+
+/// For each pallet, those nearest to it.
+#[derive(Clone)]
+pub struct Neighbours(Vec<Vec<usize>>);
+
+impl Neighbours {
+    pub fn new(pallets: &[Point]) -> Neighbours {
+        let nearest = |&point: &Point| {
+            let mut others: Vec<usize> = (0..pallets.len()).collect();
+            let count = NEIGHBOURS.min(pallets.len() - 1);
+            others.select_nth_unstable_by_key(count, |&other| (pallets[other].distance(point), other));
+            others[..=count].to_vec()
+        };
+        Neighbours(pallets.iter().map(nearest).collect())
+    }
+}
+
+impl Topology {
+    /// Joins the two branches that meet farthest from the door, until one is left (Rao, Sadayappan, Hwang and Shor).
+    pub fn new(pallets: &[Point], costs: EdgeCosts) -> Topology {
+        let leaf = |&point: &Point| Node { point, parent: None, children: None, load: 1, odd_step: None };
+        let mut nodes: Vec<Node> = pallets.iter().map(leaf).collect();
+        let mut roots: Vec<usize> = (0..nodes.len()).collect();
+        roots.sort_by_key(|&root| -nodes[root].point.down);
+        while roots.len() > 1 {
+            // In this order, a branch meets farthest with the widest of those before it.
+            let (mut widest, mut best) = (0, (-1, 0, 0));
+            for index in 1..roots.len() {
+                let (own, other) = (nodes[roots[index]].point, nodes[roots[widest]].point);
+                best = best.max((own.meet(other).distance(DOOR), index, widest));
+                widest = if own.across > other.across { index } else { widest };
+            }
+            let (_, later, earlier) = best;
+            let children = [roots[earlier], roots[later]];
+            let [one, other] = children.map(|child| nodes[child]);
+            children.iter().for_each(|&child| nodes[child].parent = Some(2 * pallets.len() - roots.len()));
+            roots[later] = nodes.len();
+            roots.remove(earlier);
+            let point = one.point.meet(other.point);
+            nodes.push(Node {
+                point,
+                parent: None,
+                children: Some(children),
+                load: one.load + other.load,
+                odd_step: None,
+            });
+        }
+        let mut topology = Topology { nodes, root: roots[0], costs, cost: 0.0 };
+        topology.cost = (0..topology.nodes.len()).map(|node| topology.edge_cost(node)).sum();
+        topology
+    }
+
+    pub fn nodes(&self) -> &[Node] {
+        &self.nodes
+    }
+
+    /// Every node after those below it.
+    pub fn post_order(&self) -> Vec<usize> {
+        let (mut order, mut pending) = (Vec::new(), vec![self.root]);
+        while let Some(node) = pending.pop() {
+            order.push(node);
+            pending.extend(self.nodes[node].children.iter().flatten());
+        }
+        order.reverse();
+        order
+    }
+
+    /// Where a node's edge ends.
+    pub fn goal(&self, node: usize) -> Point {
+        self.nodes[node].parent.map_or(DOOR, |parent| self.nodes[parent].point)
+    }
+
+    pub fn pallets(&self) -> usize {
+        self.nodes.len().div_ceil(2)
+    }
+
+    fn way_to_door(&self, from: usize) -> impl Iterator<Item = usize> + '_ {
+        std::iter::successors(Some(from), |&node| self.nodes[node].parent)
+    }
+
+    fn edge_cost(&self, node: usize) -> f32 {
+        self.edge_cost_at(node, self.costs)
+    }
+
+    fn edge_cost_at(&self, node: usize, costs: EdgeCosts) -> f32 {
+        let (Node { point, load, children, .. }, goal) = (self.nodes[node], self.goal(node));
+        let (down, across) = (point.down - goal.down, point.across - goal.across);
+        let share = load as f32 / self.pallets() as f32;
+        let on_pallet = if children.is_none() && point == goal { JUNCTION_ON_PALLET } else { 0.0 };
+        let per_step = 2.0 + costs.spreading * share.sqrt();
+        (down + across) as f32 * per_step + (down - across).abs() as f32 * costs.straight + on_pallet
+    }
+
+    /// Changes a node, and the cost with it.
+    fn edit(&mut self, node: usize, change: impl FnOnce(&mut Node)) {
+        self.cost -= self.edge_cost(node);
+        change(&mut self.nodes[node]);
+        self.cost += self.edge_cost(node);
+    }
+
+    fn add_load(&mut self, from: Option<usize>, load: isize) {
+        let mut next = from;
+        while let Some(node) = next {
+            self.edit(node, |node| node.load = node.load.wrapping_add_signed(load));
+            next = self.nodes[node].parent;
+        }
+    }
+
+    fn replace_child(&mut self, parent: Option<usize>, old: usize, new: usize) {
+        match parent.and_then(|parent| self.nodes[parent].children.as_mut()) {
+            Some(children) => children[usize::from(children[1] == old)] = new,
+            None => self.root = new,
+        }
+    }
+
+    /// How a branch joins the tree now. `None` for the root.
+    fn graft_of(&self, branch: usize) -> Option<Graft> {
+        let junction = &self.nodes[self.nodes[branch].parent?];
+        let sibling = junction.children?.into_iter().find(|&child| child != branch)?;
+        Some(Graft { branch, sibling, point: junction.point, odd_step: self.nodes[branch].odd_step })
+    }
+
+    /// Cuts a branch off with its junction, and joins it anew. Returns the graft that undoes this.
+    pub fn regraft(&mut self, graft: Graft) -> Graft {
+        let undo = self.graft_of(graft.branch).expect("a graft is never of the root");
+        let (branch, junction) = (graft.branch, self.nodes[graft.branch].parent.unwrap_or_default());
+        let (load, moves_away) = (self.nodes[branch].load, graft.sibling != undo.sibling);
+        let old_parent = self.nodes[junction].parent;
+        self.cost -= self.edge_cost(branch) + self.edge_cost(junction);
+        self.edit(undo.sibling, |node| node.parent = old_parent);
+        self.replace_child(old_parent, junction, undo.sibling);
+        let parent = self.nodes[graft.sibling].parent;
+        if moves_away {
+            self.add_load(old_parent, -(load as isize));
+            self.add_load(parent, load as isize);
+        }
+        let (children, load) = (Some([branch, graft.sibling]), load + self.nodes[graft.sibling].load);
+        self.nodes[junction] = Node { point: graft.point, parent, children, load, ..self.nodes[junction] };
+        self.replace_child(parent, graft.sibling, junction);
+        self.edit(graft.sibling, |node| node.parent = Some(junction));
+        self.nodes[branch].odd_step = graft.odd_step;
+        self.cost += self.edge_cost(branch) + self.edge_cost(junction);
+        undo
+    }
+
+    /// A random change: of a staircase, of a junction's place, or of where a branch joins. `None` if it is illegal.
+    pub fn propose(&self, neighbours: &Neighbours, with_staircases: bool, random: &mut impl Rng) -> Option<Graft> {
+        let branch = random.random_range(0..self.nodes.len());
+        let mut graft = self.graft_of(branch)?;
+        let (own, junction) = (self.nodes[branch].point, self.nodes[branch].parent?);
+        if with_staircases && random.random_ratio(1, 4) {
+            let steps = own.distance(graft.point) as usize;
+            let step = [0, random.random_range(0..=steps)][random.random_range(0..2)];
+            return Some(Graft {
+                odd_step: Some(step).filter(|_| graft.odd_step.is_none() || random.random()),
+                ..graft
+            });
+        }
+        let mut nearest = self.goal(junction);
+        if random.random() {
+            graft.sibling =
+                self.node_near(branch, neighbours, random).filter(|&node| node != junction && node != graft.sibling)?;
+            graft.point = own.meet(self.nodes[graft.sibling].point);
+            nearest = self.goal(graft.sibling);
+        }
+        let farthest = own.meet(self.nodes[graft.sibling].point);
+        let reach = [1, 1, 2, 4, 8][random.random_range(0..5)];
+        let [down, across] = [graft.point.down, graft.point.across].map(|at| at + random.random_range(-reach..=reach));
+        graft.point = Point { down, across }.meet(farthest).join(nearest);
+        (nearest.meet(farthest) == nearest).then_some(graft)
+    }
+
+    /// A node outside the branch, on the way to the door from a pallet near it.
+    fn node_near(&self, branch: usize, neighbours: &Neighbours, random: &mut impl Rng) -> Option<usize> {
+        let mut leaf = branch;
+        while let Some(children) = self.nodes[leaf].children {
+            leaf = children[random.random_range(0..2)];
+        }
+        let near = neighbours.0[leaf][random.random_range(0..neighbours.0[leaf].len())];
+        let ancestors = || self.way_to_door(near);
+        let own = self.nodes[branch].point;
+        let mut reachable = ancestors().skip_while(|&node| self.goal(node).meet(own) != self.goal(node));
+        reachable.nth(usize::from(random.random_ratio(1, 4))).filter(|_| ancestors().all(|node| node != branch))
+    }
+
+    /// The sum of the edges' costs.
+    pub fn cost(&self) -> f32 {
+        self.cost
+    }
+
+    /// The moves of the plan, up to a constant. It is slower than `cost`, and knows what `spreading` only guesses.
+    ///
+    /// Before the first pallet leaves, all close up to a queue. Each hole then runs out along the queue and never
+    /// comes back, which saves a move for each step between a place in the queue and the door.
+    /// Also returns the nodes that it visited.
+    pub fn cost_with_queue(&self, straight: f32) -> (f32, usize) {
+        let costs = EdgeCosts { straight, spreading: 0.0 };
+        let edges: f32 = (0..self.nodes.len()).map(|node| self.edge_cost_at(node, costs)).sum();
+        // The places left on each edge that has any length.
+        let length = |node: usize| Some(self.nodes[node].point.distance(self.goal(node))).filter(|&length| length > 0);
+        let mut room: Vec<Option<i32>> = (0..self.nodes.len()).map(length).collect();
+        let (mut saved, mut visited) = (0, self.nodes.len());
+        for pallet in 1..self.pallets() {
+            let way = self.way_to_door(pallet).take_while(|&node| room[node] != Some(0)).inspect(|_| visited += 1);
+            let edge = way.filter(|&node| room[node].is_some()).last().unwrap_or(pallet);
+            room[edge] = room[edge].map(|places| (places - 1).max(0));
+            saved += self.nodes[edge].point.distance(DOOR) - room[edge].unwrap_or(0);
+        }
+        (edges - saved as f32, visited)
+    }
+}
