@@ -28,7 +28,7 @@ pub use self::time_manager::Budget;
 #[doc(hidden)]
 pub mod tuning {
     pub use crate::inference::{lattice::*, marginals::*, target::*, window::*};
-    pub use crate::nn::{features::*, inputs, network::*, target_features::*};
+    pub use crate::nn::{features::*, inputs, network::*, target_features::*, weights::*};
     pub use crate::policy::{greedy::*, Policy};
     pub use crate::{placement::*, position::*};
 }

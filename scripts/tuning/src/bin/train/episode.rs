@@ -10,7 +10,7 @@ use rand::{Rng, SeedableRng};
 use rand_chacha::ChaCha8Rng;
 use referee::{Board, Game, Generator, Placement};
 
-const CRITIC: usize = 2;
+pub const CRITIC: usize = 2;
 /// Draws that stand for the whole softmax in a gradient.
 const DRAWS: usize = 6;
 

@@ -10,9 +10,9 @@ mod model;
 mod optimiser;
 
 use battleship::tuning::inputs::{planar, target_shot, HUNT, TARGET};
-use battleship::tuning::Network;
+use battleship::tuning::{decode, Network, HUNT_WEIGHTS, TARGET_WEIGHTS};
 use clap::Parser;
-use episode::{Gradients, Objective, Worker};
+use episode::{Gradients, Objective, Worker, CRITIC};
 use gridworks_tuning::classes::read_classes;
 use learner::Learner;
 use rand::SeedableRng;
@@ -31,6 +31,12 @@ struct Options {
     /// A file to save the exact weights in, and to go on from if it exists
     #[arg(long)]
     checkpoint: Option<PathBuf>,
+    /// Starts from the weights that the player has now, in place of random ones
+    #[arg(long)]
+    refine: bool,
+    /// Steps at the start in which only the critic learns
+    #[arg(long, default_value_t = 0)]
+    warm_up: usize,
     /// A class file from `arena survey`, to train more on
     #[arg(long)]
     weak_classes: Option<PathBuf>,
@@ -61,6 +67,10 @@ fn main() -> io::Result<()> {
         Learner::new(TARGET.position + TARGET.shot, Some(TARGET.position + target_shot::CHANCE), &mut random),
         Learner::new(critic::INPUTS, None, &mut random),
     ];
+    if options.refine {
+        learners[0].model.weights = decode(HUNT_WEIGHTS);
+        learners[1].model.weights = decode(TARGET_WEIGHTS);
+    }
     if let Some(path) = options.checkpoint.as_ref().filter(|path| path.exists()) {
         learners.iter_mut().zip(fs::read_to_string(path)?.lines()).for_each(|(learner, line)| learner.load(line));
     }
@@ -79,8 +89,9 @@ fn main() -> io::Result<()> {
                 workers.iter_mut().map(|own| scope.spawn(move || own.play(objective, options.batch))).collect();
             running.into_iter().map(|thread| thread.join().expect("a worker failed")).collect()
         });
-        let rate = options.rate * (0.1 + 0.9 * left) * (update as f32 / 50.0).min(1.0);
         for (which, learner) in learners.iter_mut().enumerate() {
+            let steps = if which == CRITIC { update } else { update.saturating_sub(options.warm_up) };
+            let rate = options.rate * (0.1 + 0.9 * left) * (steps as f32 / 50.0).min(1.0);
             learner.step(batches.iter().map(|batch| &batch.sums[which][..]), rate);
         }
         for batch in batches {
