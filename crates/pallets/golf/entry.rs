@@ -5,13 +5,13 @@ use std::io::{self, BufWriter, Read, Write};
 use std::process::exit;
 
 /// Rows, columns, requests, and a function that takes each move as `(from, to)`. Cells count back from the door, 0.
-type Entry = fn(usize, usize, Vec<usize>, &mut dyn FnMut(usize, usize));
+type Entry = fn(usize, usize, Vec<u16>, &mut dyn FnMut(usize, usize));
 
 #[rustfmt::skip]
 #[allow(clippy::possible_missing_else, clippy::precedence)]
 const ENTRY: Entry =
 // golf-begin
-|h,w,q,o|{let mut g=Vec::from_iter(0..h*w);for t in q{for p in 0..h*w{if g[p]==t{let mut e=0;while g[0]!=t{let n=e+if e<w-1{1}else if e%w+2>w&&e<p||e<w{w}else if e%w>0{!0}else{0-w};if g[n]>0{o(n,e)}g[e]=g[n];g[n]=0;e=n%(p|w/2*(1-h))}}}}}
+|h,w,q,o|{let mut g=Vec::from_iter(0..!0);for t in q{let mut e=0;while g[0]!=t{let n=e+if e<=w-2{1}else if e<w||e%w+2>w&&g[e..].contains(&t){w}else{!(w-1&e%w-1>>9)};if g[n]>0{o(n,e)}g[e]=g[n];g[n]=0;e=n%(2*h*w-h-w)}}}
 // golf-end
 ;
 
@@ -22,7 +22,7 @@ fn main() {
     let spell = |from: usize| ['S', 'N', 'E', 'W'].map(|heading| format!("{}{heading}\n", cells - from));
     let spellings: Vec<[String; 4]> = (0..cells).map(spell).collect();
     let mut output = BufWriter::with_capacity(1 << 16, io::stdout().lock());
-    ENTRY(rows, cols, requests.iter().map(|cell| cells - cell).collect(), &mut |from, to| {
+    ENTRY(rows, cols, requests.iter().map(|cell| (cells - cell) as u16).collect(), &mut |from, to| {
         let heading = 2 * usize::from(from.abs_diff(to) != cols) + usize::from(to > from);
         output.write_all(spellings[from][heading].as_bytes()).unwrap_or_else(stop_writing);
     });

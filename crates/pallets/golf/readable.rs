@@ -1,16 +1,15 @@
 // The golfed closure, spelled out. A test holds the two to the same moves.
 
 // readable-begin
-fn retrieve(rows: usize, cols: usize, requests: Vec<usize>, slide: &mut dyn FnMut(usize, usize)) {
+fn retrieve(rows: usize, cols: usize, requests: Vec<u16>, slide: &mut dyn FnMut(usize, usize)) {
     // A pallet is known by its first cell. No pallet starts on the door, so 0 means empty.
-    let mut store: Vec<usize> = (0..rows * cols).collect();
+    let mut store: Vec<u16> = (0..u16::MAX).collect();
     for due in requests {
-        let start = store.iter().position(|&pallet| pallet == due).unwrap();
         let mut hole = 0;
         while store[0] != due {
-            let next = if hole < cols - 1 {
-                hole + 1 // along the door's row
-            } else if hole % cols == cols - 1 && (hole < start || hole < cols) {
+            let next = if cols == 1 || hole < cols - 1 {
+                hole + 1 // along the door's row, or the only column
+            } else if hole < cols || (hole % cols == cols - 1 && store[hole..].contains(&due)) {
                 hole + cols // along the far column, to the pallet's row but at least to row 1
             } else if hole % cols > 0 {
                 hole - 1 // back along that row
@@ -22,8 +21,8 @@ fn retrieve(rows: usize, cols: usize, requests: Vec<usize>, slide: &mut dyn FnMu
             }
             store[hole] = store[next];
             store[next] = 0;
-            // One row or column has no ring. All before the pallet is empty, so start from the door again.
-            hole = if (rows == 1 || cols == 1) && next == start { 0 } else { next };
+            // One row or column has no ring, so at its end start from the door again.
+            hole = if (rows == 1 || cols == 1) && next == rows * cols - 1 { 0 } else { next };
         }
     }
 }

@@ -54,7 +54,7 @@ fn large_orders_are_served() {
 }
 
 #[test]
-#[ignore = "checks 300 million moves; scripts/check-dist runs it"]
+#[ignore = "checks 240 million moves; scripts/check-dist runs it"]
 fn a_full_store_of_100x100_is_served() {
     assert_served(&Order::random(100, 100, 9999, &mut ChaCha8Rng::seed_from_u64(2)));
 }
@@ -64,7 +64,7 @@ fn the_readable_version_makes_the_same_moves() {
     let line = Order::full(5, 1, vec![4, 3, 2]);
     for order in [line, Order::random(5, 7, 34, &mut ChaCha8Rng::seed_from_u64(3))] {
         let (cells, mut moved) = (order.rows * order.cols, Vec::new());
-        let requests = order.requests.iter().map(|cell| cells - cell).collect();
+        let requests = order.requests.iter().map(|cell| (cells - cell) as u16).collect();
         retrieve(order.rows, order.cols, requests, &mut |from, _| moved.push((cells - from).to_string()));
         let plan = String::from_utf8(start(&order).wait_with_output().unwrap().stdout).unwrap();
         assert_eq!(plan.lines().map(|made| made.trim_end_matches(char::is_alphabetic)).collect::<Vec<_>>(), moved);
