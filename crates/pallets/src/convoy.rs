@@ -75,8 +75,7 @@ impl Search {
         if shape.rows.min(shape.cols) < 2 || !(2..=MOST_REQUESTS.min(shape.area() / 2)).contains(&count) {
             return None;
         }
-        let point = |(down, across): (usize, usize)| Point { down: down as i32, across: across as i32 };
-        let pallets: Vec<Point> = instance.requests.iter().map(|&cell| point(instance.offsets(cell))).collect();
+        let pallets = Point::of_requests(instance);
         let topology = Topology::new(&pallets, weights.edge_costs(count));
         let mut solution = Solution { topology, route_costs: weights.route_costs() };
         let mut search = Search {

@@ -10,6 +10,7 @@ macro_rules! tunable {
     ($(#[$type_doc:meta])* $type:ident { $($(#[$doc:meta])* $name:ident,)* }) => {
         $(#[$type_doc])*
         #[derive(Clone, Copy, Debug)]
+        #[allow(missing_docs)]
         pub struct $type {
             $($(#[$doc])* pub $name: f32,)*
         }

@@ -10,12 +10,15 @@ use crate::tunable::tunable;
 const FAR: f32 = 1e9;
 const MOST_HOLES_MOVED: usize = 8;
 
-tunable! { LaneWeights {
-    /// The price of moving a wanted pallet toward the door early.
-    useful_move,
-    /// What filling a gap must gain, in moves.
-    least_gain,
-} }
+tunable! {
+    /// When a hole is moved into a lane.
+    LaneWeights {
+        /// The price of moving a wanted pallet toward the door early.
+        useful_move,
+        /// What filling a gap must gain, in moves.
+        least_gain,
+    }
+}
 
 /// `tune-pallets lanes` tunes these.
 pub const LANE_WEIGHTS: LaneWeights = LaneWeights { useful_move: 0.05, least_gain: 0.5 };

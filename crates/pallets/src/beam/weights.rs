@@ -2,32 +2,35 @@
 
 use crate::tunable::tunable;
 
-tunable! { Weights {
-    /// What a step toward the door saves a later pallet, however many holes there are.
-    step_worth_floor,
-    /// What it saves beyond that while there is one hole.
-    step_worth_at_start,
-    /// The holes, for each row and column of the store, at which half of that is left.
-    step_worth_onset,
-    /// How far the next pallet is valued by its route's cost in place of its distance; at most 1 counts.
-    route_trust,
-    /// About how many later pallets are valued so.
-    route_trust_horizon,
-    /// The worth of a hole that all traffic crosses.
-    hole_worth_ceiling,
-    /// The traffic at which a hole has half of that worth.
-    hole_half_traffic,
-    /// About how many later pallets count as traffic.
-    traffic_horizon,
-    /// The difference in cost up to which traffic takes both ways.
-    softness,
-    /// The extra cost of passing a pallet that can step aside toward the door.
-    push_forward,
-    /// The same, for one that can only step away from the door.
-    push_back,
-    /// Scales the cost of bringing the hole round again.
-    reuse,
-} }
+tunable! {
+    /// The weights of the evaluation.
+    Weights {
+        /// What a step toward the door saves a later pallet, however many holes there are.
+        step_worth_floor,
+        /// What it saves beyond that while there is one hole.
+        step_worth_at_start,
+        /// The holes, for each row and column of the store, at which half of that is left.
+        step_worth_onset,
+        /// How far the next pallet is valued by its route's cost in place of its distance; at most 1 counts.
+        route_trust,
+        /// About how many later pallets are valued so.
+        route_trust_horizon,
+        /// The worth of a hole that all traffic crosses.
+        hole_worth_ceiling,
+        /// The traffic at which a hole has half of that worth.
+        hole_half_traffic,
+        /// About how many later pallets count as traffic.
+        traffic_horizon,
+        /// The difference in cost up to which traffic takes both ways.
+        softness,
+        /// The extra cost of passing a pallet that can step aside toward the door.
+        push_forward,
+        /// The same, for one that can only step away from the door.
+        push_back,
+        /// Scales the cost of bringing the hole round again.
+        reuse,
+    }
+}
 
 impl Weights {
     /// What a step toward the door saves a later pallet. It falls as holes, and so lanes, grow common.

@@ -22,6 +22,8 @@ tunable! {
 }
 
 const HIGHEST_COST: f32 = 80.0;
+/// Routes without progress after which the costs rise.
+const PATIENCE: u32 = 16;
 
 #[derive(Clone)]
 pub struct Gatherer {
@@ -33,13 +35,27 @@ pub struct Gatherer {
     slides: Vec<Slide>,
     costs: RouteCosts,
     most_moves: usize,
+    /// The steps by which the wanted pallets are short of their furthest advance, and the routes taken since that.
+    setback: usize,
+    stalls: u32,
 }
 
 impl Gatherer {
     pub fn new(start: Position, costs: RouteCosts) -> Gatherer {
         let (tracks, router) = (Tracks::new(&start), Router::new(&start));
         let (route, slides) = Default::default();
-        Gatherer { position: start.clone(), start, tracks, router, route, slides, costs, most_moves: 0 }
+        Gatherer {
+            position: start.clone(),
+            start,
+            tracks,
+            router,
+            route,
+            slides,
+            costs,
+            most_moves: 0,
+            setback: 0,
+            stalls: 0,
+        }
     }
 
     /// Serves the order, and returns the number of moves. Gives up past `most_moves`.
@@ -47,7 +63,7 @@ impl Gatherer {
         self.position.clone_from(&self.start);
         self.tracks.lay(topology, &self.position);
         self.slides.clear();
-        (self.costs, self.most_moves) = (costs, most_moves);
+        (self.costs, self.most_moves, self.setback, self.stalls) = (costs, most_moves, 0, 0);
         while self.position.served < self.position.requests() {
             self.fill(self.position.door)?;
         }
@@ -86,12 +102,19 @@ impl Gatherer {
     /// Empties the square in front of the pallet `mover`.
     fn clear(&mut self, square: Square, mover: u32) -> Option<()> {
         let (position, tracks, costs) = (&self.position, &self.tracks, &self.costs);
+        // Pallets can push each other back for ever. Such pushes grow dearer until the routes go round.
+        let factor = 1.0 + (self.stalls / PATIENCE) as f32;
+        self.stalls += 1;
         let extra_cost = |Slide { from, to }: Slide| {
             let (rank, earliest) = (position.cells[from as Square], tracks.earliest(to as Square));
             let is_its_way = tracks.onward(from as Square) == Some(to as Square) && earliest == rank;
             let crossing = if rank < mover { costs.earlier } else { costs.later };
             let blocking = if earliest < rank { costs.blocking } else { 0.0 };
-            (rank != mover).then_some(if is_its_way { 0 } else { (crossing + blocking).min(HIGHEST_COST) as u32 })
+            (rank != mover).then_some(if is_its_way {
+                0
+            } else {
+                ((crossing + blocking).min(HIGHEST_COST) * factor) as u32
+            })
         };
         let mut route = std::mem::take(&mut self.route);
         let is_routed = self.router.route(position, square, extra_cost, &mut route);
@@ -105,8 +128,37 @@ impl Gatherer {
         self.position.release();
         if (rank as usize) < self.position.requests() {
             self.tracks.follow(&self.position, slide.from as Square, slide.to as Square);
+            match (slide.to > slide.from, self.setback) {
+                (true, 0) => self.stalls = 0,
+                (true, _) => self.setback -= 1,
+                (false, _) => self.setback += 1,
+            }
         }
         self.slides.push(slide);
         (self.slides.len() <= self.most_moves).then_some(())
+    }
+}
+
+#[cfg(test)]
+mod tests {
+    use super::*;
+    use crate::convoy::topology::{EdgeCosts, Point};
+    use crate::{check, Instance};
+    use grid::Shape;
+    use itertools::Itertools;
+    use rand::SeedableRng;
+    use rand_chacha::ChaCha8Rng;
+
+    #[test]
+    fn a_crowded_store_is_served_however_cheap_it_is_to_push_pallets_back() {
+        let (mut random, costs) =
+            (ChaCha8Rng::seed_from_u64(1), RouteCosts { later: 1.0, earlier: 1.0, blocking: 1.0 });
+        for _ in 0..100 {
+            let instance = Instance::random(Shape { rows: 12, cols: 12 }, 50, 1, &mut random);
+            let topology = Topology::new(&Point::of_requests(&instance), EdgeCosts { straight: 1.0, spreading: 0.0 });
+            let mut gatherer = Gatherer::new(Position::new(&instance), costs);
+            let moves = gatherer.run(&topology, costs, 100_000).expect("the pallets stall");
+            assert_eq!(check(&instance, gatherer.plan().iter().join(",").as_bytes()), Ok(moves as u64));
+        }
     }
 }

@@ -3,6 +3,7 @@
 //! A convoy costs two moves for each pallet and step whatever the tree. Beyond that, each cell of the tree costs two
 //! moves once, and two more where the convoy cannot zigzag. So the tree should be short and run diagonally.
 
+use crate::instance::Instance;
 use rand::Rng;
 
 /// The rows and the columns between a cell and the door.
@@ -19,6 +20,11 @@ const NEIGHBOURS: usize = 10;
 const JUNCTION_ON_PALLET: f32 = 4.0;
 
 impl Point {
+    pub fn of_requests(instance: &Instance) -> Vec<Point> {
+        let offsets = instance.requests.iter().map(|&cell| instance.offsets(cell));
+        offsets.map(|(down, across)| Point { down: down as i32, across: across as i32 }).collect()
+    }
+
     fn meet(self, other: Point) -> Point {
         Point { down: self.down.min(other.down), across: self.across.min(other.across) }
     }

@@ -5,25 +5,28 @@ use crate::bound::steps_and_returns;
 use crate::instance::Instance;
 use crate::tunable::tunable;
 
-tunable! { HeuristicWeights {
-    /// A step costs the pallet that is due this much more than a later one, and each next pallet half of that.
-    urgency,
-    /// The cost of a cell between a hole and the pallet that is due, and between a hole and the next one.
-    fetch_due,
-    fetch_next,
-    /// The extra cost of a step that can't be part of a zigzag.
-    straight,
-    /// What a step costs however many holes there are.
-    rate_floor,
-    /// What it costs beyond that with one hole: where few pallets are wanted, and where all are.
-    rate_if_few,
-    rate_if_all,
-    /// The holes, for each row and column of the store, at which half of that is left.
-    rate_onset,
-    /// The cost of a hole's straying one cell from the door: where few pallets are wanted, and where all are.
-    straying_if_few,
-    straying_if_all,
-} }
+tunable! {
+    /// The weights of the guess at the moves still needed.
+    HeuristicWeights {
+        /// A step costs the pallet that is due this much more than a later one, and each next pallet half of that.
+        urgency,
+        /// The cost of a cell between a hole and the pallet that is due, and between a hole and the next one.
+        fetch_due,
+        fetch_next,
+        /// The extra cost of a step that can't be part of a zigzag.
+        straight,
+        /// What a step costs however many holes there are.
+        rate_floor,
+        /// What it costs beyond that with one hole: where few pallets are wanted, and where all are.
+        rate_if_few,
+        rate_if_all,
+        /// The holes, for each row and column of the store, at which half of that is left.
+        rate_onset,
+        /// The cost of a hole's straying one cell from the door: where few pallets are wanted, and where all are.
+        straying_if_few,
+        straying_if_all,
+    }
+}
 
 /// `tune-pallets exact` tunes these.
 pub const HEURISTIC_WEIGHTS: HeuristicWeights = HeuristicWeights {
