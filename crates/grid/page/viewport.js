@@ -4,6 +4,8 @@ import { bindButtons, bindKeys } from "./dom.js";
 
 /** In CSS pixels, as are all lengths here. */
 const AXIS = { left: 30, top: 16 };
+/** Right and below, for the last label and for outlines. */
+const MARGIN = 9;
 const LARGEST_FITTED_SIDE = 90;
 const LARGEST_SIDE = 120;
 const LEGIBLE_SIDE = 24;
@@ -98,7 +100,7 @@ export class Viewport {
    */
   draw(canvas, colourOf, decorate) {
     const { clientWidth, clientHeight } = canvas;
-    this.#room = { width: Math.max(1, clientWidth - AXIS.left), height: Math.max(1, clientHeight - AXIS.top) };
+    this.#room = { width: Math.max(1, clientWidth - AXIS.left - MARGIN), height: Math.max(1, clientHeight - AXIS.top - MARGIN) };
     canvas.width = Math.round(clientWidth * devicePixelRatio);
     canvas.height = Math.round(clientHeight * devicePixelRatio);
     canvas.classList.toggle("zoomed", this.#zoom > 1);
@@ -108,7 +110,7 @@ export class Viewport {
     canvas.dataset.frame = JSON.stringify(frame);
     pen.scale(devicePixelRatio, devicePixelRatio);
     this.#drawAxes(pen, frame);
-    pen.rect(AXIS.left, AXIS.top, this.#room.width, this.#room.height);
+    pen.rect(AXIS.left, AXIS.top, this.#room.width + MARGIN, this.#room.height + MARGIN);
     pen.clip();
     this.#drawCells(pen, frame, colourOf);
     decorate(pen, frame);

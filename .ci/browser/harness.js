@@ -1,0 +1,151 @@
+// Runs the release binaries in a scratch folder, and opens their pages in the system's browsers.
+
+import assert from "node:assert/strict";
+import { execFileSync, spawnSync } from "node:child_process";
+import { mkdtempSync, rmSync, writeFileSync } from "node:fs";
+import { tmpdir } from "node:os";
+import { join, resolve } from "node:path";
+import { after, test } from "node:test";
+import { pathToFileURL } from "node:url";
+import puppeteer from "puppeteer-core";
+
+export const root = resolve(import.meta.dirname, "../..");
+export const HOSTILE = `<img src=x onerror=alert(1)>"'&`;
+export const SCREENS = { desktop: { width: 1100, height: 640 }, phone: { width: 390, height: 664 } };
+const BROWSERS = {
+  chromium: { browser: "chrome", args: ["--no-sandbox", "--disable-gpu", "--disable-quic"] },
+  "firefox-esr": { browser: "firefox" },
+};
+const binaries = join(process.env.CARGO_TARGET_DIR ?? join(root, "target"), "release");
+const folder = mkdtempSync(join(tmpdir(), "pages-"));
+const launched = new Map();
+
+after(async () => {
+  for (const browser of launched.values()) await browser.close();
+  rmSync(folder, { recursive: true });
+});
+
+export function run(binary, args, status = 0) {
+  const options = { cwd: folder, encoding: "utf8", maxBuffer: 1 << 28 };
+  const ended = spawnSync(join(binaries, binary), typeof args === "string" ? args.split(" ") : args, options);
+  assert.equal(ended.status, status, ended.stderr);
+  return ended.stdout;
+}
+
+export const write = (name, text) => writeFileSync(join(folder, name), text);
+
+/** Opens a page, and fails if it logs an error or fetches anything. */
+export async function visit(program, screen, name, use) {
+  if (!launched.has(program)) {
+    const executablePath = execFileSync("sh", ["-c", `command -v ${program}`]).toString().trim();
+    launched.set(program, await puppeteer.launch({ executablePath, ...BROWSERS[program] }));
+  }
+  const page = await launched.get(program).newPage();
+  const url = pathToFileURL(join(folder, name)).href;
+  const trouble = [];
+  page.on("console", (message) => message.type() === "error" && trouble.push(message.text()));
+  page.on("pageerror", (error) => trouble.push(error.message));
+  page.on("request", (request) => /^(data:|file:)/.test(request.url()) || trouble.push(request.url()));
+  try {
+    await page.setViewport(screen);
+    await page.goto(url);
+    await use(page);
+    assert.deepEqual(trouble, []);
+  } finally {
+    await page.close();
+  }
+}
+
+/** One test for each browser and screen. */
+export function testPage(title, name, use) {
+  for (const program of Object.keys(BROWSERS)) {
+    for (const [size, screen] of Object.entries(SCREENS)) {
+      test(`${title} (${program}, ${size})`, () => visit(program, screen, name, use));
+    }
+  }
+}
+
+export const text = (page, selector) => page.$eval(selector, (found) => found.textContent);
+export const texts = (page, selector) => page.$$eval(selector, (found) => found.map((one) => one.textContent));
+
+/** Waits a little for the text to match. */
+export async function says(page, selector, pattern) {
+  const matches = (selector, source) => new RegExp(source).test(document.querySelector(selector)?.textContent);
+  await page.waitForFunction(matches, { timeout: 8000, polling: 20 }, selector, pattern.source).catch(() => {});
+  assert.match(await text(page, selector), pattern);
+}
+
+export function fill(page, selector, value) {
+  const set = (input, value) => {
+    input.value = value;
+    input.dispatchEvent(new Event("input"));
+  };
+  return page.$eval(selector, set, String(value));
+}
+
+/** Where the first canvas draws the grid, and which cells are in view. */
+export const frame = (page) => page.$eval("canvas", (canvas) => JSON.parse(canvas.dataset.frame));
+
+export async function pointAt(page, row, col) {
+  const corner = await page.$eval("canvas", (canvas) => canvas.getBoundingClientRect().toJSON());
+  const { x, y, side } = await frame(page);
+  await page.mouse.move(Math.floor(corner.x + x + (col + 0.6) * side), Math.floor(corner.y + y + (row + 0.6) * side));
+}
+
+/** What each canvas shows at one point of each cell in view, as letters. */
+export function pictures(page, letters) {
+  const read = (canvases, letters) =>
+    canvases.map((canvas) => {
+      const { x, y, side, rows, cols } = JSON.parse(canvas.dataset.frame);
+      const span = ([first, end]) => Array.from({ length: end - first }, (_, offset) => first + offset);
+      const { data } = canvas.getContext("2d").getImageData(0, 0, canvas.width, canvas.height);
+      const letter = (row, col) => {
+        const at = 4 * (Math.floor(y + (row + 0.25) * side) * canvas.width + Math.floor(x + (col + 0.25) * side));
+        return letters[((data[at] << 16) | (data[at + 1] << 8) | data[at + 2]).toString(16)] ?? "?";
+      };
+      return span(rows).map((row) => span(cols).map((col) => letter(row, col)).join(""));
+    });
+  return page.$$eval("canvas", read, letters);
+}
+
+/** The picture and its controls are on one screen, and nothing sticks out sideways. */
+export async function checkLayout(page) {
+  const outside = (found) =>
+    found.filter((one) => {
+      const { top, bottom, left, right, height } = one.getBoundingClientRect();
+      return top < 0 || left < 0 || bottom > innerHeight || right > innerWidth || height < 10;
+    }).length;
+  await page.evaluate(() => scrollTo(0, 0));
+  assert.equal(await page.$$eval("canvas, main button, main input", outside), 0);
+  assert.ok(await page.evaluate(() => document.documentElement.scrollWidth <= innerWidth));
+}
+
+export async function checkControls(page, noun, last) {
+  const at = (count) => says(page, "#status", new RegExp(`^${noun} ${count} of ${last}\\b`));
+  const place = () => page.$eval("#play", (button) => JSON.stringify([button.offsetTop, button.offsetLeft]));
+  const firstPlace = await place();
+  for (const [act, count] of [
+    [() => page.click("#first"), 0],
+    [() => page.click("#step"), 1],
+    // A focused button keeps Space, and a focused slider its arrows: each acts once.
+    [() => page.keyboard.press(" "), 2],
+    [() => page.keyboard.press("ArrowRight"), 3],
+    [() => page.click("#back"), 2],
+    [() => page.keyboard.press("End"), last],
+    [() => page.keyboard.press("ArrowLeft"), last - 1],
+    [() => page.keyboard.press("Home"), 0],
+    [() => page.click("#last"), last],
+    [() => fill(page, "#scrub", 1), 1],
+    [() => page.focus("#scrub").then(() => page.keyboard.press("ArrowRight")), 2],
+    [() => page.focus("#speed").then(() => page.keyboard.press("ArrowRight")), 2],
+  ]) {
+    await act();
+    await at(count);
+    assert.equal(await place(), firstPlace);
+  }
+  await says(page, "#speed-text", /^8 /);
+  await page.keyboard.press("+");
+  await says(page, "#speed-text", /^16 /);
+  await page.click("#play");
+  await at(last);
+}
