@@ -39,6 +39,13 @@ fn a_fault_in_a_file_is_named_with_its_line() {
 }
 
 #[test]
+fn a_file_of_version_1_opens_whole() {
+    let stored = include_str!("data/boards-version-1.txt");
+    let boards = read_boards(stored.as_bytes()).unwrap();
+    assert_eq!((boards.len(), file(&boards)), (3, stored.into()));
+}
+
+#[test]
 fn every_spelling_gives_the_same_boards() {
     for (name, bytes) in mangle::spellings(SAMPLE) {
         assert_eq!(file(&read_boards(&bytes[..]).unwrap()), SAMPLE, "{name}");
