@@ -57,10 +57,15 @@ impl<'a> BudgetTracker<'a> {
         }
     }
 
+    /// Where a share of what is left of the round ends.
+    pub fn end_of(&self, share: f64, round_end: f64) -> f64 {
+        let (used, _) = self.used_and_limit();
+        used + share * (round_end - used).max(1.0)
+    }
+
     /// Gives the next search a share of what is left of the round.
     pub fn begin_phase(&mut self, share: f64, round_end: f64) {
-        let (used, _) = self.used_and_limit();
-        self.phase = used..used + share * (round_end - used).max(1.0);
+        self.phase = self.used_and_limit().0..self.end_of(share, round_end);
     }
 
     /// The share of the phase that is gone: 1 or more when it is time to stop.

@@ -10,6 +10,7 @@ mod convoy;
 mod exact;
 mod greedy;
 mod instance;
+mod lns;
 mod plan;
 mod planner;
 mod position;

@@ -2,7 +2,7 @@
 
 use crate::instance::Instance;
 use crate::plan::Move;
-use grid::{Heading, Shape};
+use grid::Shape;
 
 pub const HOLE: u32 = u32::MAX;
 pub const WALL: u32 = u32::MAX - 1;
@@ -116,13 +116,7 @@ impl Position {
     }
 
     pub fn to_move(&self, Slide { from, to }: Slide) -> Move {
-        let heading = match (to.abs_diff(from) == 1, to > from) {
-            (true, true) => Heading::East,
-            (true, false) => Heading::West,
-            (false, true) => Heading::South,
-            (false, false) => Heading::North,
-        };
-        Move::new(self.cell(from as Square), heading)
+        Move::between(self.cell(from as Square), self.cell(to as Square), Shape { rows: self.rows, cols: self.cols })
     }
 
     fn flip(&mut self, square: Square) {

@@ -7,6 +7,7 @@ use crate::convoy::{self, CONVOY_WEIGHTS};
 use crate::exact::{self, HEURISTIC_WEIGHTS};
 use crate::greedy;
 use crate::instance::Instance;
+use crate::lns;
 use crate::plan::Move;
 use crate::position::Position;
 use crate::tunable::Tunable;
@@ -25,6 +26,9 @@ const HOPELESS: f64 = 1.25;
 const TRIAL: f64 = 0.08;
 /// The share of the convoys' time that goes to new endings of their plan.
 const ENDINGS: f64 = 0.25;
+/// The share of a round that goes to rerouting pallets of the best plan. Convoys leave less to gain than the beam.
+const REROUTING_BEAM: f64 = 0.5;
+const REROUTING_CONVOYS: f64 = 0.15;
 /// The exact search is too narrow to help with a longer plan than this.
 const LONGEST_EXACT: usize = 400;
 /// The greedy plan is given up past so many cells. By then the order is long, and the others are far ahead.
@@ -81,13 +85,24 @@ impl<'a> Strategy<'a> {
             self.budget.begin_phase(1.0, end);
             self.search_by_moves(search);
         }
+        if lns::suits(self.instance, self.best.len()) {
+            let share = if self.do_convoys_lead() { REROUTING_CONVOYS } else { REROUTING_BEAM };
+            self.search_for_plans(self.budget.end_of(1.0 - share, end));
+            self.budget.begin_phase(1.0, end);
+            self.search_by_rerouting();
+        } else {
+            self.search_for_plans(end);
+        }
+    }
+
+    fn search_for_plans(&mut self, end: f64) {
         if self.convoys.is_some() && (self.beam_moves as f64) < HOPELESS * self.convoy_moves() {
             self.budget.begin_phase(TRIAL, end);
             self.search_by_convoys();
             self.budget.begin_phase(TRIAL, end);
             self.search_by_steps();
         }
-        if self.convoy_moves() < self.beam_moves as f64 {
+        if self.do_convoys_lead() {
             self.budget.begin_phase(1.0 - ENDINGS, end);
             self.search_by_convoys();
             self.budget.begin_phase(1.0, end);
@@ -96,6 +111,10 @@ impl<'a> Strategy<'a> {
             self.budget.begin_phase(1.0, end);
             self.search_by_steps();
         }
+    }
+
+    fn do_convoys_lead(&self) -> bool {
+        self.convoy_moves() < self.beam_moves as f64
     }
 
     fn convoy_moves(&self) -> f64 {
@@ -143,6 +162,16 @@ impl<'a> Strategy<'a> {
             let width = 1 << self.random.random_range(0..5);
             if let Some(ending) = beam::search(&rest, weights, Width::Fixed(width), &mut self.budget) {
                 self.offer([&self.best[..cut], &ending].concat());
+            }
+        }
+    }
+
+    fn search_by_rerouting(&mut self) {
+        while !self.is_done() {
+            let plan = lns::sweep(self.instance, &self.best, &mut self.random, &mut self.budget);
+            // A sweep cut short depends on the budget, and more work might then not find its plan.
+            if !(self.budget.is_repeatable() && self.budget.is_over()) {
+                self.best = plan;
             }
         }
     }
@@ -213,5 +242,22 @@ impl<'a> Strategy<'a> {
             }
             width = wider;
         }
+    }
+}
+
+#[cfg(test)]
+mod tests {
+    use super::*;
+    use crate::budget::Budget;
+    use grid::Shape;
+    use std::sync::atomic::AtomicBool;
+
+    #[test]
+    fn rerouting_shortens_the_beams_best_plan_for_a_full_order() {
+        let instance = Instance::random(Shape { rows: 12, cols: 12 }, 143, 1, &mut ChaCha8Rng::seed_from_u64(1));
+        let stopped = AtomicBool::new(false);
+        let mut strategy = Strategy::new(&instance, BudgetTracker::new(Budget::Work(300_000_000), &stopped, &|_| ()));
+        strategy.run(0, 0);
+        assert!(strategy.best.len() < strategy.beam_moves, "{} against {}", strategy.best.len(), strategy.beam_moves);
     }
 }
