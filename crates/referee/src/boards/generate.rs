@@ -205,9 +205,9 @@ mod tests {
 
     #[test]
     fn one_dense_board_does_not_end_sequential_placement() {
-        // About one such board in three takes more than the first restarts.
+        // Some such boards take more than the first restarts.
         let mut generator = Generator::new(1, Placement::Sequential);
-        (0..12).for_each(|_| drop(generator.board(Shape { rows: 10, cols: 10 }, [45, 0, 0, 0, 0]).unwrap()));
+        (0..12).for_each(|_| drop(generator.board(Shape { rows: 10, cols: 10 }, [47, 0, 0, 0, 0]).unwrap()));
         assert_eq!(generator.substitutes(), 0);
     }
 }
