@@ -102,7 +102,7 @@ impl Gatherer {
     /// Empties the square in front of the pallet `mover`.
     fn clear(&mut self, square: Square, mover: u32) -> Option<()> {
         let (position, tracks, costs) = (&self.position, &self.tracks, &self.costs);
-        // Pallets can push each other back for ever. Such pushes grow dearer until the routes go round.
+        // Pallets can push each other back for ever. Such pushes grow dearer, which ends most stalls.
         let factor = 1.0 + (self.stalls / PATIENCE) as f32;
         self.stalls += 1;
         let extra_cost = |Slide { from, to }: Slide| {
@@ -150,11 +150,11 @@ mod tests {
     use rand_chacha::ChaCha8Rng;
 
     #[test]
-    fn a_crowded_store_is_served_however_cheap_it_is_to_push_pallets_back() {
+    fn rising_costs_end_a_stall_in_a_crowded_store() {
         let (mut random, costs) =
             (ChaCha8Rng::seed_from_u64(1), RouteCosts { later: 1.0, earlier: 1.0, blocking: 1.0 });
-        for _ in 0..100 {
-            let instance = Instance::random(Shape { rows: 12, cols: 12 }, 50, 1, &mut random);
+        for _ in 0..20 {
+            let instance = Instance::random(Shape { rows: 30, cols: 30 }, 400, 1, &mut random);
             let topology = Topology::new(&Point::of_requests(&instance), EdgeCosts { straight: 1.0, spreading: 0.0 });
             let mut gatherer = Gatherer::new(Position::new(&instance), costs);
             let moves = gatherer.run(&topology, costs, 100_000).expect("the pallets stall");
