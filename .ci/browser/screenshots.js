@@ -7,7 +7,7 @@ import { SCREENS, fill, root, run, visit, write } from "./harness.js";
 test("the replay", async () => {
   write("bay.txt", run("referee", "generate --rows 14 --cols 14 --fleet 0,4,3,2,2 --boards 20 --seed 1"));
   const hunter = `hunter=python3 '${join(root, "crates/referee/players/hunter.py")}'`;
-  run("referee", ["compare", "--record", "bay", "bay.txt", "--", hunter, "builtin:density"]);
+  run("referee", ["compare", "--record", "bay", "bay.txt", "--", hunter, "density=builtin:density"]);
   run("referee", "replay bay");
   await visit("chromium", SCREENS.desktop, "bay.html", async (page) => {
     await page.click("#shade");
