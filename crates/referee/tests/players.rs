@@ -13,21 +13,26 @@ fn a_folder_of_sources_is_built_and_one_that_does_not_compile_fails_alone() {
     desk.write("class/a.cpp", format!("#include <iostream>\nint main() {{ std::cout << {SHOTS}; }}"));
     desk.write("class/b c.c", format!("#include <stdio.h>\nint main() {{ printf({SHOTS}); }}"));
     desk.write_executable("class/d-e.rs", format!("#![allow(unused)]\r\nfn main() {{ print!({SHOTS}); }}"));
-    desk.write("class/f.py", format!("import random\nprint({SHOTS}, end='')"));
-    desk.write("class/group/g.java", format!("public class Main {{ static class A {{}}\npublic static void main(String[] a) {{ System.out.print({SHOTS}); }} }}"));
+    desk.write("class/group/f.py", format!("import random\nprint({SHOTS}, end='')"));
     desk.write("class/random.py", "def broken(:\n");
     desk.write("class/wrong.cpp", "#warning first\nint main() {\n  return x;\n}");
     desk.write("class/README.md", "Entries");
     let ranked = &desk.json("tournament --json class/ two", 1)["players"];
-    assert_eq!(
-        column(ranked, "name"),
-        json!(["a.cpp", "b c.c", "d-e.rs", "f.py", "group/g.java", "random.py", "wrong.cpp"])
-    );
-    assert_eq!(column(ranked, "chiqui_points"), json!([5, 5, 5, 5, 5, 0, 0]));
-    for (player, cause) in [(5, "SyntaxError"), (6, "wrong.cpp:3:10: error: ")] {
+    assert_eq!(column(ranked, "name"), json!(["a.cpp", "b c.c", "d-e.rs", "group/f.py", "random.py", "wrong.cpp"]));
+    assert_eq!(column(ranked, "chiqui_points"), json!([4, 4, 4, 4, 0, 0]));
+    for (player, cause) in [(4, "SyntaxError"), (5, "wrong.cpp:3:10: error: ")] {
         let set = &ranked[player]["sets"][0];
         assert!(set["verdict"] == "CE" && set["fault"]["cause"].as_str().unwrap().starts_with(cause), "{set}");
     }
+}
+
+#[test]
+#[ignore = "needs a JDK; .ci/run runs it"]
+fn a_java_source_runs_whatever_its_file_is_called() {
+    let desk = Desk::new();
+    let main = format!("public static void main(String[] a) {{ System.out.print({SHOTS}); }}");
+    desk.write("g.java", format!("public class Main {{ static class A {{}}\n{main} }}"));
+    assert_eq!(desk.json("play --json g.java two", 0)["sets"][0]["turns"], 2);
 }
 
 #[test]
