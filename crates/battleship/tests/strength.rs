@@ -104,6 +104,12 @@ fn the_greedy_policy_beats_both_opponents_on_dense_fleets() {
     }
 }
 
+#[test]
+fn a_crowd_of_singles_is_swept_whatever_the_budget() {
+    let ratio = ratio((18, 14), [59, 0, 0, 0, 0], 200, Placement::Sequential, 2_000_000_000);
+    assert!(ratio < 1.025, "{ratio}");
+}
+
 /// The work is too little for the endgame search, and the greedy policy is at about 1.
 #[test]
 fn the_networks_beat_both_opponents_where_the_greedy_policy_only_ties() {
