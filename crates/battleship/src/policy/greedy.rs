@@ -54,6 +54,9 @@ pub const GREEDY_WEIGHTS: GreedyWeights = GreedyWeights {
     room_by_crowding: 0.94,
 };
 
+/// A crowd of ships of size 1 is at least so many, with fewer than so many open cells for each.
+const CROWD: usize = 6;
+const CELLS_PER_SINGLE: usize = 12;
 /// Keeps every score above zero, as the queue demands.
 const SCORE_OFFSET: f32 = 4096.0;
 
@@ -170,6 +173,9 @@ impl GreedyPolicy {
             terms.lattice *= weights.lattice_with_singles;
             terms.side += weights.side_with_singles * jamming;
         }
+        if is_crowd_of_singles(position) {
+            terms = Terms { sweep: 1.0, ..Terms::default() };
+        }
         for before in 0..LONGEST {
             for after in 0..LONGEST {
                 terms.chances[before][after] = chance_along(position, Run { before: before as u8, after: after as u8 });
@@ -237,6 +243,12 @@ impl GreedyPolicy {
         let share = (3 * position.ship_cells() + position.ships_left()) as f32 / edges as f32;
         share.min(1.0) * (1.0 - self.weights.own_ships / position.ships_left() as f32).max(0.0)
     }
+}
+
+/// There a plain sweep is best: the other terms lose up to 1% against it, and the networks up to 5%.
+pub fn is_crowd_of_singles(position: &Position) -> bool {
+    let singles = position.afloat(1);
+    singles == position.ships_left() && singles >= CROWD && singles * CELLS_PER_SINGLE > position.placements(1) / 2
 }
 
 /// Within 0.01, and the same to the bit with any mathematics library.

@@ -10,6 +10,7 @@ use crate::nn::inputs;
 use crate::nn::network::{decode, Network};
 use crate::nn::target_features::TargetFeatures;
 use crate::nn::weights::{HUNT_WEIGHTS, TARGET_WEIGHTS};
+use crate::policy::greedy::is_crowd_of_singles;
 use crate::policy::queue::ShotQueue;
 use crate::policy::{Choice, Policy};
 use crate::position::{Position, Square, LONGEST};
@@ -19,9 +20,6 @@ use grid::Cell;
 const LARGEST_AREA: usize = 90_000;
 /// With less work for a turn, the greedy policy is as good.
 const LEAST_ALLOWANCE: u64 = 5_000;
-/// A crowd of ships of size 1 is at least so many, with fewer than so many open cells for each.
-const CROWD: usize = 6;
-const CELLS_PER_SINGLE: usize = 12;
 /// Added to each score, since the queue takes no negative ones.
 const SCORE_OFFSET: f32 = 1024.0;
 /// What a shot takes from the scores of the cells in line with it, at most, and of those across a side or a corner.
@@ -72,12 +70,6 @@ impl Policy for NeuralPolicy {
         self.savings -= self.work as i64;
         Choice { shot, work: self.work as u64 }
     }
-}
-
-/// There a plain sweep is as good as any order of shots that is known, and the networks are up to 5% worse.
-fn is_crowd_of_singles(position: &Position) -> bool {
-    let singles = position.afloat(1);
-    singles == position.ships_left() && singles >= CROWD && singles * CELLS_PER_SINGLE > position.placements(1) / 2
 }
 
 /// What the features of a window cost, with its padding.
