@@ -13,13 +13,14 @@ use crate::clock::Clock;
 use std::time::{Duration, Instant};
 
 /// The share of a time budget that may go to thinking however slow the judge is.
-const SAFE_SHARE: f64 = 0.22;
+/// It costs about a quarter more than that, since a judge that has slept is slower to answer.
+const SAFE_SHARE: f64 = 0.17;
 /// At this multiple of a time budget, the run is near the judge's limit and all thinking stops.
 const HARD_LIMIT: f64 = 1.6;
 /// The share of the safe time that only the networks may use while boards are unseen.
-const RESERVED_SHARE: f64 = 0.5;
+const RESERVED_SHARE: f64 = 0.65;
 /// Past this multiple of the safe time, fresher scores and deeper endgames gain nothing measurable.
-const MOST_SPARE: f64 = 2.0;
+const MOST_SPARE: f64 = 2.5;
 /// The turns of the worst board that is planned for: 100x100.
 const WORST_TURNS: f64 = 10_000.0;
 /// A judge that answers quickly may slow down, so a reply is reckoned to take this much more, and at least this long.
@@ -33,7 +34,7 @@ const BASIC_WORK: f64 = 20_000.0;
 #[non_exhaustive]
 pub enum Budget {
     /// Wall-clock time, waiting for the judge included. If that waiting alone takes most of it, or more,
-    /// thinking adds at most about a fifth of the budget.
+    /// thinking adds at most about a sixth of the budget.
     Time(Duration),
     /// Units of work, each about a nanosecond. The same games then get the same shots on any machine.
     Work(u64),

@@ -21,7 +21,7 @@ struct Options {
     #[command(subcommand)]
     command: Command,
     /// The player's work for a set, as in `battleship --work`
-    #[arg(long, global = true, default_value_t = 1100)]
+    #[arg(long, global = true, default_value_t = 850)]
     work: u64,
     /// Leaves the endgame search out
     #[arg(long, global = true)]
