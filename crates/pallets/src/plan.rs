@@ -28,12 +28,8 @@ impl Move {
 
     /// The pallet's cell after the move, which is legal.
     pub(crate) fn to(self, shape: Shape) -> usize {
-        match self.heading() {
-            Heading::North => self.from() - shape.cols,
-            Heading::South => self.from() + shape.cols,
-            Heading::West => self.from() - 1,
-            Heading::East => self.from() + 1,
-        }
+        let to = shape.step(shape.cell(self.from()), self.heading());
+        shape.index(to.expect("a legal move stays in the store"))
     }
 
     /// The pallet's cell before the move, as an index from 0.

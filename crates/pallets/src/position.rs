@@ -46,11 +46,16 @@ pub fn key_of(rank: u32, square: u32) -> u64 {
     (mixed ^ mixed >> 29).wrapping_mul(0xD6E8_FEB8_6659_FD93)
 }
 
+/// The square of a cell, given by its index in the instance.
+fn square_of(index: usize, cols: usize, width: usize) -> Square {
+    (index / cols + 1) * width + index % cols + 1
+}
+
 impl Position {
     pub fn new(instance: &Instance) -> Position {
         let (rows, cols, count) = (instance.shape.rows, instance.shape.cols, instance.requests.len());
         let width = (cols + 2).next_power_of_two();
-        let square = |index: usize| (index / cols + 1) * width + index % cols + 1;
+        let square = |index: usize| square_of(index, cols, width);
         let mut cells = vec![WALL; (rows + 2) * width];
         (0..rows * cols).for_each(|index| cells[square(index)] = count as u32);
         let places: Vec<u32> = instance.requests.iter().map(|&index| square(index) as u32).chain([0]).collect();
@@ -93,6 +98,10 @@ impl Position {
         [square - self.width, square - 1, square + 1, square + self.width]
     }
 
+    fn shape(&self) -> Shape {
+        Shape { rows: self.rows, cols: self.cols }
+    }
+
     /// A square's index in the instance.
     fn cell(&self, square: Square) -> usize {
         let (row, col) = self.split(square);
@@ -103,20 +112,18 @@ impl Position {
     pub fn remainder(&self) -> Instance {
         let requests = self.places[self.served..self.requests()].iter().map(|&place| self.cell(place as Square));
         let empty = (0..self.cells.len()).filter(|&square| self.cells[square] == HOLE).map(|square| self.cell(square));
-        let shape = Shape { rows: self.rows, cols: self.cols };
-        Instance { shape, requests: requests.collect(), empty: empty.collect() }
+        Instance { shape: self.shape(), requests: requests.collect(), empty: empty.collect() }
     }
 
     /// Makes a move of a plan.
     pub fn play(&mut self, made: Move) {
-        let from = (made.from() / self.cols + 1) * self.width + made.from() % self.cols + 1;
-        let [north, west, east, south] = self.around(from);
-        self.shift(Slide::new(from, [north, south, west, east][made.heading() as usize]));
+        let [from, to] = [made.from(), made.to(self.shape())].map(|index| square_of(index, self.cols, self.width));
+        self.shift(Slide::new(from, to));
         self.release();
     }
 
     pub fn to_move(&self, Slide { from, to }: Slide) -> Move {
-        Move::between(self.cell(from as Square), self.cell(to as Square), Shape { rows: self.rows, cols: self.cols })
+        Move::between(self.cell(from as Square), self.cell(to as Square), self.shape())
     }
 
     fn flip(&mut self, square: Square) {

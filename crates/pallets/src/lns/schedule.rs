@@ -56,7 +56,8 @@ impl Window {
 }
 
 pub struct Schedule {
-    pub shape: Shape,
+    shape: Shape,
+    door: usize,
     paths: Vec<Vec<Arrival>>,
     /// For each cell, by time.
     stays: Vec<Vec<Stay>>,
@@ -74,7 +75,7 @@ impl Schedule {
 
     /// The plan is valid, and ends with the last exit.
     pub fn new(instance: &Instance, plan: &[Move]) -> Schedule {
-        let (shape, end) = (instance.shape, Schedule::time_of(plan.len()));
+        let (shape, door, end) = (instance.shape, instance.door(), Schedule::time_of(plan.len()));
         let mut is_other = vec![true; shape.area()];
         instance.requests.iter().chain(&instance.empty).for_each(|&cell| is_other[cell] = false);
         let starts = instance.requests.iter().copied().chain(is_other.iter().positions(|&is_other| is_other));
@@ -88,12 +89,12 @@ impl Schedule {
             let left = stays[made.from()].last_mut().expect("a valid plan moves only pallets");
             left.leave = time;
             let pallet = left.pallet;
-            let is_exit = cell == instance.door() && pallet == exits.len();
+            let is_exit = cell == door && pallet == exits.len();
             paths[pallet].push(Arrival { cell, time });
             stays[cell].push(Stay { enter: time, leave: if is_exit { time } else { end }, pallet });
             exits.extend(is_exit.then_some(time));
         }
-        Schedule { shape, paths, stays, exits, end }
+        Schedule { shape, door, paths, stays, exits, end }
     }
 
     /// A pallet that crosses the door when it is due leaves there and then, and its later moves are dropped.
@@ -107,7 +108,7 @@ impl Schedule {
         for (_, pallet, from, to) in steps {
             if pallet >= served && served < self.exits.len() {
                 plan.push(Move::between(from, to, self.shape));
-                served += usize::from(pallet == served && to == self.shape.area() - 1);
+                served += usize::from(pallet == served && to == self.door);
             }
         }
         plan
