@@ -8,6 +8,8 @@ use rand::Rng;
 
 /// A search is given up past so many. Beside a busy lane there is no end to the intervals.
 const MOST_LABELS: usize = 2_000;
+/// A move keeps one part in so many of its slack from the end of its interval, so that another can still come between.
+const SLACK_PER_MARGIN: Time = 64;
 
 #[derive(Clone, Copy)]
 struct Label {
@@ -22,8 +24,10 @@ struct Label {
 #[derive(Default)]
 pub struct Router {
     labels: Vec<Label>,
-    /// The labels with the lowest estimate of moves, and those with the next. No step adds more.
-    open: [Vec<usize>; 2],
+    /// The labels with the lowest estimate of moves.
+    open: Vec<usize>,
+    /// Those with the next estimate. No step adds more than one detour.
+    detours: Vec<usize>,
     /// By cell and end of the interval.
     earliest: FxHashMap<(usize, Time), Time>,
     labels_made: usize,
@@ -50,7 +54,7 @@ impl Router {
         let detour = if window.goal == Goal::Park { 1 } else { 2 };
         self.begin(schedule, window.path[0])?;
         for estimate in (window.fewest_moves..=most_moves).step_by(detour) {
-            while let Some(index) = self.open[0].pop() {
+            while let Some(index) = self.open.pop() {
                 let Label { cell, time, taken, .. } = self.labels[index];
                 let is_goal = match window.goal {
                     Goal::Rejoin => cell == target && taken > deadline,
@@ -68,18 +72,18 @@ impl Router {
                     continue;
                 }
                 *earliest = time;
-                let (first_new, distance) = (self.open[0].len(), schedule.distance(cell, target));
+                let (first_new, distance) = (self.open.len(), schedule.distance(cell, target));
                 for next in schedule.neighbours(cell) {
                     let is_detour = window.goal == Goal::Park || schedule.distance(next, target) > distance;
                     if !is_detour || estimate + detour <= most_moves {
-                        self.step(schedule, index, next, deadline, usize::from(is_detour));
+                        self.step(schedule, index, next, deadline, is_detour);
                     }
                 }
                 if random.random() {
-                    self.open[0][first_new..].reverse();
+                    self.open[first_new..].reverse();
                 }
             }
-            self.open.swap(0, 1);
+            std::mem::swap(&mut self.open, &mut self.detours);
         }
         None
     }
@@ -91,15 +95,16 @@ impl Router {
             return None;
         }
         self.labels.clear();
-        self.open.iter_mut().for_each(Vec::clear);
+        self.open.clear();
+        self.detours.clear();
         self.earliest.clear();
         self.labels.push(Label { cell, time, taken: later.first().map_or(Time::MAX, |stay| stay.enter), parent: 0 });
-        self.open[0].push(0);
+        self.open.push(0);
         Some(())
     }
 
     /// Makes a label for each free interval of a cell that the parent can step into.
-    fn step(&mut self, schedule: &Schedule, parent: usize, cell: usize, deadline: Time, list: usize) {
+    fn step(&mut self, schedule: &Schedule, parent: usize, cell: usize, deadline: Time, is_detour: bool) {
         let (from, stays) = (self.labels[parent], schedule.stays(cell));
         for next in schedule.stays_before(cell, from.time + 2)..=stays.len() {
             let freed = stays[..next].last().map_or(0, |stay| stay.leave);
@@ -108,7 +113,8 @@ impl Router {
                 break;
             }
             if time < taken {
-                self.open[list].push(self.labels.len());
+                let list = if is_detour { &mut self.detours } else { &mut self.open };
+                list.push(self.labels.len());
                 self.labels.push(Label { cell, time, taken, parent });
                 self.labels_made += 1;
             }
@@ -128,7 +134,7 @@ impl Router {
             let Label { cell, time, parent, .. } = self.labels[index];
             latest = self.latest(index, latest) - 1;
             let earliest = time.max(std::mem::take(&mut after) + 1);
-            let margin = (latest - earliest) / 64;
+            let margin = (latest - earliest) / SLACK_PER_MARGIN;
             route.push(Arrival { cell, time: if is_late { latest - margin } else { earliest + margin } });
             index = parent;
         }
