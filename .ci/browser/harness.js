@@ -45,7 +45,8 @@ export async function visit(program, screen, name, use) {
   const trouble = [];
   page.on("console", (message) => message.type() === "error" && trouble.push(message.text()));
   page.on("pageerror", (error) => trouble.push(error.message));
-  page.on("request", (request) => /^(data:|file:)/.test(request.url()) || trouble.push(request.url()));
+  const isThePage = (address) => address.split("#")[0] === url || address.startsWith("data:");
+  page.on("request", (request) => isThePage(request.url()) || trouble.push(request.url()));
   try {
     await page.setViewport(screen);
     await page.goto(url);
@@ -148,4 +149,11 @@ export async function checkControls(page, noun, last) {
   await says(page, "#speed-text", /^16 /);
   await page.click("#play");
   await at(last);
+  // At the lowest speed, so that the play can't end between the two presses.
+  for (let presses = 0; presses < 8; presses++) await page.keyboard.press("-");
+  for (const label of [/Pause/, /Play/]) {
+    await page.keyboard.press(" ");
+    await says(page, "#play", label);
+  }
+  await page.click("#last");
 }
