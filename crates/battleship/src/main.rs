@@ -11,7 +11,7 @@ Plays Battleship (Jutge.org P61920) on standard input and output.
 
 Usage: battleship [--budget-ms MS | --work N] [--seed N]
 
-  --budget-ms MS  Wall clock for the whole run; if the judge alone takes that, thinking adds a sixth [default: 5000]
+  --budget-ms MS  Wall clock for the whole run; if the judge alone takes that, thinking adds a fifth [default: 5000]
   --work N        Count work in place of time, so that games repeat exactly; 1 is about a millisecond
   --seed N        Picks a mirror image of the strategy [default: 0]";
 

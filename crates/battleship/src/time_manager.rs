@@ -13,7 +13,7 @@ use crate::clock::Clock;
 use std::time::{Duration, Instant};
 
 /// The share of a time budget that may go to thinking however slow the judge is.
-/// It costs about a quarter more than that, since a judge that has slept is slower to answer.
+/// A run measures about a quarter more than that, probably since a judge that has slept is slower to answer.
 const SAFE_SHARE: f64 = 0.17;
 /// At this multiple of a time budget, the run is near the judge's limit and all thinking stops.
 const HARD_LIMIT: f64 = 1.6;
@@ -34,7 +34,7 @@ const BASIC_WORK: f64 = 20_000.0;
 #[non_exhaustive]
 pub enum Budget {
     /// Wall-clock time, waiting for the judge included. If that waiting alone takes most of it, or more,
-    /// thinking adds at most about a sixth of the budget.
+    /// thinking adds at most about a fifth of the budget.
     Time(Duration),
     /// Units of work, each about a nanosecond. The same games then get the same shots on any machine.
     Work(u64),
