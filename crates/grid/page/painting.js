@@ -11,6 +11,15 @@ const LABEL_GAP = 26;
  */
 
 /**
+ * @param {number} cell counted from 0 in reading order
+ * @param {number} cols
+ * @returns {Point}
+ */
+export function pointOf(cell, cols) {
+  return { row: Math.floor(cell / cols), col: cell % cols };
+}
+
+/**
  * Paints the cells one pixel each, scaled up, and then lets `decorate` add what needs more room.
  * @param {HTMLCanvasElement} canvas
  * @param {Frame} frame

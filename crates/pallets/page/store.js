@@ -1,4 +1,5 @@
 // The store at any step of a plan. A step can be taken back, so seeking needs no snapshots.
+import { pointOf } from "../../grid/page/painting.js";
 
 export const EMPTY = -1;
 export const NOT_REQUESTED = -1;
@@ -66,7 +67,7 @@ export class Store {
 
   /** @param {number} cell */
   cornerOf(cell) {
-    return { row: Math.floor(cell / this.#plan.cols), col: cell % this.#plan.cols };
+    return pointOf(cell, this.#plan.cols);
   }
 
   /**

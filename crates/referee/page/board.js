@@ -1,5 +1,5 @@
 // One game at one turn: what its player knows, and how that is drawn. The referee has judged every shot.
-import { outline, paintGrid } from "../../grid/page/painting.js";
+import { outline, paintGrid, pointOf } from "../../grid/page/painting.js";
 
 /**
  * @typedef {{rows: number, cols: number, ships: number[][]}} Board
@@ -73,8 +73,7 @@ function placementCounts({ rows, cols }, { known, afloat }) {
   /** @type {(row: number, col: number) => number} */
   const at = (row, col) => (row >= 0 && row < rows && col >= 0 && col < cols ? known[row * cols + col] : CLOSED);
   for (let start = 0; start < known.length; start++) {
-    const row = Math.floor(start / cols);
-    const col = start % cols;
+    const { row, col } = pointOf(start, cols);
     for (let down = 0; down < 2; down++) {
       const across = 1 - down;
       if (at(row - down, col - across) === HIT) continue;
@@ -122,7 +121,7 @@ export function pictureOf(board, game, look) {
   const sunk = `${game.sunk.filter((at) => at !== null && at <= turn).length} of ${board.ships.length} sunk`;
   if (turn === 0) return { colours: position.colours, counts, caption: sunk };
   const { cell, cause, reply } = decode(game.shots[turn - 1]);
-  const lastShot = { row: Math.floor(cell / board.cols), col: cell % board.cols };
+  const lastShot = pointOf(cell, board.cols);
   const caption = `${lastShot.row} ${lastShot.col}: ${REPLIES[reply]}${cause > 0 ? `, ${CAUSES[cause].name}` : ""}; ${sunk}`;
   return { colours: position.colours, counts, caption, lastShot };
 }

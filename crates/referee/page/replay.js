@@ -2,6 +2,7 @@
 import { followAddress, keepAddress, numbersInAddress, wholeInAddress } from "../../grid/page/address.js";
 import { clamp, create, element, memoised, show, showNumber, swatch } from "../../grid/page/dom.js";
 import { bindButtons, bindKeys } from "../../grid/page/keys.js";
+import { pointOf } from "../../grid/page/painting.js";
 import { Playback } from "../../grid/page/playback.js";
 import { Viewport } from "../../grid/page/viewport.js";
 import { rankBoards, runOf } from "./analysis.js";
@@ -104,7 +105,8 @@ function paintPanels(panels, board, pictures) {
   const cell = viewport.pointedCell();
   if (cell === undefined) return show("readout", "Point at a cell for its row and column.");
   const counts = state.shades ? `; placements: ${pictures.map(({ counts }) => counts?.[cell] ?? "–").join(", ")}` : "";
-  show("readout", `Row ${Math.floor(cell / board.cols)}, column ${cell % board.cols}${counts}`);
+  const { row, col } = pointOf(cell, board.cols);
+  show("readout", `Row ${row}, column ${col}${counts}`);
 }
 
 /**

@@ -3,7 +3,7 @@
 use crate::tokens;
 use quote::ToTokens;
 use std::collections::HashSet;
-use syn::visit_mut::{self, VisitMut};
+use syn::visit_mut::VisitMut;
 use syn::{parse_quote, File, Ident, ImplItem, Item, ItemImpl, ItemUse, Type, UseTree};
 
 /// Keeps what `main` leads to. It goes by names alone, so it may keep too much, but never too little.
@@ -53,7 +53,6 @@ impl VisitMut for ImportRemover {
         if !tokens::count_names(import.to_token_stream()).contains_key("as") {
             import.tree = parse_quote!({});
         }
-        visit_mut::visit_item_use_mut(self, import);
     }
 }
 

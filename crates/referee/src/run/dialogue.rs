@@ -89,7 +89,7 @@ impl Dialogue<'_, '_> {
                 return Some(Stop::Late { is_silent: now - last_heard > SILENCE.min(limits.time / 4) });
             }
             let peak_kib = self.memory.look(&self.process.supervised, now);
-            if limits.memory_mb.is_some_and(|limit| peak_kib > limit * 1024) {
+            if limits.memory_passed_by(peak_kib).is_some() {
                 return Some(Stop::Memory);
             }
             let heard = self.process.listen(&mut line);

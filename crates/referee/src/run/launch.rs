@@ -25,6 +25,13 @@ pub(crate) struct Limits<'a> {
     pub stop: &'a AtomicBool,
 }
 
+impl Limits<'_> {
+    /// The limit in MB, if the peak has passed it.
+    pub fn memory_passed_by(&self, peak_kib: u64) -> Option<u64> {
+        self.memory_mb.filter(|&limit| peak_kib > limit * 1024)
+    }
+}
+
 pub(crate) struct Player {
     pub name: String,
     /// The arguments of `referee play` that name it.

@@ -60,7 +60,7 @@ impl Evidence<'_> {
 
     /// `None` if the player passed. A failure is the referee's own.
     pub fn ruling(self) -> Result<Option<Ruling>, Failure> {
-        if let Some(limit) = self.limits.memory_mb.filter(|&limit| self.usage.peak_kib > limit * 1024) {
+        if let Some(limit) = self.limits.memory_passed_by(self.usage.peak_kib) {
             return Ok(Some(ruling(
                 Verdict::MemoryLimit,
                 format!("the player used more than the limit of {limit} MB"),
