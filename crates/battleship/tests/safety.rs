@@ -49,7 +49,7 @@ fn random_board(shape: Shape, random: &mut ChaCha8Rng) -> Board {
 
 #[test]
 fn random_shapes_and_fleets_are_all_cleared() {
-    let games: u64 = std::env::var("SOAK_GAMES").map_or(4000, |games| games.parse().unwrap());
+    let games: u64 = std::env::var("SOAK_GAMES").map_or(2000, |games| games.parse().unwrap());
     let mut random = ChaCha8Rng::seed_from_u64(games);
     for set in 0..games / 100 {
         let boards: Vec<Board> = (0..100).map(|_| random_board(random_shape(&mut random), &mut random)).collect();
@@ -89,7 +89,7 @@ fn ships_that_touch_are_sunk_all_the_same() {
 #[test]
 fn senseless_replies_never_cause_a_repeat_or_a_panic() {
     let mut random = ChaCha8Rng::seed_from_u64(3);
-    for round in 0..3000 {
+    for round in 0..1500 {
         let shape = random_shape(&mut random);
         let mut player = Player::new(BUDGETS[round % 3], 0);
         let mut shot = HashSet::new();

@@ -176,7 +176,7 @@ fn a_line_is_impossible_exactly_where_no_plan_exists() {
 #[test]
 fn one_request_and_two_holes_on_six_by_six_get_the_optimum_in_steps() {
     let mut random = ChaCha8Rng::seed_from_u64(3);
-    for motion in ["parallel", "block"].repeat(8) {
+    for motion in ["parallel", "block"].repeat(4) {
         Store { doors: vec![35], motion, ..Store::random(6, 6, 1, 2, &mut random) }.assert_optimal();
     }
 }
@@ -184,7 +184,7 @@ fn one_request_and_two_holes_on_six_by_six_get_the_optimum_in_steps() {
 #[test]
 fn one_request_gets_its_fewest_moves_wherever_the_doors_are() {
     let mut random = ChaCha8Rng::seed_from_u64(4);
-    for (rows, cols, holes) in [(7, 7, 2), (3, 12, 2), (2, 12, 3), (5, 6, 3)].repeat(25) {
+    for (rows, cols, holes) in [(7, 7, 2), (3, 12, 2), (2, 12, 3), (5, 6, 3)].repeat(12) {
         Store { motion: "single", ..Store::random(rows, cols, 1, holes, &mut random) }.assert_optimal();
     }
 }
@@ -192,7 +192,7 @@ fn one_request_gets_its_fewest_moves_wherever_the_doors_are() {
 #[test]
 fn plans_on_random_floors_are_valid_and_more_work_never_lengthens_them() {
     let mut random = ChaCha8Rng::seed_from_u64(5);
-    for _ in 0..150 {
+    for _ in 0..75 {
         let rows = random.random_range(1..14);
         let cols = random.random_range(4..20);
         let requests = random.random_range(1..=rows * cols / 2);

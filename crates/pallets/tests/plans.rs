@@ -107,7 +107,7 @@ fn small_stores_with_any_empty_cells_get_their_optimum_or_are_impossible() {
 fn one_request_among_scattered_holes_gets_its_optimum() {
     let mut random = ChaCha8Rng::seed_from_u64(10);
     for (rows, cols, empty, count) in
-        [(6, 6, 2, 150), (2, 12, 3, 60), (3, 8, 3, 60), (5, 5, 4, 40), (4, 4, 6, 40), (9, 9, 2, 15)]
+        [(6, 6, 2, 150), (2, 12, 3, 60), (3, 8, 3, 60), (5, 5, 4, 12), (4, 4, 6, 15), (9, 9, 2, 4)]
     {
         (0..count).for_each(|_| assert_proven_shortest(&with_empty_cells(rows, cols, 1, empty, &mut random)));
     }

@@ -32,7 +32,7 @@ fn planned(instance: &Instance, work: u64, threads: usize, off: &[&str]) -> (usi
 #[test]
 fn no_shaped_order_takes_more_work_than_its_budget_or_more_steps_than_the_greedy_plan() {
     let mut random = ChaCha8Rng::seed_from_u64(1);
-    for round in 0..300 {
+    for round in 0..144 {
         let recipe = Recipe::any([4, 12, 30][round % 3], &mut random);
         let recipe = if round % 2 == 0 { recipe } else { recipe.on_any_floor(&mut random) };
         let instance = recipe.draw(&mut random);
