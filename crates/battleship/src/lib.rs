@@ -4,6 +4,7 @@
 #![allow(clippy::needless_range_loop)]
 
 mod clock;
+mod heuristic;
 mod inference;
 mod nn;
 mod placement;
@@ -13,6 +14,7 @@ mod position;
 mod protocol;
 #[allow(unsafe_code)]
 mod simd;
+mod sweep;
 #[cfg(test)]
 mod testing;
 mod time_manager;
@@ -26,16 +28,14 @@ pub use self::time_manager::Budget;
 #[cfg(feature = "tuning")]
 #[doc(hidden)]
 pub mod tuning {
+    pub use crate::heuristic::{HeuristicWeights, HEURISTIC_WEIGHTS};
     pub use crate::inference::prior::FIRST_BELIEF;
     pub use crate::inference::target::{target_placements, Targets};
-    pub use crate::inference::window::Window;
     pub use crate::nn::features::Features;
     pub use crate::nn::inputs;
     pub use crate::nn::network::{decode, step_of, Network, FIRST, GROUP, LEAK, SECOND, TAIL, ZERO};
     pub use crate::nn::target_features::TargetFeatures;
     pub use crate::nn::weights::{HUNT_WEIGHTS, TARGET_WEIGHTS};
     pub use crate::placement::Placement;
-    pub use crate::policy::greedy::{GreedyWeights, GREEDY_WEIGHTS};
-    pub use crate::policy::sweep::{diagonals_after, sweep_weight};
     pub use crate::position::{Mark, Position, Reply, Square, LONGEST};
 }

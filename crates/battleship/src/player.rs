@@ -3,10 +3,11 @@
 #[cfg(test)]
 mod timing_tests;
 
+use crate::heuristic::HEURISTIC_WEIGHTS;
 use crate::nn::network::decode;
 use crate::nn::weights::{HUNT_WEIGHTS, TARGET_WEIGHTS};
 use crate::policy::endgame::EndgamePolicy;
-use crate::policy::greedy::{GreedyPolicy, GREEDY_WEIGHTS};
+use crate::policy::greedy::GreedyPolicy;
 use crate::policy::neural::NeuralPolicy;
 use crate::policy::{Choice, Policy};
 use crate::position::{Fleet, Position, Reply, Square};
@@ -43,6 +44,7 @@ pub struct Player {
     /// Only the arena switches these off, to measure them.
     has_endgame: bool,
     has_networks: bool,
+    learns_placement: bool,
     /// On this board. Only then is its layout worth learning from.
     has_used_networks: bool,
     aimed: Option<Square>,
@@ -57,11 +59,12 @@ impl Player {
             seed,
             time: TimeManager::new(budget),
             position: Position::new(Shape { rows: 0, cols: 0 }, Fleet::default()),
-            greedy: GreedyPolicy::new(GREEDY_WEIGHTS),
+            greedy: GreedyPolicy::new(HEURISTIC_WEIGHTS),
             neural: NeuralPolicy::new(&decode(HUNT_WEIGHTS), &decode(TARGET_WEIGHTS)),
             endgame: EndgamePolicy::default(),
             has_endgame: true,
             has_networks: true,
+            learns_placement: true,
             has_used_networks: false,
             aimed: None,
             unshot_from: None,
@@ -82,20 +85,26 @@ impl Player {
 
     #[cfg(feature = "tuning")]
     #[doc(hidden)]
+    pub fn without_learning(self) -> Player {
+        Player { learns_placement: false, ..self }
+    }
+
+    #[cfg(feature = "tuning")]
+    #[doc(hidden)]
     pub fn with_networks(self, hunt_weights: &[f32], target_weights: &[f32]) -> Player {
         Player { neural: NeuralPolicy::new(hunt_weights, target_weights), ..self }
     }
 
     #[cfg(feature = "tuning")]
     #[doc(hidden)]
-    pub fn with_greedy_weights(self, weights: crate::tuning::GreedyWeights) -> Player {
+    pub fn with_greedy_weights(self, weights: crate::tuning::HeuristicWeights) -> Player {
         Player { greedy: GreedyPolicy::new(weights), ..self }
     }
 
     /// Starts a board with sides of at most 1,000, after which `later_boards` more will come.
     pub fn begin(&mut self, shape: Shape, fleet: Fleet, later_boards: usize) {
         let last = std::mem::replace(&mut self.position, Position::new(shape, fleet));
-        if self.has_used_networks && self.unshot_from.is_none() && last.ships_left() == 0 {
+        if self.learns_placement && self.has_used_networks && self.unshot_from.is_none() && last.ships_left() == 0 {
             self.time.begin_turn(1);
             let work = self.neural.prior.learn(&last);
             self.time.end_turn(work);

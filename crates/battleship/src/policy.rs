@@ -4,7 +4,6 @@ pub mod endgame;
 pub mod greedy;
 pub mod neural;
 mod queue;
-pub mod sweep;
 mod table;
 
 use crate::position::{Position, Square};

@@ -130,8 +130,7 @@ impl Position {
             position.placements[size] = rows * (cols + 1).saturating_sub(size) + cols * (rows + 1).saturating_sub(size);
         }
         position.list_sizes();
-        position.fullness =
-            (3 * position.ship_cells() + position.ships_left) as f32 / (2 * rows * cols + rows + cols + 1) as f32;
+        position.fullness = position.crowding();
         position
     }
 
@@ -237,8 +236,7 @@ impl Position {
         self.ships_left
     }
 
-    /// The share of the cells' edges that the whole fleet touches. No two ships touch the same edge, and random
-    /// ships jam at about two thirds.
+    /// The crowding before the first shot. No two ships touch the same edge, and random ships jam at about two thirds.
     pub fn fullness(&self) -> f32 {
         self.fullness
     }

@@ -66,6 +66,11 @@ pub fn read_classes(path: &Path) -> Result<Vec<Class>, String> {
 /// Above this share of the cells' edges, a random fleet can seldom be placed one ship after another.
 pub const JAMMED: f32 = 0.64;
 
+/// The edges of all the cells.
+pub fn edges_of(shape: Shape) -> f32 {
+    (2 * shape.area() + shape.rows + shape.cols) as f32
+}
+
 /// A random fleet that touches at most this share of the cells' edges, with one ship at least.
 ///
 /// A ship of size `k` touches `3k + 1` edges, and no two ships touch the same one.
@@ -75,7 +80,7 @@ pub fn random_fleet(shape: Shape, fullness: f32, random: &mut impl Rng) -> Fleet
     let largest = if random.random_ratio(3, 4) { longest } else { random.random_range(smallest..=longest) };
     // In some fleets the small ships are the most.
     let draws = if random.random_ratio(1, 3) { 2 } else { 1 };
-    let mut edges = fullness * (2 * shape.area() + shape.rows + shape.cols) as f32;
+    let mut edges = fullness * edges_of(shape);
     let mut fleet = Fleet::default();
     let mut size = smallest;
     while fleet == Fleet::default() || edges >= (3 * size + 1) as f32 {

@@ -1,5 +1,6 @@
 //! Works out the inputs of a position and of each shot. `inputs` says what they mean.
 
+use crate::heuristic::{Heuristic, HEURISTIC_WEIGHTS};
 use crate::inference::lattice::{modulo, Lattices};
 use crate::inference::marginals::Marginals;
 use crate::inference::window::Window;
@@ -7,6 +8,9 @@ use crate::nn::inputs::{self, fleet, lattice, planar, shot, RANKS, RINGS};
 use crate::position::{Mark, Position, Run, Square, LONGEST, LONGEST_RUN};
 use crate::simd::{F32x8, Plane, LANES};
 use grid::Cell;
+
+/// What a unit of the heuristic counts beside a network's score. In training, 3 and 8 did about as well.
+const HEURISTIC_SCALE: f32 = 4.0;
 
 type PlanarInputs = [F32x8; planar::WIDTH];
 
@@ -130,26 +134,28 @@ impl Features {
         }
     }
 
-    /// Visits each cell of the window where a ship not yet found could lie.
-    pub fn each_hunt_shot(&self, position: &Position, window: Window, mut visit: impl FnMut(Square, &[f32])) {
-        let smallest = position.sizes().first().map_or(1, |&size| size);
+    /// Visits each cell where a ship not yet found could lie, with its inputs and the score that the network corrects.
+    /// The last look must have been at the whole board.
+    pub fn each_hunt_shot(&self, position: &Position, mut visit: impl FnMut(Square, &[f32], f32)) {
+        let heuristic = Heuristic::new(position, self.lattices[0], &HEURISTIC_WEIGHTS);
         let mut vectors = [F32x8::splat(0.0); planar::WIDTH];
         let mut values = [0.0; shot::WIDTH];
-        for row in window.top..window.top + window.rows {
+        for row in 0..position.shape().rows {
             // The vectors hold the inputs of the columns up to this one.
             let mut loaded_until = 0;
-            for offset in 0..window.cols {
-                let cell = Cell { row, col: window.left + offset };
-                let lane = offset % LANES;
-                if position.span(position.square(cell)) < smallest {
-                    continue;
-                }
-                if offset >= loaded_until {
-                    self.planar_inputs(position, Cell { row, col: cell.col - lane }, &mut vectors);
-                    loaded_until = offset - lane + LANES;
+            for col in 0..position.shape().cols {
+                let cell = Cell { row, col };
+                let lane = col % LANES;
+                let score = match heuristic.score(position, position.square(cell)) {
+                    Some(score) => score,
+                    None => continue,
+                };
+                if col >= loaded_until {
+                    self.planar_inputs(position, Cell { row, col: col - lane }, &mut vectors);
+                    loaded_until = col - lane + LANES;
                 }
                 self.lane_inputs(position, cell, &vectors, lane, &mut values);
-                visit(position.square(cell), &values);
+                visit(position.square(cell), &values, HEURISTIC_SCALE * score);
             }
         }
     }

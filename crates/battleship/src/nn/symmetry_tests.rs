@@ -1,6 +1,5 @@
 //! A game seen in a mirror must give each cell the inputs of its image.
 
-use crate::inference::window::Window;
 use crate::nn::features::Features;
 use crate::nn::target_features::TargetFeatures;
 use crate::position::Position;
@@ -18,7 +17,7 @@ fn inputs(position: &Position) -> BTreeMap<Cell, Vec<f32>> {
     features.refresh(position, 0.3);
     let mut by_cell = BTreeMap::new();
     if position.hits().is_empty() {
-        features.each_hunt_shot(position, Window::whole(position), |square, shot| {
+        features.each_hunt_shot(position, |square, shot, _| {
             by_cell.insert(position.cell(square), [features.position_inputs(), shot].concat());
         });
         return by_cell;

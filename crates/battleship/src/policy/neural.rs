@@ -1,4 +1,5 @@
-//! The trained policy: scores every sensible shot with a network, and takes the best.
+//! The trained policy: scores every sensible shot with a network, and takes the best. While hunting, the network's
+//! output is a correction to the heuristic.
 //!
 //! Scoring a large board costs more than a turn may. Its scores then serve for several turns, as many as the
 //! allowance demands, and each shot lowers those of the cells near it, which it has put out of date.
@@ -10,7 +11,6 @@ use crate::nn::inputs;
 use crate::nn::network::Network;
 use crate::nn::target_features::TargetFeatures;
 use crate::policy::queue::ShotQueue;
-use crate::policy::sweep::{diagonals_after, sweep_weight};
 use crate::policy::{Choice, Policy};
 use crate::position::{Position, Square, LONGEST};
 use grid::Cell;
@@ -19,9 +19,6 @@ use grid::Cell;
 const LARGEST_AREA: usize = 90_000;
 /// With less work for a turn, the greedy policy is as good.
 const LEAST_ALLOWANCE: u64 = 5_000;
-/// See `is_jammed`.
-const JAMMED_FULLNESS: f32 = 0.58;
-const JAMMED_WIDTH: usize = 12;
 /// Added to each score, since the queue takes no negative ones.
 const SCORE_OFFSET: f32 = 1024.0;
 /// What a shot takes from the scores of the cells in line with it, at most, and of those across a side or a corner.
@@ -63,7 +60,7 @@ impl Policy for NeuralPolicy {
 
     #[inline(never)]
     fn choose(&mut self, position: &Position, allowance: u64) -> Choice {
-        if allowance < LEAST_ALLOWANCE || position.shape().area() > LARGEST_AREA || is_jammed(position) {
+        if allowance < LEAST_ALLOWANCE || position.shape().area() > LARGEST_AREA {
             return Choice { shot: None, work: 0 };
         }
         self.work = 0;
@@ -72,12 +69,6 @@ impl Policy for NeuralPolicy {
         self.savings -= self.work as i64;
         Choice { shot, work: self.work as u64 }
     }
-}
-
-/// On a wide board that is nearly jammed with long ships, the networks take up to a fifth more misses than the greedy policy.
-fn is_jammed(position: &Position) -> bool {
-    let width = position.shape().rows.min(position.shape().cols);
-    position.fullness() > JAMMED_FULLNESS && width >= JAMMED_WIDTH && position.fleet()[0] == 0
 }
 
 /// What the features of a window cost, with its padding.
@@ -144,9 +135,8 @@ impl NeuralPolicy {
         let queue = &mut self.queue;
         let work = &mut self.work;
         let shared = network.shared_sums(self.features.position_inputs());
-        let sweep = sweep_weight(position);
-        self.features.each_hunt_shot(position, Window::whole(position), |square, shot| {
-            let score = network.score(&shared, shot) + sweep * diagonals_after(position, square);
+        self.features.each_hunt_shot(position, |square, shot, heuristic| {
+            let score = heuristic + network.score(&shared, shot);
             queue.push(square, (SCORE_OFFSET + score).max(0.0));
             *work += WORK_PER_SHOT;
         });

@@ -1,12 +1,12 @@
-//! Tunes the greedy policy by an evolution strategy, and prints `GREEDY_WEIGHTS` for `policy/greedy.rs`.
+//! Tunes the greedy policy by an evolution strategy, and prints `HEURISTIC_WEIGHTS` for `heuristic.rs`.
 //!
 //!     cargo run --release -p gridworks-tuning --bin tune-greedy
 
-use battleship::tuning::{GreedyWeights, GREEDY_WEIGHTS};
+use battleship::tuning::{HeuristicWeights, HEURISTIC_WEIGHTS};
 use battleship::{Budget, Player};
 use clap::Parser;
 use gridworks_tuning::classes::Class;
-use gridworks_tuning::evolution::evolve;
+use gridworks_tuning::evolution::{evolve, SPREAD};
 use gridworks_tuning::games::{mean, play_set, rival_misses};
 use pallets::tuning::Tunable;
 use rand::Rng;
@@ -25,17 +25,20 @@ struct Options {
     /// Classes in a generation
     #[arg(long, default_value_t = 100)]
     classes: usize,
+    /// A trial scales each weight by a factor of at most 1 plus this
+    #[arg(long, default_value_t = SPREAD)]
+    spread: f32,
 }
 
 /// The pattern makes the compiler check that none is left out.
 macro_rules! fields {
     ($weights:expr, $($name:ident),*) => {{
-        let GreedyWeights { $($name),* } = $weights;
+        let HeuristicWeights { $($name),* } = $weights;
         vec![$($name),*]
     }};
 }
 
-fn fields(weights: &mut GreedyWeights) -> Vec<&mut f32> {
+fn fields(weights: &mut HeuristicWeights) -> Vec<&mut f32> {
     fields!(
         weights,
         own_ships,
@@ -48,14 +51,15 @@ fn fields(weights: &mut GreedyWeights) -> Vec<&mut f32> {
         side_by_crowding,
         side_with_singles,
         corner_by_crowding,
-        line_by_jamming,
-        sweep,
+        sweep_by_jamming,
+        sweep_with_singles,
+        some_singles,
         room_by_crowding
     )
 }
 
 #[derive(Clone, Copy, Debug)]
-struct Tuned(GreedyWeights);
+struct Tuned(HeuristicWeights);
 
 impl Tunable for Tuned {
     fn zip(mut self, mut other: Tuned, mut combine: impl FnMut(f32, f32) -> f32) -> Tuned {
@@ -66,7 +70,7 @@ impl Tunable for Tuned {
     }
 }
 
-fn loss(weights: GreedyWeights, sets: &[(Vec<Board>, f64)]) -> f64 {
+fn loss(weights: HeuristicWeights, sets: &[(Vec<Board>, f64)]) -> f64 {
     let log_ratio = |(boards, rival): &(Vec<Board>, f64)| {
         let own = play_set(Player::new(Budget::Work(0), 0).with_greedy_weights(weights), boards);
         let log_ratio = ((mean(&own) + 0.1) / (rival + 0.1)).ln();
@@ -91,5 +95,7 @@ fn draw_sets(count: usize, random: &mut ChaCha8Rng) -> Vec<(Vec<Board>, f64)> {
 fn main() {
     let options = Options::parse();
     let draw_batch = |random: &mut ChaCha8Rng| draw_sets(options.classes, random);
-    evolve(Tuned(GREEDY_WEIGHTS), options.generations, draw_batch, |sets, Tuned(weights)| loss(weights, sets));
+    evolve(Tuned(HEURISTIC_WEIGHTS), options.generations, options.spread, draw_batch, |sets, Tuned(weights)| {
+        loss(weights, sets)
+    });
 }

@@ -44,8 +44,8 @@ enum Command {
     Table(ClassFiles),
     /// Plays one set of many random classes, measures the worst again, and prints those as a class file
     Survey(survey::Survey),
-    /// Switches each part of the player off in turn, and prints what it gains
-    Ablation(ClassFiles),
+    /// Switches each part of the player off in turn, and prints what it gains under both placements
+    Ablation(ablation::Ablation),
     /// On narrow boards: holds the player's chances of a hit against the true ones, and plays by the true ones
     Oracle(ClassFiles),
 }
@@ -106,7 +106,7 @@ fn main() -> Result<(), String> {
     match command {
         Command::Table(files) => table(&files.read()?, &setup),
         Command::Survey(survey) => survey.run(&setup),
-        Command::Ablation(files) => ablation::run(&files.read()?, &setup),
+        Command::Ablation(ablation) => ablation.run(&setup),
         Command::Oracle(files) => oracle::run(&files.read()?, &setup),
     }
 }

@@ -1,20 +1,24 @@
 //! The boards to learn from: random shapes and fleets, most of them small because those games are cheap.
 //!
-//! Strips, and fleets of mostly size 1, are drawn far more often than chance would have it. There the order of the
-//! shots counts for more than the chance of a hit, and a network that seldom sees them loses to a plain sweep.
+//! Strips, and fleets of mostly size 1, are drawn more often than chance would have it, since a plain sweep is hard
+//! to beat there.
 
 use grid::Shape;
-use gridworks_tuning::classes::{random_fleet, JAMMED};
+use gridworks_tuning::classes::{edges_of, random_fleet, Class, JAMMED};
 use rand::seq::IndexedRandom;
 use rand::Rng;
 use referee::Fleet;
 
-const SHARE_OF_STRIPS: f64 = 0.25;
-const SHARE_WITH_SINGLES: f64 = 0.25;
+const SHARE_OF_STRIPS: f64 = 0.12;
+const SHARE_WITH_SINGLES: f64 = 0.06;
+const SHARE_OF_WEAK_CLASSES: f64 = 0.05;
 /// A ship of size 1 touches so many edges of cells.
 const EDGES_OF_SINGLE: f32 = 4.0;
 
-pub fn draw(random: &mut impl Rng) -> (Shape, Fleet) {
+pub fn draw(weak_classes: &[Class], random: &mut impl Rng) -> (Shape, Fleet) {
+    if let Some(class) = weak_classes.choose(random).filter(|_| random.random_bool(SHARE_OF_WEAK_CLASSES)) {
+        return (class.shape, class.fleet);
+    }
     let is_strip = random.random_bool(SHARE_OF_STRIPS);
     let shape = if is_strip { strip(random) } else { rectangle(random) };
     let range = if random.random_ratio(1, 6) {
@@ -32,8 +36,8 @@ pub fn draw(random: &mut impl Rng) -> (Shape, Fleet) {
     }
     let of_singles = fullness * random.random_range(0.1..1.0);
     let mut fleet = random_fleet(shape, fullness - of_singles, random);
-    let edges = 2 * shape.area() + shape.rows + shape.cols;
-    fleet[0] += (of_singles * edges as f32 / EDGES_OF_SINGLE) as usize;
+    let [singles, ..] = &mut fleet;
+    *singles += (of_singles * edges_of(shape) / EDGES_OF_SINGLE) as usize;
     (shape, fleet)
 }
 

@@ -1,34 +1,39 @@
 //! Plays games with a softmax over the networks' scores, and turns them into gradients.
 
-use crate::baseline::{self, Baseline};
+use crate::baseline::Baseline;
+use crate::forecast::{self, Forecast};
 use crate::model::Model;
+use crate::softmax::{self, Alternative};
 use crate::{critic, curriculum};
-use battleship::tuning::{
-    diagonals_after, sweep_weight, target_placements, Features, Network, Position, Reply, Square, TargetFeatures,
-    Window, FIRST_BELIEF,
-};
+use battleship::tuning::{target_placements, Features, Network, Position, Reply, Square, TargetFeatures, FIRST_BELIEF};
+use gridworks_tuning::classes::Class;
 use gridworks_tuning::games;
 use rand::{Rng, SeedableRng};
 use rand_chacha::ChaCha8Rng;
 use referee::{Board, Game, Generator, Placement};
 use std::fmt;
 
+/// The two modes, and the places of their policies among the models.
+pub const HUNTING: usize = 0;
+pub const TARGETING: usize = 1;
 pub const CRITIC: usize = 2;
-/// Draws that stand for the whole softmax in a gradient.
-const DRAWS: usize = 6;
+/// The place of each mode's reply model.
+const REPLY_MODELS: [usize; 2] = [3, 4];
+pub const MODELS: usize = 5;
+/// In this share of the games the player has only its first belief of the placement. In the others it is sure.
+const SHARE_UNSURE: f64 = 0.2;
 
 pub struct Objective<'a> {
-    /// The hunt policy, the target policy and the critic.
-    pub models: [&'a Model; 3],
+    pub models: [&'a Model; MODELS],
     /// The two policies as the player runs them, which is faster.
     pub networks: [Network; 2],
+    pub weak_classes: &'a [Class],
     pub entropy: f32,
     pub lambda: f32,
 }
 
-#[derive(Default)]
 pub struct Gradients {
-    pub sums: [Vec<f32>; 3],
+    pub sums: [Vec<f32>; MODELS],
     pub progress: Progress,
 }
 
@@ -58,19 +63,64 @@ impl fmt::Display for Progress {
     }
 }
 
-/// A shot that was considered: its part in the gradients of the choice's log chance and of the entropy.
-struct Alternative {
-    inputs: Vec<f32>,
-    log_chance: f32,
-    entropy: f32,
+/// The shots of one turn.
+#[derive(Default)]
+struct Candidates {
+    position_inputs: Vec<f32>,
+    squares: Vec<Square>,
+    /// Those of one shot after another.
+    shot_inputs: Vec<f32>,
+    heuristics: Vec<f32>,
 }
 
+impl Candidates {
+    fn list(&mut self, position: &Position, features: &Features) {
+        self.squares.clear();
+        self.shot_inputs.clear();
+        self.heuristics.clear();
+        if position.hits().is_empty() {
+            self.position_inputs = features.position_inputs().to_vec();
+            return features.each_hunt_shot(position, |square, shot, heuristic| self.push(square, shot, heuristic));
+        }
+        let target = TargetFeatures::new(position, features);
+        self.position_inputs = target.position_inputs(position).to_vec();
+        for index in 0..target.targets.count {
+            self.push(target.targets.squares[index], &target.shot_inputs(position, index), 0.0);
+        }
+    }
+
+    fn push(&mut self, square: Square, shot: &[f32], heuristic: f32) {
+        self.squares.push(square);
+        self.shot_inputs.extend_from_slice(shot);
+        self.heuristics.push(heuristic);
+    }
+
+    fn shot(&self, index: usize) -> &[f32] {
+        let width = self.shot_inputs.len() / self.squares.len();
+        &self.shot_inputs[index * width..][..width]
+    }
+
+    fn inputs(&self, index: usize) -> Vec<f32> {
+        [&self.position_inputs, self.shot(index)].concat()
+    }
+
+    fn scores(&self, network: &Network) -> Vec<f32> {
+        let shared = network.shared_sums(&self.position_inputs);
+        (0..self.squares.len()).map(|index| self.heuristics[index] + network.score(&shared, self.shot(index))).collect()
+    }
+}
+
+/// What one turn leaves to learn from.
 struct Sample {
-    policy: usize,
-    alternatives: Vec<Alternative>,
+    mode: usize,
+    /// Each with its inputs.
+    alternatives: Vec<(Alternative, Vec<f32>)>,
+    /// Of the chosen shot.
+    inputs: Vec<f32>,
+    forecast: Forecast,
+    reply: Reply,
     critic_inputs: Vec<f32>,
     scale: f32,
-    missed: bool,
     baseline: Baseline,
 }
 
@@ -79,32 +129,28 @@ pub struct Worker {
     generators: [Generator; 2],
     features: Features,
     scratch: Features,
-    squares: Vec<Square>,
-    shots: Vec<f32>,
+    candidates: Candidates,
 }
 
 impl Worker {
     pub fn new(seed: u64) -> Worker {
-        let generators = [Placement::Sequential, Placement::Uniform].map(|placement| Generator::new(seed, placement));
-        let random = ChaCha8Rng::seed_from_u64(!seed);
         Worker {
-            random,
-            generators,
+            random: ChaCha8Rng::seed_from_u64(!seed),
+            generators: [Placement::Sequential, Placement::Uniform].map(|placement| Generator::new(seed, placement)),
             features: Features::default(),
             scratch: Features::default(),
-            squares: Vec::new(),
-            shots: Vec::new(),
+            candidates: Candidates::default(),
         }
     }
 
     pub fn play(&mut self, objective: &Objective, turns: usize) -> Gradients {
         let sums = objective.models.map(|model| vec![0.0; model.weights.len()]);
-        let mut gradients = Gradients { sums, ..Gradients::default() };
+        let mut gradients = Gradients { sums, progress: Progress::default() };
         while gradients.progress.turns < turns {
-            let (shape, fleet) = curriculum::draw(&mut self.random);
-            // The player is sure of the placement in most games, and in the others it has only its prior.
+            let (shape, fleet) = curriculum::draw(objective.weak_classes, &mut self.random);
             let is_uniform = self.random.random_bool(FIRST_BELIEF);
-            let belief = if self.random.random_bool(0.2) { FIRST_BELIEF as f32 } else { f32::from(is_uniform) };
+            let is_unsure = self.random.random_bool(SHARE_UNSURE);
+            let belief = if is_unsure { FIRST_BELIEF as f32 } else { f32::from(is_uniform) };
             if let Ok(board) = self.generators[usize::from(is_uniform)].board(shape, fleet) {
                 learn(objective, &self.game(objective, &board, belief), &mut gradients);
             }
@@ -118,96 +164,55 @@ impl Worker {
         let mut turns = Vec::new();
         while position.ships_left() > 0 {
             self.features.refresh(&position, uniform);
-            self.squares.clear();
-            self.shots.clear();
-            let mut list = |square: Square, shot: &[f32]| {
-                self.squares.push(square);
-                self.shots.extend_from_slice(shot);
+            self.candidates.list(&position, &self.features);
+            let mode = if position.hits().is_empty() { HUNTING } else { TARGETING };
+            let target = if mode == HUNTING { Vec::new() } else { target_placements(&position) };
+            let scores = self.candidates.scores(&objective.networks[mode]);
+            let (chosen, alternatives) = softmax::choose(&scores, &mut self.random);
+            let with_inputs = |alternative: Alternative| {
+                let inputs = self.candidates.inputs(alternative.index);
+                (alternative, inputs)
             };
-            let target = if position.hits().is_empty() { Vec::new() } else { target_placements(&position) };
-            let (policy, shared) = if target.is_empty() {
-                self.features.each_hunt_shot(&position, Window::whole(&position), list);
-                (0, self.features.position_inputs().to_vec())
-            } else {
-                let own = TargetFeatures::new(&position, &self.features);
-                (0..own.targets.count)
-                    .for_each(|index| list(own.targets.squares[index], &own.shot_inputs(&position, index)));
-                (1, own.position_inputs(&position).to_vec())
-            };
-            let sweep = if target.is_empty() { sweep_weight(&position) } else { 0.0 };
-            let bonus = |square: Square| sweep * diagonals_after(&position, square);
-            let (square, alternatives) = self.choose(&objective.networks[policy], &shared, bonus);
+            let alternatives = alternatives.into_iter().map(with_inputs).collect();
+            let square = self.candidates.squares[chosen];
+            let inputs = self.candidates.inputs(chosen);
+            let estimate = forecast::estimate(&position, &self.features, &target, square);
+            let forecast = Forecast::new(&position, estimate, objective.models[REPLY_MODELS[mode]], &inputs);
             let (critic_inputs, scale) = critic::describe(&position, &self.features, &target);
             let reply = games::reply(game.shoot(position.cell(square)));
-            let chances = baseline::chances(&position, &self.features, &target, square);
+            let critic = objective.models[CRITIC];
             let baseline =
-                Baseline::new(&position, square, reply, chances, objective.models[CRITIC], uniform, &mut self.scratch);
+                Baseline::new(&position, square, reply, forecast.chances, critic, uniform, &mut self.scratch);
             position.record(square, reply);
-            turns.push(Sample { policy, alternatives, critic_inputs, scale, missed: reply == Reply::Water, baseline });
+            turns.push(Sample { mode, alternatives, inputs, forecast, reply, critic_inputs, scale, baseline });
         }
         turns
-    }
-
-    fn choose(
-        &mut self,
-        network: &Network,
-        shared: &[f32],
-        bonus: impl Fn(Square) -> f32,
-    ) -> (Square, Vec<Alternative>) {
-        let width = self.shots.len() / self.squares.len();
-        let sums = network.shared_sums(shared);
-        let shots = self.shots.chunks(width).zip(&self.squares);
-        let scores: Vec<f32> = shots.map(|(shot, &square)| network.score(&sums, shot) + bonus(square)).collect();
-        let best = scores.iter().copied().fold(f32::MIN, f32::max);
-        let mut total = 0.0;
-        let running = |score: &f32| {
-            total += if best - score < 14.0 { (score - best).exp() } else { 0.0 };
-            total
-        };
-        let cumulative: Vec<f32> = scores.iter().map(running).collect();
-        let at = |share: f32| cumulative.partition_point(|&sum| sum < (share * total).clamp(1e-9, total));
-        let chosen = at(self.random.random());
-        let offset: f32 = self.random.random();
-        let drawn: [usize; DRAWS] = std::array::from_fn(|draw| at((draw as f32 + offset) / DRAWS as f32));
-        let mean_score = drawn.iter().map(|&which| scores[which]).sum::<f32>() / DRAWS as f32;
-        let mut distinct = [&drawn[..], &[chosen]].concat();
-        distinct.sort_unstable();
-        distinct.dedup();
-        let alternative = |&which: &usize| {
-            let share = drawn.iter().filter(|&&other| other == which).count() as f32 / DRAWS as f32;
-            let inputs = [shared, &self.shots[which * width..][..width]].concat();
-            Alternative {
-                inputs,
-                log_chance: f32::from(which == chosen) - share,
-                entropy: share * (mean_score - scores[which]),
-            }
-        };
-        (self.squares[chosen], distinct.iter().filter(|_| distinct.len() > 1).map(alternative).collect())
     }
 }
 
 /// Generalised advantage estimation, from the last turn back.
 fn learn(objective: &Objective, turns: &[Sample], gradients: &mut Gradients) {
-    let critic = objective.models[CRITIC];
+    let mut add = |model: usize, inputs: &[f32], factor: f32| {
+        objective.models[model].backpropagate(inputs, factor, &mut gradients.sums[model]);
+    };
     let mut next_value = 0.0;
-    let mut trace = 0.0;
+    let mut advantage = 0.0;
     // A miss matters less on a large board, but such games are fewer too.
     let weight = turns[0].scale.powf(-0.5);
     for turn in turns.iter().rev() {
-        let value = critic::misses(critic, &turn.critic_inputs, turn.scale);
-        let actual = f32::from(turn.missed) + next_value;
-        let td_error = turn.baseline.without(actual) - value;
-        trace = td_error + objective.lambda * trace;
+        let value = critic::misses(objective.models[CRITIC], &turn.critic_inputs, turn.scale);
+        let td_error = turn.baseline.without(f32::from(turn.reply == Reply::Water) + next_value) - value;
+        advantage = td_error + objective.lambda * advantage;
         next_value = value;
-        let advantage = trace + turn.baseline.actual_share * (actual - value - td_error);
-        critic.backpropagate(&turn.critic_inputs, advantage / turn.scale.sqrt(), &mut gradients.sums[CRITIC]);
-        for Alternative { inputs, log_chance, entropy } in &turn.alternatives {
-            let factor = weight * (objective.entropy * entropy - advantage * log_chance);
-            objective.models[turn.policy].backpropagate(inputs, factor, &mut gradients.sums[turn.policy]);
+        add(CRITIC, &turn.critic_inputs, advantage / turn.scale.sqrt());
+        add(REPLY_MODELS[turn.mode], &turn.inputs, turn.forecast.slope(turn.reply));
+        for (Alternative { log_chance, entropy, .. }, inputs) in &turn.alternatives {
+            add(turn.mode, inputs, weight * (objective.entropy * entropy - advantage * log_chance));
         }
         gradients.progress.critic_error += td_error * td_error;
     }
+    let misses = turns.iter().filter(|turn| turn.reply == Reply::Water).count();
     gradients.progress.games += 1;
     gradients.progress.turns += turns.len();
-    gradients.progress.log_misses += (turns.iter().filter(|turn| turn.missed).count() as f32 + 1.0).ln();
+    gradients.progress.log_misses += (misses as f32 + 1.0).ln();
 }

@@ -12,14 +12,16 @@ pub struct Learner {
 }
 
 impl Learner {
-    /// Random weights, but for a path that passes the `favoured` input straight to the output.
+    /// Random weights with an output near zero, but for a path that passes the `favoured` input straight to it.
     pub fn new(inputs: usize, favoured: Option<usize>, random: &mut impl Rng) -> Learner {
         let head = (inputs + 1) * FIRST;
-        let mut weights: Vec<f32> = (0..head + TAIL).map(|_| random.random_range(-0.25..0.25)).collect();
+        let output = head + TAIL - SECOND;
+        let mut weights: Vec<f32> = (0..output).map(|_| random.random_range(-0.25..0.25)).collect();
+        weights.extend((0..SECOND).map(|_| random.random_range(-0.05..0.05)));
         if let Some(input) = favoured {
             weights[(input + 1) * FIRST] = 3.0;
             weights[head + SECOND] = 1.5;
-            weights[head + TAIL - SECOND] = 1.5;
+            weights[output] = 1.5;
         }
         let layers = [(FIRST, inputs + 1), (SECOND, FIRST + 1), (1, SECOND)]
             .map(|(units, inputs)| Optimiser::new(units, inputs));

@@ -1,18 +1,21 @@
 //! Trains the two networks that choose shots, by policy gradient on seeded random games.
-//! The crate's README has the commands that made the weights in use.
+//! The default options made the weights in use.
 
 mod baseline;
 mod critic;
 mod curriculum;
 mod episode;
+mod forecast;
 mod learner;
 mod model;
 mod optimiser;
+mod softmax;
 
-use battleship::tuning::inputs::{planar, target_shot, HUNT, TARGET};
+use battleship::tuning::inputs::{target_shot, HUNT, TARGET};
 use battleship::tuning::Network;
 use clap::Parser;
-use episode::{Gradients, Objective, Progress, Worker, CRITIC};
+use episode::{Gradients, Objective, Progress, Worker, HUNTING, MODELS, TARGETING};
+use gridworks_tuning::classes::read_classes;
 use gridworks_tuning::weights::Weights;
 use learner::Learner;
 use rand::SeedableRng;
@@ -20,10 +23,19 @@ use rand_chacha::ChaCha8Rng;
 use std::path::PathBuf;
 use std::{fs, io, thread};
 
+/// The learning rate of the critic and the reply models, over that of the policies.
+const ESTIMATORS_RATE: f32 = 0.35;
+/// A learning rate rises from zero in so many steps.
+const RISING_STEPS: f32 = 50.0;
+/// The critic and the reply models need far fewer games for a step than the policies.
+const WARM_UP_DIVISOR: usize = 8;
+const STEPS_PER_REPORT: usize = 250;
+
+/// Trains the Battleship player's networks
 #[derive(Parser)]
 struct Options {
     /// Gradient steps to take
-    #[arg(long)]
+    #[arg(long, default_value_t = 4500)]
     updates: usize,
     /// The Rust file to write the weights to, now and then
     #[arg(long)]
@@ -34,65 +46,61 @@ struct Options {
     /// Starts from the weights that the player has now, in place of random ones
     #[arg(long)]
     refine: bool,
-    /// Steps at the start in which only the critic learns
-    #[arg(long, default_value_t = 0)]
+    /// Steps at the start in which the policies do not learn yet
+    #[arg(long, default_value_t = 1200)]
     warm_up: usize,
+    /// A class file from `arena survey`, to train more on
+    #[arg(long)]
+    weak_classes: Option<PathBuf>,
     /// Turns that each thread plays for a step
-    #[arg(long, default_value_t = 4000)]
+    #[arg(long, default_value_t = 2000)]
     batch: usize,
-    #[arg(long, default_value_t = 2)]
+    /// Each has its own games, so the result depends on their number and not on the cores
+    #[arg(long, default_value_t = 4)]
     threads: u64,
-    /// The first learning rate; it falls to a tenth
-    #[arg(long, default_value_t = 0.002)]
+    /// The first learning rate; it falls to zero
+    #[arg(long, default_value_t = 0.007)]
     rate: f32,
     /// The first reward for varied play; it falls to zero
-    #[arg(long, default_value_t = 0.02)]
+    #[arg(long, default_value_t = 0.003)]
     entropy: f32,
     /// How far an advantage trusts the game over the critic
-    #[arg(long, default_value_t = 0.9)]
+    #[arg(long, default_value_t = 0.95)]
     lambda: f32,
+    /// Draws other first weights and games
     #[arg(long, default_value_t = 1)]
     seed: u64,
 }
 
 fn main() -> io::Result<()> {
     let options = Options::parse();
-    let mut random = ChaCha8Rng::seed_from_u64(options.seed);
-    // Each policy starts out liking a likely hit, the first feature of its own.
-    let mut learners = [
-        Learner::new(HUNT.position + HUNT.shot, Some(HUNT.position + planar::RELATIVE_CHANCE), &mut random),
-        Learner::new(TARGET.position + TARGET.shot, Some(TARGET.position + target_shot::CHANCE), &mut random),
-        Learner::new(critic::INPUTS, None, &mut random),
-    ];
-    if options.refine {
-        let stored = Weights::stored();
-        learners[0].model.weights = stored.hunt;
-        learners[1].model.weights = stored.target;
-    }
-    if let Some(path) = options.checkpoint.as_ref().filter(|path| path.exists()) {
-        learners.iter_mut().zip(fs::read_to_string(path)?.lines()).for_each(|(learner, line)| learner.load(line));
-    }
+    let weak_classes = options.weak_classes.as_deref().map(read_classes).transpose().map_err(io::Error::other)?;
+    let weak_classes = &weak_classes.unwrap_or_default();
+    let mut learners = first_learners(&options)?;
     let mut workers: Vec<Worker> = (0..options.threads).map(|which| Worker::new(options.seed * 1000 + which)).collect();
     let mut progress = Progress::default();
     for update in 1..=options.updates {
         let left = 1.0 - update as f32 / options.updates as f32;
         let models = learners.each_ref().map(|learner| &learner.model);
-        let networks = [Network::new(&models[0].weights, HUNT), Network::new(&models[1].weights, TARGET)];
-        let objective = &Objective { models, networks, entropy: options.entropy * left, lambda: options.lambda };
-        // The critic alone needs far fewer games for a step.
-        let turns = if update <= options.warm_up { options.batch / 4 } else { options.batch };
+        let networks = [Network::new(&models[HUNTING].weights, HUNT), Network::new(&models[TARGETING].weights, TARGET)];
+        let entropy = options.entropy * left;
+        let objective = &Objective { models, networks, weak_classes, entropy, lambda: options.lambda };
+        let turns = if update <= options.warm_up { options.batch / WARM_UP_DIVISOR } else { options.batch };
         let batches: Vec<Gradients> = thread::scope(|scope| {
             let running: Vec<_> =
                 workers.iter_mut().map(|own| scope.spawn(move || own.play(objective, turns))).collect();
             running.into_iter().map(|thread| thread.join().expect("a worker failed")).collect()
         });
+        let rate_after = |steps: usize| options.rate * left * (steps as f32 / RISING_STEPS).min(1.0);
         for (which, learner) in learners.iter_mut().enumerate() {
-            let steps = if which == CRITIC { update } else { update.saturating_sub(options.warm_up) };
-            let rate = options.rate * (0.1 + 0.9 * left) * (steps as f32 / 50.0).min(1.0);
+            let rate = match which {
+                HUNTING | TARGETING => rate_after(update.saturating_sub(options.warm_up)),
+                _ => ESTIMATORS_RATE * rate_after(update),
+            };
             learner.step(batches.iter().map(|batch| &batch.sums[which][..]), rate);
         }
         batches.iter().for_each(|batch| progress.add(&batch.progress));
-        if update % 250 == 0 {
+        if update % STEPS_PER_REPORT == 0 {
             eprintln!("update {update}: {}", std::mem::take(&mut progress));
             save(&learners, &options)?;
         }
@@ -100,9 +108,30 @@ fn main() -> io::Result<()> {
     save(&learners, &options)
 }
 
-fn save(learners: &[Learner; 3], options: &Options) -> io::Result<()> {
-    let weights = Weights { hunt: learners[0].model.weights.clone(), target: learners[1].model.weights.clone() };
-    fs::write(&options.output, weights.source())?;
+/// The hunt policy starts out as the heuristic, and the target policy by liking a likely hit.
+fn first_learners(options: &Options) -> io::Result<[Learner; MODELS]> {
+    let mut random = ChaCha8Rng::seed_from_u64(options.seed);
+    let mut learners = [
+        Learner::new(HUNT.position + HUNT.shot, None, &mut random),
+        Learner::new(TARGET.position + TARGET.shot, Some(TARGET.position + target_shot::CHANCE), &mut random),
+        Learner::new(critic::INPUTS, None, &mut random),
+        Learner::new(HUNT.position + HUNT.shot, None, &mut random),
+        Learner::new(TARGET.position + TARGET.shot, None, &mut random),
+    ];
+    if options.refine {
+        let stored = Weights::stored();
+        learners[HUNTING].model.weights = stored.hunt;
+        learners[TARGETING].model.weights = stored.target;
+    }
+    if let Some(path) = options.checkpoint.as_ref().filter(|path| path.exists()) {
+        learners.iter_mut().zip(fs::read_to_string(path)?.lines()).for_each(|(learner, line)| learner.load(line));
+    }
+    Ok(learners)
+}
+
+fn save(learners: &[Learner; MODELS], options: &Options) -> io::Result<()> {
+    let weights_of = |mode: usize| learners[mode].model.weights.clone();
+    fs::write(&options.output, Weights { hunt: weights_of(HUNTING), target: weights_of(TARGETING) }.source())?;
     let exact: String = learners.iter().map(Learner::save).collect();
     options.checkpoint.as_ref().map_or(Ok(()), |path| fs::write(path, exact))
 }
