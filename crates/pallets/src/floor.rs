@@ -54,7 +54,7 @@ impl Floor {
         floor
     }
 
-    /// Two sweeps are enough for distances on a grid without obstacles.
+    /// Two passes are enough for distances on a grid without obstacles.
     fn find_nearest_doors(&mut self, tolls: &[u32]) {
         for (&door, &toll) in self.doors.iter().zip(tolls) {
             self.drains[door] = Drain { height: toll, door, distance: 0 };

@@ -31,8 +31,10 @@ fn start(order: &Order) -> Child {
 }
 
 fn assert_served(order: &Order) {
-    let (mut child, instance) = (start(order), order.instance());
-    let (checked, possible) = (check(&instance, child.stdout.take().unwrap()), Planner::new(&instance).is_ok());
+    let mut child = start(order);
+    let instance = order.instance();
+    let checked = check(&instance, child.stdout.take().unwrap());
+    let possible = Planner::new(&instance).is_ok();
     assert_eq!(checked.is_ok(), possible, "{order:?}: {checked:?}");
     assert_eq!(child.wait().unwrap().code(), Some(i32::from(!possible)));
 }
@@ -63,7 +65,8 @@ fn a_full_store_of_100x100_is_served() {
 fn the_readable_version_makes_the_same_moves() {
     let line = Order::full(5, 1, vec![4, 3, 2]);
     for order in [line, Order::random(5, 7, 34, &mut ChaCha8Rng::seed_from_u64(3))] {
-        let (cells, mut moved) = (order.rows * order.cols, Vec::new());
+        let cells = order.rows * order.cols;
+        let mut moved = Vec::new();
         let requests = order.requests.iter().map(|cell| (cells - cell) as u16).collect();
         retrieve(order.rows, order.cols, requests, &mut |from, _| moved.push((cells - from).to_string()));
         let plan = String::from_utf8(start(&order).wait_with_output().unwrap().stdout).unwrap();

@@ -16,7 +16,8 @@ const AMPLE: u64 = 5_000_000_000;
 
 /// `None` for an impossible order.
 fn plan(order: &Order, work: u64, seed: u64) -> Option<(Summary, String)> {
-    let (instance, mut text) = (order.instance(), String::new());
+    let instance = order.instance();
+    let mut text = String::new();
     let summary = Planner::new(&instance).ok()?.plan(Budget::Work(work), seed, &|_| (), |made| {
         write!(text, "{made} ").unwrap();
         ControlFlow::Continue(())
@@ -48,7 +49,8 @@ fn fewest_moves(Order { rows, cols, requests, empty }: &Order) -> Option<u64> {
     if leaves_at_once {
         start[door] = HOLE;
     }
-    let (mut seen, mut queue) = (HashSet::new(), VecDeque::from([(start, u8::from(leaves_at_once), 0)]));
+    let mut seen = HashSet::new();
+    let mut queue = VecDeque::from([(start, u8::from(leaves_at_once), 0)]);
     while let Some((store, served, moves)) = queue.pop_front() {
         if usize::from(served) == requests.len() {
             return Some(moves);
@@ -56,7 +58,8 @@ fn fewest_moves(Order { rows, cols, requests, empty }: &Order) -> Option<u64> {
         for to in (0..=door).filter(|&to| store[to] == HOLE) {
             let beside = |from: &usize| (from / cols).abs_diff(to / cols) + (from % cols).abs_diff(to % cols) == 1;
             for from in (0..=door).filter(beside).filter(|&from| store[from] != HOLE) {
-                let (mut next, leaves) = (store.clone(), to == door && store[from] == served);
+                let mut next = store.clone();
+                let leaves = to == door && store[from] == served;
                 (next[from], next[to]) = (HOLE, if leaves { HOLE } else { store[from] });
                 if seen.insert(next.clone()) {
                     queue.push_back((next, served + u8::from(leaves), moves + 1));
@@ -173,7 +176,8 @@ fn routes_across_the_largest_store_are_legal() {
 fn a_single_request_takes_gue_and_kims_count_with_no_budget() {
     for (rows, cols, stride) in [(2, 2, 1), (2, 13, 1), (13, 2, 1), (12, 17, 1), (100, 100, 37)] {
         for cell in (1..rows * cols).step_by(stride) {
-            let (i, j) = (rows - (cell - 1) / cols, cols - (cell - 1) % cols);
+            let i = rows - (cell - 1) / cols;
+            let j = cols - (cell - 1) % cols;
             let fewest = if i == j { 8 * i - 11 } else { 6 * i.max(j) + 2 * i.min(j) - 13 } as u64;
             let (summary, _) = plan(&Order::full(rows, cols, vec![cell]), 0, 0).unwrap();
             assert_eq!((summary.moves, summary.lower_bound), (fewest, fewest), "{rows}x{cols}: {cell}");

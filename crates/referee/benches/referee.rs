@@ -30,7 +30,8 @@ fn shots(boards: &[Board]) -> String {
 fn main() {
     let mut criterion = Criterion::default().configure_from_args();
     for side in [10, 100, 1000] {
-        let (set, script) = (format!("../../bench-data/boards/{side}.txt"), tempfile::NamedTempFile::new().unwrap());
+        let set = format!("../../bench-data/boards/{side}.txt");
+        let script = tempfile::NamedTempFile::new().unwrap();
         let boards = read_boards(File::open(&set).unwrap()).unwrap();
         let shots = shots(&boards);
         fs::write(&script, &shots).unwrap();

@@ -106,7 +106,8 @@ fn drawn_boards_are_legal_and_every_opponent_clears_them() {
         let boards = (0..50).map(|_| generator.board(Shape { rows, cols }, fleet).unwrap()).collect_vec();
         assert_eq!(read_boards(file(&boards).as_bytes()).as_ref(), Ok(&boards));
         for (board, style) in boards.iter().cartesian_product([Style::Dumb, Style::Hunt, Style::Density]) {
-            let (mut game, mut opponent) = (Game::new(board), Opponent::new(style, board.shape(), fleet));
+            let mut game = Game::new(board);
+            let mut opponent = Opponent::new(style, board.shape(), fleet);
             while let Some(cell) = opponent.aim() {
                 opponent.observe(cell, game.shoot(cell));
             }

@@ -52,7 +52,8 @@ fn compare_says_better_worse_or_cannot_tell() {
 
 #[test]
 fn a_record_of_version_1_opens_and_is_what_play_writes() {
-    let (desk, stored) = (Desk::new(), include_str!("data/version-1.jsonl"));
+    let desk = Desk::new();
+    let stored = include_str!("data/version-1.jsonl");
     desk.write("player", r"printf '0 0\nFIN\n0 1\nFIN\n'");
     desk.stdout("play --record new two -- sh player", 1);
     let without_time = |record: &str| -> Vec<Value> {
@@ -71,7 +72,8 @@ fn a_record_of_version_1_opens_and_is_what_play_writes() {
 
 #[test]
 fn a_record_cut_in_mid_line_keeps_its_games_and_a_newer_one_is_refused() {
-    let (desk, stored) = (Desk::new(), include_str!("data/version-1.jsonl"));
+    let desk = Desk::new();
+    let stored = include_str!("data/version-1.jsonl");
     desk.write("cut", &stored[..stored.len() - 20]);
     desk.stdout("replay cut", 0);
     assert_eq!(desk.read("cut.html").matches("\"shots\":[").count(), 2);
@@ -97,7 +99,8 @@ fn recording_never_destroys_an_input_or_an_older_record() {
 
 #[test]
 fn a_record_of_version_2_opens_and_is_what_a_tournament_writes() {
-    let (desk, stored) = (Desk::new(), include_str!("data/version-2.jsonl"));
+    let desk = Desk::new();
+    let stored = include_str!("data/version-2.jsonl");
     desk.stdout("tournament --jobs 1 --record new two -- builtin:dumb 'quitter=echo FIN'", 1);
     let without_time = |record: &str| -> Vec<String> {
         record.lines().map(|line| line.split("\"seconds").next().unwrap().into()).collect()
@@ -136,7 +139,8 @@ fn the_same_boards_given_again_do_not_narrow_the_interval() {
 
 #[test]
 fn generate_names_the_seed_that_it_drew() {
-    let (desk, command) = (Desk::new(), "generate --rows 8 --cols 8 --fleet 0,1,1,1,0 --boards 3");
+    let desk = Desk::new();
+    let command = "generate --rows 8 --cols 8 --fleet 0,1,1,1,0 --boards 3";
     let output = desk.referee(command).output().unwrap();
     let seed = String::from_utf8(output.stderr).unwrap().replace("referee: drawn with", "");
     assert_eq!(desk.stdout(&format!("{command} {seed}"), 0).as_bytes(), output.stdout);

@@ -49,15 +49,15 @@ impl Search for Rerouting {
             }
             turn.meter.spend(WORK_PER_STAY * size as u64)?;
             let mut schedule = Schedule::new(turn.start, &plan);
-            let swept = sweep(&mut schedule, &plan, &mut router, turn);
+            let outcome = reroute_plan(&mut schedule, &plan, &mut router, turn);
             turn.offer(schedule.plan())?;
-            swept?;
+            outcome?;
         }
     }
 }
 
 /// Goes through the plan once. It starts anywhere, since a turn may be too short for all of it.
-fn sweep(schedule: &mut Schedule, plan: &[Move], router: &mut Router, turn: &mut Turn) -> Result<(), Stop> {
+fn reroute_plan(schedule: &mut Schedule, plan: &[Move], router: &mut Router, turn: &mut Turn) -> Result<(), Stop> {
     let floor = schedule.floor();
     let times: Vec<Time> = times_of(turn.start, plan).collect();
     let first = turn.random.random_range(0..plan.len());

@@ -1,7 +1,7 @@
 //! What a position is worth to the retrievals still to come.
 //!
-//! One sweep from the doors gives the cost of the cheapest route from every cell, where a hole costs one move
-//! to pass and a pallet more. A sweep back sends the next pallets down those routes. A hole is then worth more
+//! One pass from the doors gives the cost of the cheapest route from every cell, where a hole costs one move
+//! to pass and a pallet more. A pass back sends the next pallets down those routes. A hole is then worth more
 //! the more traffic crosses it, which is what builds lanes and keeps them open.
 
 use super::weights::Weights;
@@ -91,7 +91,7 @@ impl Evaluation {
         self.routes[step.to][step.axis()] - self.hole_worth(step.to)
     }
 
-    /// Takes two sweeps over the store.
+    /// Takes two passes over the store.
     pub fn refresh(&mut self, position: &Position) {
         self.price_routes(position);
         self.send_traffic(position);

@@ -1,7 +1,7 @@
 //! Moves idle holes into the gaps of lanes, between retrievals.
 //!
 //! A hole that moves away from the door pulls pallets toward it. Where those are all wanted, they had to make
-//! these moves anyway, so the lane comes almost free. One sweep from the doors finds each cell's cheapest hole.
+//! these moves anyway, so the lane comes almost free. One pass from the doors finds each cell's cheapest hole.
 
 use super::eval::Evaluation;
 use crate::floor::{Floor, Slide, Slope, Square, SquareMap};
