@@ -91,7 +91,7 @@ impl Heuristic {
         let mut heuristic = Heuristic {
             chances: [[0.0; LONGEST]; LONGEST],
             lattices,
-            sweep: Sweep::new(position.shape()),
+            sweep: Sweep::new(position),
             chance: 1.0 / (1.0 + weights.flattening_by_jamming * jamming),
             lattice: weights.most_lattice_bonus * breadth / (breadth + weights.half_bonus_cells)
                 + weights.lattice_by_jamming * jamming,

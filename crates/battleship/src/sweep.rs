@@ -5,12 +5,15 @@
 //! still to come. The same holds in a jammed fleet. The gain lies in the order of many shots, so the chance of a hit
 //! does not show it.
 
-use grid::{Cell, Shape};
+use crate::position::Position;
+use grid::Cell;
 
 /// With true diagonals, a strip three cells wide and full of small ships loses 2% to a sweep row by row.
 const NARROW_STEEPNESS: f32 = 30.0;
+/// So does a wider board that is full of ships of sizes 1 and 2. The slant is full from this mean size on.
+const SLANTED_SIZE: f32 = 1.9;
 
-/// The diagonals of one board. On a narrow one they stand almost straight across.
+/// The diagonals of one board. On a narrow one, and among short ships, they stand almost straight across.
 #[derive(Default)]
 pub struct Sweep {
     total: f32,
@@ -19,9 +22,17 @@ pub struct Sweep {
 }
 
 impl Sweep {
-    pub fn new(shape: Shape) -> Sweep {
+    pub fn new(position: &Position) -> Sweep {
+        let shape = position.shape();
+        let mut ships = 0;
+        let mut cells = 0;
+        for (index, count) in position.fleet().iter().enumerate() {
+            ships += count;
+            cells += count * (index + 1);
+        }
+        let slant = 1.0 - (SLANTED_SIZE - cells as f32 / ships as f32).max(0.0);
         let width = shape.rows.min(shape.cols) as f32;
-        let across = 1.0 / (1.0 + NARROW_STEEPNESS / (width * width));
+        let across = slant / (1.0 + NARROW_STEEPNESS / (width * width));
         let per_row = if shape.rows < shape.cols { across } else { 1.0 };
         let per_col = if shape.rows < shape.cols { 1.0 } else { across };
         Sweep { total: per_row * shape.rows as f32 + per_col * shape.cols as f32, per_row, per_col }

@@ -11,6 +11,8 @@ use grid::Cell;
 
 /// What a unit of the heuristic counts beside a network's score. In training, 3 and 8 did about as well.
 const HEURISTIC_SCALE: f32 = 4.0;
+/// While ships of size 1 are afloat there is less to learn, and a network's errors would break the sweep's order.
+const SCALE_WITH_SINGLES: f32 = 12.0;
 
 type PlanarInputs = [F32x8; planar::WIDTH];
 
@@ -138,6 +140,7 @@ impl Features {
     /// The last look must have been at the whole board.
     pub fn each_hunt_shot(&self, position: &Position, mut visit: impl FnMut(Square, &[f32], f32)) {
         let heuristic = Heuristic::new(position, self.lattices[0], &HEURISTIC_WEIGHTS);
+        let scale = if position.afloat(1) > 0 { SCALE_WITH_SINGLES } else { HEURISTIC_SCALE };
         let mut vectors = [F32x8::splat(0.0); planar::WIDTH];
         let mut values = [0.0; shot::WIDTH];
         for row in 0..position.shape().rows {
@@ -155,7 +158,7 @@ impl Features {
                     loaded_until = col - lane + LANES;
                 }
                 self.lane_inputs(position, cell, &vectors, lane, &mut values);
-                visit(position.square(cell), &values, HEURISTIC_SCALE * score);
+                visit(position.square(cell), &values, scale * score);
             }
         }
     }

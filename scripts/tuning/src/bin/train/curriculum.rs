@@ -26,7 +26,7 @@ pub fn draw(weak_classes: &[Class], random: &mut impl Rng) -> (Shape, Fleet) {
     } else if shape.area() > 250 {
         0.03..0.36
     } else if is_strip {
-        0.2..0.56
+        0.2..JAMMED
     } else {
         0.14..0.52
     };

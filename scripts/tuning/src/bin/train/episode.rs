@@ -1,10 +1,9 @@
 //! Plays games with a softmax over the networks' scores, and turns them into gradients.
 
 use crate::baseline::Baseline;
-use crate::forecast::{self, Forecast};
 use crate::model::Model;
 use crate::softmax::{self, Alternative};
-use crate::{critic, curriculum};
+use crate::{critic, curriculum, forecast};
 use battleship::tuning::{target_placements, Features, Network, Position, Reply, Square, TargetFeatures, FIRST_BELIEF};
 use gridworks_tuning::classes::Class;
 use gridworks_tuning::games;
@@ -17,9 +16,7 @@ use std::fmt;
 pub const HUNTING: usize = 0;
 pub const TARGETING: usize = 1;
 pub const CRITIC: usize = 2;
-/// The place of each mode's reply model.
-const REPLY_MODELS: [usize; 2] = [3, 4];
-pub const MODELS: usize = 5;
+pub const MODELS: usize = 3;
 /// In this share of the games the player has only its first belief of the placement. In the others it is sure.
 const SHARE_UNSURE: f64 = 0.2;
 
@@ -115,13 +112,11 @@ struct Sample {
     mode: usize,
     /// Each with its inputs.
     alternatives: Vec<(Alternative, Vec<f32>)>,
-    /// Of the chosen shot.
-    inputs: Vec<f32>,
-    forecast: Forecast,
     reply: Reply,
     critic_inputs: Vec<f32>,
     scale: f32,
     baseline: Baseline,
+    trust: f32,
 }
 
 pub struct Worker {
@@ -175,16 +170,14 @@ impl Worker {
             };
             let alternatives = alternatives.into_iter().map(with_inputs).collect();
             let square = self.candidates.squares[chosen];
-            let inputs = self.candidates.inputs(chosen);
-            let estimate = forecast::estimate(&position, &self.features, &target, square);
-            let forecast = Forecast::new(&position, estimate, objective.models[REPLY_MODELS[mode]], &inputs);
+            let chances = forecast::estimate(&position, &self.features, &target, square);
+            let trust = forecast::trust(&position);
             let (critic_inputs, scale) = critic::describe(&position, &self.features, &target);
             let reply = games::reply(game.shoot(position.cell(square)));
             let critic = objective.models[CRITIC];
-            let baseline =
-                Baseline::new(&position, square, reply, forecast.chances, critic, uniform, &mut self.scratch);
+            let baseline = Baseline::new(&position, square, reply, chances, critic, uniform, &mut self.scratch);
             position.record(square, reply);
-            turns.push(Sample { mode, alternatives, inputs, forecast, reply, critic_inputs, scale, baseline });
+            turns.push(Sample { mode, alternatives, reply, critic_inputs, scale, baseline, trust });
         }
         turns
     }
@@ -202,10 +195,11 @@ fn learn(objective: &Objective, turns: &[Sample], gradients: &mut Gradients) {
     for turn in turns.iter().rev() {
         let value = critic::misses(objective.models[CRITIC], &turn.critic_inputs, turn.scale);
         let td_error = turn.baseline.without(f32::from(turn.reply == Reply::Water) + next_value) - value;
-        advantage = td_error + objective.lambda * advantage;
+        // The critic too is rough in a crowd: it does not see what the order of a sweep gains.
+        let lambda = 1.0 - turn.trust * (1.0 - objective.lambda);
+        advantage = td_error + lambda * advantage;
         next_value = value;
         add(CRITIC, &turn.critic_inputs, advantage / turn.scale.sqrt());
-        add(REPLY_MODELS[turn.mode], &turn.inputs, turn.forecast.slope(turn.reply));
         for (Alternative { log_chance, entropy, .. }, inputs) in &turn.alternatives {
             add(turn.mode, inputs, weight * (objective.entropy * entropy - advantage * log_chance));
         }

@@ -1,17 +1,10 @@
-//! The chances of each reply to a shot.
-//!
-//! The baseline leaves out the luck of a reply, which is right only if these chances are true. The player's marginals
-//! are rough among many ships, and a policy that learns from them plays worse in a jammed fleet than the heuristic that
-//! it started from. So a network, the reply model, corrects them by the replies that really came.
+//! The chances of each reply to a shot, and how far they can be trusted.
 
-use crate::model::Model;
 use battleship::tuning::{Features, Placement, Position, Reply, Square};
 
-/// What the reply model's output counts in the log odds, in the most crowded position.
-const MOST_DOUBT: f32 = 3.0;
-/// A rough chance above this is halved toward it, so that the model can still move it.
-const NEARLY_SURE: f32 = 0.9;
-const MOST_CORRECTION: f32 = 20.0;
+/// Trust falls from 1 to 0 over this range of the crowding by other ships.
+const SURE_CROWDING: f32 = 0.15;
+const ROUGH_CROWDING: f32 = 0.35;
 
 /// Water has the rest.
 #[derive(Clone, Copy)]
@@ -21,13 +14,9 @@ pub struct Chances {
 }
 
 impl Chances {
-    fn damage(self) -> f32 {
-        self.hit + self.sunk
-    }
-
     pub fn of(self, reply: Reply) -> f32 {
         match reply {
-            Reply::Water => 1.0 - self.damage(),
+            Reply::Water => 1.0 - self.hit - self.sunk,
             Reply::Hit => self.hit,
             Reply::Sunk => self.sunk,
         }
@@ -68,38 +57,17 @@ pub fn estimate(position: &Position, features: &Features, target: &[Placement], 
     Chances { hit, sunk }
 }
 
-pub struct Forecast {
-    pub chances: Chances,
-    /// The weight of the reply model. It is 0 for the last ship, whose estimate is exact.
-    doubt: f32,
-}
-
-impl Forecast {
-    /// `inputs` are those that the policy had for the shot.
-    pub fn new(position: &Position, estimate: Chances, model: &Model, inputs: &[f32]) -> Forecast {
-        let doubt = MOST_DOUBT * position.crowding() * (1.0 - 1.0 / position.ships_left() as f32);
-        let clamped = estimate.damage().clamp(1e-5, 0.9999);
-        let rough = clamped - (clamped - NEARLY_SURE).max(0.0) * doubt.min(1.0) / 2.0;
-        let correction = (doubt * model.score(inputs)).clamp(-MOST_CORRECTION, MOST_CORRECTION);
-        let odds = rough / (1.0 - rough) * correction.exp();
-        let factor = odds / (1.0 + odds) / (estimate.damage() + 1e-9);
-        Forecast { chances: Chances { hit: factor * estimate.hit, sunk: factor * estimate.sunk }, doubt }
-    }
-
-    /// The slope of the reply's log likelihood in the model's output.
-    pub fn slope(&self, reply: Reply) -> f32 {
-        self.doubt * (f32::from(reply != Reply::Water) - self.chances.damage())
-    }
+/// From 0 to 1. The chances are exact for the last ship, and rough in a crowd.
+pub fn trust(position: &Position) -> f32 {
+    let crowding = position.crowding() * (1.0 - 1.0 / position.ships_left() as f32);
+    ((ROUGH_CROWDING - crowding) / (ROUGH_CROWDING - SURE_CROWDING)).clamp(0.0, 1.0)
 }
 
 #[cfg(test)]
 mod tests {
     use super::*;
-    use crate::learner::Learner;
     use battleship::tuning::target_placements;
     use grid::{Cell, Shape};
-    use rand::SeedableRng;
-    use rand_chacha::ChaCha8Rng;
 
     fn estimated(position: &Position, cell: Cell) -> Chances {
         let mut features = Features::default();
@@ -122,21 +90,11 @@ mod tests {
     }
 
     #[test]
-    fn a_reply_model_moves_a_wrong_estimate_to_the_share_of_the_replies() {
-        let position = Position::new(Shape { rows: 10, cols: 10 }, [0, 18, 0, 0, 0]);
-        let inputs = [0.5, 1.0];
-        let mut learner = Learner::new(inputs.len(), None, &mut ChaCha8Rng::seed_from_u64(1));
-        let forecast = |model: &Model| Forecast::new(&position, Chances { hit: 0.2, sunk: 0.1 }, model, &inputs);
-        for steps_left in (0..300).rev() {
-            let mut gradient = vec![0.0; learner.model.weights.len()];
-            for reply in [Reply::Hit, Reply::Sunk, Reply::Hit, Reply::Water] {
-                learner.model.backpropagate(&inputs, forecast(&learner.model).slope(reply), &mut gradient);
-            }
-            learner.step(std::iter::once(&gradient[..]), 1e-4 * steps_left as f32);
-        }
-        let chances = forecast(&learner.model).chances;
-        for (reply, share) in [(Reply::Water, 0.25), (Reply::Hit, 0.5), (Reply::Sunk, 0.25)] {
-            assert!((chances.of(reply) - share).abs() < 0.02, "{reply:?}: {}", chances.of(reply));
-        }
+    fn a_lone_ship_is_trusted_in_any_crowding_and_a_jammed_fleet_is_not() {
+        let trust_of = |side: usize, fleet| trust(&Position::new(Shape { rows: side, cols: side }, fleet));
+        assert_eq!(trust_of(3, [0, 0, 1, 0, 0]), 1.0);
+        assert_eq!(trust_of(30, [0, 1, 2, 1, 1]), 1.0);
+        assert!((0.1..0.9).contains(&trust_of(10, [0, 1, 2, 1, 1])));
+        assert_eq!(trust_of(10, [0, 18, 0, 0, 0]), 0.0);
     }
 }

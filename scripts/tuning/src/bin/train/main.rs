@@ -23,12 +23,12 @@ use rand_chacha::ChaCha8Rng;
 use std::path::PathBuf;
 use std::{fs, io, thread};
 
-/// The learning rate of the critic and the reply models, over that of the policies.
-const ESTIMATORS_RATE: f32 = 0.35;
+/// The learning rate of the critic, over that of the policies.
+const CRITICS_RATE: f32 = 0.35;
 /// A learning rate rises from zero in so many steps.
 const RISING_STEPS: f32 = 50.0;
-/// The critic and the reply models need far fewer games for a step than the policies.
-const WARM_UP_DIVISOR: usize = 8;
+/// The critic needs far fewer games for a step than the policies.
+const WARM_UP_DIVISOR: usize = 16;
 const STEPS_PER_REPORT: usize = 250;
 
 /// Trains the Battleship player's networks
@@ -53,7 +53,7 @@ struct Options {
     #[arg(long)]
     weak_classes: Option<PathBuf>,
     /// Turns that each thread plays for a step
-    #[arg(long, default_value_t = 2000)]
+    #[arg(long, default_value_t = 4000)]
     batch: usize,
     /// Each has its own games, so the result depends on their number and not on the cores
     #[arg(long, default_value_t = 4)]
@@ -64,7 +64,7 @@ struct Options {
     /// The first reward for varied play; it falls to zero
     #[arg(long, default_value_t = 0.003)]
     entropy: f32,
-    /// How far an advantage trusts the game over the critic
+    /// How far an advantage trusts the game over the critic, at least
     #[arg(long, default_value_t = 0.95)]
     lambda: f32,
     /// Draws other first weights and games
@@ -95,7 +95,7 @@ fn main() -> io::Result<()> {
         for (which, learner) in learners.iter_mut().enumerate() {
             let rate = match which {
                 HUNTING | TARGETING => rate_after(update.saturating_sub(options.warm_up)),
-                _ => ESTIMATORS_RATE * rate_after(update),
+                _ => CRITICS_RATE * rate_after(update),
             };
             learner.step(batches.iter().map(|batch| &batch.sums[which][..]), rate);
         }
@@ -115,8 +115,6 @@ fn first_learners(options: &Options) -> io::Result<[Learner; MODELS]> {
         Learner::new(HUNT.position + HUNT.shot, None, &mut random),
         Learner::new(TARGET.position + TARGET.shot, Some(TARGET.position + target_shot::CHANCE), &mut random),
         Learner::new(critic::INPUTS, None, &mut random),
-        Learner::new(HUNT.position + HUNT.shot, None, &mut random),
-        Learner::new(TARGET.position + TARGET.shot, None, &mut random),
     ];
     if options.refine {
         let stored = Weights::stored();
