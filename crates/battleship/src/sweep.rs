@@ -5,13 +5,15 @@
 //! still to come. The same holds in a jammed fleet. The gain lies in the order of many shots, so the chance of a hit
 //! does not show it.
 
-use crate::position::Position;
+use crate::position::{Position, LONGEST};
 use grid::Cell;
 
 /// With true diagonals, a strip three cells wide and full of small ships loses 2% to a sweep row by row.
 const NARROW_STEEPNESS: f32 = 30.0;
-/// So does a wider board that is full of ships of sizes 1 and 2. The slant is full from this mean size on.
-const SLANTED_SIZE: f32 = 1.9;
+/// So does a wider board that is full of ships of sizes 1 and 2. The slant grows with the mean size beyond this.
+const UNSLANTED_SIZE: f32 = 1.5;
+/// Keeps the cells of a row in order.
+const LEAST_SLANT: f32 = 0.1;
 
 /// The diagonals of one board. On a narrow one, and among short ships, they stand almost straight across.
 #[derive(Default)]
@@ -24,13 +26,7 @@ pub struct Sweep {
 impl Sweep {
     pub fn new(position: &Position) -> Sweep {
         let shape = position.shape();
-        let mut ships = 0;
-        let mut cells = 0;
-        for (index, count) in position.fleet().iter().enumerate() {
-            ships += count;
-            cells += count * (index + 1);
-        }
-        let slant = 1.0 - (SLANTED_SIZE - cells as f32 / ships as f32).max(0.0);
+        let slant = (mean_long_size(position) - UNSLANTED_SIZE).clamp(LEAST_SLANT, 1.0);
         let width = shape.rows.min(shape.cols) as f32;
         let across = slant / (1.0 + NARROW_STEEPNESS / (width * width));
         let per_row = if shape.rows < shape.cols { across } else { 1.0 };
@@ -42,4 +38,15 @@ impl Sweep {
     pub fn diagonals_after(&self, cell: Cell) -> f32 {
         self.total - self.per_row * cell.row as f32 - self.per_col * cell.col as f32
     }
+}
+
+/// Of the fleet's ships above size 1, or 0 if it has none.
+fn mean_long_size(position: &Position) -> f32 {
+    let mut ships = 0;
+    let mut cells = 0;
+    for size in 2..LONGEST + 1 {
+        ships += position.fleet()[size - 1];
+        cells += position.fleet()[size - 1] * size;
+    }
+    cells as f32 / ships.max(1) as f32
 }

@@ -118,6 +118,18 @@ fn fleets_with_many_ships_of_size_one_are_swept() {
 }
 
 #[test]
+fn a_jammed_fleet_of_short_ships_is_swept_almost_straight_across() {
+    let ratio = ratio((11, 11), [15, 14, 0, 0, 0], 1500, Placement::Sequential, 0);
+    assert!(ratio < 1.008, "{ratio}");
+}
+
+#[test]
+fn the_networks_keep_the_lead_of_the_sweep_on_a_jammed_strip() {
+    let ratio = ratio((21, 3), [2, 1, 3, 1, 2], 1500, Placement::Sequential, 1_500_000_000);
+    assert!(ratio < 0.985, "{ratio}");
+}
+
+#[test]
 fn a_wide_jammed_board_is_won_whatever_the_budget() {
     let ratio = ratio((30, 30), [0, 0, 114, 0, 0], 12, Placement::Uniform, 400_000_000);
     assert!(ratio < 1.0, "{ratio}");

@@ -10,7 +10,7 @@ use rand::Rng;
 use referee::Fleet;
 
 const SHARE_OF_STRIPS: f64 = 0.12;
-const SHARE_WITH_SINGLES: f64 = 0.06;
+const SHARE_WITH_SINGLES: f64 = 0.25;
 const SHARE_OF_WEAK_CLASSES: f64 = 0.05;
 /// A ship of size 1 touches so many edges of cells.
 const EDGES_OF_SINGLE: f32 = 4.0;
@@ -34,7 +34,7 @@ pub fn draw(weak_classes: &[Class], random: &mut impl Rng) -> (Shape, Fleet) {
     if !random.random_bool(SHARE_WITH_SINGLES) {
         return (shape, random_fleet(shape, fullness, random));
     }
-    let of_singles = fullness * random.random_range(0.1..1.0);
+    let of_singles = fullness * random.random_range(0.4..1.0);
     let mut fleet = random_fleet(shape, fullness - of_singles, random);
     let [singles, ..] = &mut fleet;
     *singles += (of_singles * edges_of(shape) / EDGES_OF_SINGLE) as usize;
