@@ -12,10 +12,10 @@ use grid::Cell;
 const NARROW_STEEPNESS: f32 = 30.0;
 /// So does a wider board that is full of ships of sizes 1 and 2. The slant grows with the mean size beyond this.
 const UNSLANTED_SIZE: f32 = 1.5;
-/// Keeps the cells of a row in order.
-const LEAST_SLANT: f32 = 0.1;
+/// With less, the hunt network takes the cells of a row out of order.
+const LEAST_SLANT: f32 = 0.5;
 
-/// The diagonals of one board. On a narrow one, and among short ships, they stand almost straight across.
+/// The diagonals of one board. On a narrow one they stand almost straight across, and among short ships they slant less.
 #[derive(Default)]
 pub struct Sweep {
     total: f32,

@@ -118,9 +118,11 @@ fn fleets_with_many_ships_of_size_one_are_swept() {
 }
 
 #[test]
-fn a_jammed_fleet_of_short_ships_is_swept_almost_straight_across() {
-    let ratio = ratio((11, 11), [15, 14, 0, 0, 0], 1500, Placement::Sequential, 0);
-    assert!(ratio < 1.008, "{ratio}");
+fn fleets_of_short_ships_tie_with_a_sweep_row_by_row() {
+    for (shape, fleet, count) in [((11, 11), [15, 14, 0, 0, 0], 800), ((30, 10), [74, 0, 0, 0, 0], 200)] {
+        let ratio = ratio(shape, fleet, count, Placement::Sequential, 3_000_000_000);
+        assert!(ratio < 1.007, "{fleet:?}: {ratio}");
+    }
 }
 
 #[test]
