@@ -106,7 +106,6 @@ fn the_greedy_policy_beats_both_opponents_on_dense_fleets() {
     }
 }
 
-/// Without the sweep the networks lose by 4% on the strip, and gain a third as much on the square.
 #[test]
 fn fleets_with_many_ships_of_size_one_are_swept() {
     let strip = ratio((22, 3), [5, 0, 1, 1, 2], 2000, Placement::Sequential, 1_500_000_000);
@@ -132,9 +131,11 @@ fn the_networks_keep_the_lead_of_the_sweep_on_a_jammed_strip() {
 }
 
 #[test]
-fn a_wide_jammed_board_is_won_whatever_the_budget() {
-    let ratio = ratio((30, 30), [0, 0, 114, 0, 0], 12, Placement::Uniform, 400_000_000);
-    assert!(ratio < 1.0, "{ratio}");
+fn thinking_gains_on_a_wide_jammed_board_and_costs_nothing_with_ships_of_size_one() {
+    let threes = ratio((30, 30), [0, 0, 114, 0, 0], 12, Placement::Uniform, 400_000_000);
+    assert!(threes < 0.89, "{threes}");
+    let mixed = ratio((60, 60), [60, 120, 120, 100, 60], 3, Placement::Sequential, 400_000_000);
+    assert!(mixed < 0.78, "{mixed}");
 }
 
 /// The work is too little for the endgame search, and the greedy policy is at about 1.

@@ -19,6 +19,9 @@ use grid::Cell;
 const LARGEST_AREA: usize = 90_000;
 /// With less work for a turn, the greedy policy is as good.
 const LEAST_ALLOWANCE: u64 = 5_000;
+/// At either of these, the networks and the greedy policy are about level among ships of size 1.
+const WIDE_AREA: usize = 300;
+const DENSE_FULLNESS: f32 = 0.45;
 /// Added to each score, since the queue takes no negative ones.
 const SCORE_OFFSET: f32 = 1024.0;
 /// What a shot takes from the scores of the cells in line with it, at most, and of those across a side or a corner.
@@ -60,7 +63,7 @@ impl Policy for NeuralPolicy {
 
     #[inline(never)]
     fn choose(&mut self, position: &Position, allowance: u64) -> Choice {
-        if allowance < LEAST_ALLOWANCE || position.shape().area() > LARGEST_AREA {
+        if allowance < LEAST_ALLOWANCE || position.shape().area() > LARGEST_AREA || is_left_to_sweep(position) {
             return Choice { shot: None, work: 0 };
         }
         self.work = 0;
@@ -69,6 +72,11 @@ impl Policy for NeuralPolicy {
         self.savings -= self.work as i64;
         Choice { shot, work: self.work as u64 }
     }
+}
+
+/// Training seldom sees a wide, dense board with ships of size 1. The greedy policy has up to 11% fewer misses there.
+fn is_left_to_sweep(position: &Position) -> bool {
+    position.afloat(1) > 0 && position.shape().area() > WIDE_AREA && position.fullness() > DENSE_FULLNESS
 }
 
 /// What the features of a window cost, with its padding.
