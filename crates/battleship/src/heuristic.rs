@@ -121,7 +121,8 @@ impl Heuristic {
         if position.mark(square) != Mark::Open {
             return None;
         }
-        let along = |run: Run| self.chances[usize::from(run.before.min(4))][usize::from(run.after.min(4))];
+        let within_reach = |cells: u8| usize::from(cells).min(LONGEST - 1);
+        let along = |run: Run| self.chances[within_reach(run.before)][within_reach(run.after)];
         let chance = along(position.runs(square)[0]) + along(position.runs(square)[1]);
         if chance == 0.0 {
             return None;

@@ -7,11 +7,13 @@
 //! 5% worse than the heuristic that it started from. So the other replies count only as far as the chances are trusted.
 
 use crate::critic;
-use crate::forecast::{trust, Chances};
+use crate::forecast::{self, Chances};
 use crate::model::Model;
 use battleship::tuning::{target_placements, Features, Position, Reply, Square};
 
 pub struct Baseline {
+    /// In the chances of the replies, from 0 to 1.
+    pub trust: f32,
     chance_of_actual: f32,
     /// The other replies' misses from this turn on, each times its chance.
     others: f32,
@@ -27,9 +29,9 @@ impl Baseline {
         uniform: f32,
         scratch: &mut Features,
     ) -> Baseline {
-        let mut baseline = Baseline { chance_of_actual: 1.0, others: 0.0 };
+        let mut baseline = Baseline { trust: forecast::trust(position), chance_of_actual: 1.0, others: 0.0 };
         for reply in [Reply::Water, Reply::Hit, Reply::Sunk] {
-            let chance = trust(position) * chances.of(reply);
+            let chance = baseline.trust * chances.of(reply);
             if reply == actual || chance < 1e-4 {
                 continue;
             }

@@ -116,7 +116,6 @@ struct Sample {
     critic_inputs: Vec<f32>,
     scale: f32,
     baseline: Baseline,
-    trust: f32,
 }
 
 pub struct Worker {
@@ -171,13 +170,12 @@ impl Worker {
             let alternatives = alternatives.into_iter().map(with_inputs).collect();
             let square = self.candidates.squares[chosen];
             let chances = forecast::estimate(&position, &self.features, &target, square);
-            let trust = forecast::trust(&position);
             let (critic_inputs, scale) = critic::describe(&position, &self.features, &target);
             let reply = games::reply(game.shoot(position.cell(square)));
             let critic = objective.models[CRITIC];
             let baseline = Baseline::new(&position, square, reply, chances, critic, uniform, &mut self.scratch);
             position.record(square, reply);
-            turns.push(Sample { mode, alternatives, reply, critic_inputs, scale, baseline, trust });
+            turns.push(Sample { mode, alternatives, reply, critic_inputs, scale, baseline });
         }
         turns
     }
@@ -196,7 +194,7 @@ fn learn(objective: &Objective, turns: &[Sample], gradients: &mut Gradients) {
         let value = critic::misses(objective.models[CRITIC], &turn.critic_inputs, turn.scale);
         let td_error = turn.baseline.without(f32::from(turn.reply == Reply::Water) + next_value) - value;
         // The critic too is rough in a crowd: it does not see what the order of a sweep gains.
-        let lambda = 1.0 - turn.trust * (1.0 - objective.lambda);
+        let lambda = 1.0 - turn.baseline.trust * (1.0 - objective.lambda);
         advantage = td_error + lambda * advantage;
         next_value = value;
         add(CRITIC, &turn.critic_inputs, advantage / turn.scale.sqrt());
