@@ -7,8 +7,6 @@ use rand_chacha::ChaCha8Rng;
 use std::convert::Infallible;
 use std::fmt::Debug;
 
-/// A trial scales each weight by a factor of at most 1 plus this, unless another spread is asked for.
-pub const SPREAD: f32 = 0.7;
 const GENERATIONS_PER_REPORT: usize = 5;
 
 /// Each generation gets a fresh batch, so that no weight fits one of them. The weights are printed as Rust now and
@@ -16,7 +14,6 @@ const GENERATIONS_PER_REPORT: usize = 5;
 pub fn evolve<W: Tunable + Debug, Batch>(
     mut weights: W,
     generations: usize,
-    spread: f32,
     draw_batch: impl Fn(&mut ChaCha8Rng) -> Batch,
     loss: impl Fn(&Batch, W) -> f64,
 ) {
@@ -30,8 +27,7 @@ pub fn evolve<W: Tunable + Debug, Batch>(
             report(weights, generation);
         }
         let batch = draw_batch(&mut random);
-        let trials = std::array::from_fn(|_| weights.varied(spread, &mut random));
-        let Ok(evolved) = W::evolved::<Infallible>(trials, |trial| Ok(loss(&batch, trial)));
+        let Ok(evolved) = W::evolved::<Infallible>(weights.trials(&mut random), |trial| Ok(loss(&batch, trial)));
         weights = evolved;
     }
     report(weights, generations);

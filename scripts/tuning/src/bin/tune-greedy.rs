@@ -6,7 +6,7 @@ use battleship::tuning::{HeuristicWeights, HEURISTIC_WEIGHTS};
 use battleship::{Budget, Player};
 use clap::Parser;
 use gridworks_tuning::classes::Class;
-use gridworks_tuning::evolution::{evolve, SPREAD};
+use gridworks_tuning::evolution::evolve;
 use gridworks_tuning::games::{mean, play_set, rival_misses};
 use pallets::tuning::Tunable;
 use rand::Rng;
@@ -25,9 +25,6 @@ struct Options {
     /// Classes in a generation
     #[arg(long, default_value_t = 100)]
     classes: usize,
-    /// A trial scales each weight by a factor of at most 1 plus this
-    #[arg(long, default_value_t = SPREAD)]
-    spread: f32,
 }
 
 /// The pattern makes the compiler check that none is left out.
@@ -95,7 +92,5 @@ fn draw_sets(count: usize, random: &mut ChaCha8Rng) -> Vec<(Vec<Board>, f64)> {
 fn main() {
     let options = Options::parse();
     let draw_batch = |random: &mut ChaCha8Rng| draw_sets(options.classes, random);
-    evolve(Tuned(HEURISTIC_WEIGHTS), options.generations, options.spread, draw_batch, |sets, Tuned(weights)| {
-        loss(weights, sets)
-    });
+    evolve(Tuned(HEURISTIC_WEIGHTS), options.generations, draw_batch, |sets, Tuned(weights)| loss(weights, sets));
 }

@@ -4,7 +4,7 @@
 
 use clap::{Parser, Subcommand};
 use grid::Shape;
-use gridworks_tuning::evolution::{evolve, SPREAD};
+use gridworks_tuning::evolution::evolve;
 use pallets::tuning::*;
 use pallets::Instance;
 use rand::SeedableRng;
@@ -105,7 +105,7 @@ fn tune<W: Tunable + Debug, Class: Clone>(
         let repeated = classes.iter().cycle().take(classes.len() * options.instances);
         repeated.map(|class| draw(class.clone(), random)).collect()
     };
-    evolve(weights, options.generations, SPREAD, draw_batch, |batch, weights| {
+    evolve(weights, options.generations, draw_batch, |batch, weights| {
         let logs: f64 = batch.iter().map(|one| (length(one, weights) as f64).ln()).sum();
         (logs / batch.len() as f64).exp()
     });
