@@ -39,6 +39,12 @@ impl BoardSet {
         Ok(BoardSet { boards, picked: Some(numbers), ..self })
     }
 
+    /// Its name, less the round of a built-in set.
+    pub fn kind(&self) -> &str {
+        let is_builtin = self.arguments.len() > 1;
+        self.name.trim_end_matches(|letter: char| is_builtin && (letter == '-' || letter.is_ascii_digit()))
+    }
+
     /// The number that its first board has in the whole set.
     pub fn first_number(&self) -> usize {
         self.picked.as_ref().map_or(1, |numbers| *numbers.start())

@@ -9,6 +9,7 @@ use crate::stats::repeats::find_repeats;
 use itertools::{izip, Itertools};
 use serde::Serialize;
 use statrs::statistics::Statistics;
+use std::collections::BTreeMap;
 
 /// A difference of less than this share of the turns matters to no contest.
 const PRACTICAL_SHARE: f64 = 0.005;
@@ -39,7 +40,8 @@ impl<'a> Comparison<'a> {
     /// The results are of two players.
     pub fn new(results: &'a Results, sets: &[BoardSet]) -> Comparison<'a> {
         let set_of = |pair: &Vec<Outcome>| sets.iter().find(|set| set.name == pair[0].name);
-        let repeats = find_repeats(&results.outcomes.iter().filter_map(set_of).collect_vec());
+        let played = results.outcomes.iter().filter_map(set_of).collect_vec();
+        let repeats = find_repeats(&played);
         let paired = |(pair, repeats): (&Vec<Outcome>, &Vec<bool>)| {
             let boards = izip!(&pair[0].boards, &pair[1].boards, repeats).filter(|_| pair.iter().all(Outcome::passed));
             boards.filter(|board| !board.2).map(|(first, second, _)| first.turns as f64 - second.turns as f64).collect()
@@ -52,7 +54,12 @@ impl<'a> Comparison<'a> {
             difference: estimate([&differences[..]]),
             mean_turns: mean_turns([pair]),
         });
-        let overall = estimate(differences.iter().map(Vec::as_slice));
+        // The rounds of a built-in set are draws of one kind, so together they show its spread.
+        let mut by_kind = BTreeMap::<&str, Vec<f64>>::new();
+        for (set, differences) in played.iter().zip(&differences) {
+            by_kind.entry(set.kind()).or_default().extend(differences);
+        }
+        let overall = estimate(by_kind.values().map(Vec::as_slice));
         Comparison {
             players: &results.players,
             sets: sets.collect(),
@@ -107,6 +114,7 @@ fn row(name: String, difference: Option<&Difference>, mean_turns: f64, otherwise
     let finding = match (finding, *more_boards) {
         (Finding::Better, _) => "better".into(),
         (Finding::Worse, _) => "worse".into(),
+        (Finding::Undecided, _) if interval.is_none() => "can't tell, each set needs two boards or more".into(),
         (Finding::Undecided, _) if is_negligible => "no practical difference on these boards".into(),
         (Finding::Undecided, Some(more)) => {
             format!("can't tell, about {} needed", counted(more, "more board", "more boards"))

@@ -1,20 +1,18 @@
 //! Tells whether one player takes fewer turns than another, from their differences on the same boards.
 //!
 //! Each set has its own variance and its own margin by Student's t. The margins add in squares (Banerjee's interval),
-//! which keeps the error rate whatever the variances are. And a player that is better on every set is better overall.
+//! which keeps the error rate whatever the variances are.
+//! A finding is read off that interval and nothing else.
 
 use serde::Serialize;
 use statrs::distribution::{ContinuousCDF, StudentsT};
 use statrs::statistics::Statistics;
 
 const CONFIDENCE: f64 = 0.95;
-/// Up to so many boards, Student's margin can be wider than the differences themselves.
-const FEW_BOARDS: usize = 3;
 /// Beyond this many degrees of freedom, the distribution is as good as normal.
 const MOST_FREEDOM: f64 = 1e4;
 /// Standard errors from zero at which a true difference is found four times in five.
-const DETECTABLE: f64 = NORMAL_QUANTILE + 0.84;
-const NORMAL_QUANTILE: f64 = 1.96;
+const DETECTABLE: f64 = 1.96 + 0.84;
 
 #[derive(Clone, Copy, Debug, PartialEq, Eq, Serialize)]
 #[serde(rename_all = "lowercase")]
@@ -29,7 +27,7 @@ pub(crate) enum Finding {
 pub(crate) struct Difference {
     pub boards: usize,
     pub mean: f64,
-    /// `None` if a set has too few boards to show how far they spread.
+    /// `None` if a set has one board, which does not show how far boards spread.
     pub interval: Option<[f64; 2]>,
     pub finding: Finding,
     /// If undecided and the mean is not zero: the further boards that would show a difference of that size.
@@ -38,43 +36,37 @@ pub(crate) struct Difference {
 
 /// Takes the differences by set. `None` if there are no boards.
 pub(crate) fn estimate<'a>(sets: impl IntoIterator<Item = &'a [f64]>) -> Option<Difference> {
-    let mut boards = 0;
-    let mut sum = 0.0;
-    let mut variance = 0.0;
-    let mut squared_margin = 0.0;
     let sets: Vec<&[f64]> = sets.into_iter().filter(|set| !set.is_empty()).collect();
-    for &differences in &sets {
-        let count = differences.len() as f64;
-        // Turns are whole, so all the differences can be equal. Count as if one had differed by a turn.
-        let from_zero = (count * differences.quadratic_mean().powi(2)).max(1.0);
-        let variance_of_sum = if count > 1.0 { (count * differences.variance()).max(1.0) } else { from_zero };
-        let student = StudentsT::new(0.0, 1.0, (count - 1.0).min(MOST_FREEDOM)).ok();
-        let quantile = student.map_or(NORMAL_QUANTILE, |student| student.inverse_cdf((1.0 + CONFIDENCE) / 2.0));
-        // The spread around zero is exact for equal players. So few boards cannot reach its margin by themselves.
-        let is_few = differences.len() <= FEW_BOARDS && sets.len() > 1;
-        let widest = if is_few { NORMAL_QUANTILE.powi(2) * from_zero } else { f64::INFINITY };
-        boards += differences.len();
-        sum += differences.iter().sum::<f64>();
-        variance += variance_of_sum;
-        squared_margin += widest.min(quantile.powi(2) * variance_of_sum);
-    }
+    let boards: usize = sets.iter().map(|set| set.len()).sum();
     if boards == 0 {
         return None;
     }
-    let mean = sum / boards as f64;
-    let error = variance.sqrt() / boards as f64;
-    let margin = squared_margin.sqrt() / boards as f64;
-    let range = (boards > 1).then_some([mean - margin, mean + margin]);
-    // With few boards the margin is right for equal players, and so for the finding, but for no other difference.
-    let interval = range.filter(|_| sets.iter().all(|set| set.len() > FEW_BOARDS));
-    let finding = match range {
-        Some([_, high]) if high < 0.0 => Finding::Better,
-        Some([low, _]) if low > 0.0 => Finding::Worse,
-        _ => Finding::Undecided,
+    let mean = sets.iter().copied().flatten().sum::<f64>() / boards as f64;
+    let squared_margin: Option<f64> = sets.iter().map(|set| squared_margin_of_sum(set)).sum();
+    let Some(squared_margin) = squared_margin else {
+        return Some(Difference { boards, mean, interval: None, finding: Finding::Undecided, more_boards: None });
     };
+    let margin = squared_margin.sqrt() / boards as f64;
+    let finding = match mean {
+        _ if mean.abs() <= margin => Finding::Undecided,
+        ..0.0 => Finding::Better,
+        _ => Finding::Worse,
+    };
+    let error = sets.iter().map(|set| variance_of_sum(set)).sum::<f64>().sqrt() / boards as f64;
     let growth = ((DETECTABLE * error / mean).powi(2) - 1.0).max(1.0);
-    let more_boards = (finding == Finding::Undecided && sum != 0.0).then(|| rounded_up(growth * boards as f64));
-    Some(Difference { boards, mean, interval, finding, more_boards })
+    let more_boards = (finding == Finding::Undecided && mean != 0.0).then(|| rounded_up(growth * boards as f64));
+    Some(Difference { boards, mean, interval: Some([mean - margin, mean + margin]), finding, more_boards })
+}
+
+/// Turns are whole, so all the differences can be equal. Count as if one had differed by a turn.
+fn variance_of_sum(differences: &[f64]) -> f64 {
+    (differences.len() as f64 * differences.variance()).max(1.0)
+}
+
+fn squared_margin_of_sum(differences: &[f64]) -> Option<f64> {
+    let freedom = (differences.len() as f64 - 1.0).min(MOST_FREEDOM);
+    let quantile = StudentsT::new(0.0, 1.0, freedom).ok()?.inverse_cdf((1.0 + CONFIDENCE) / 2.0);
+    Some(quantile.powi(2) * variance_of_sum(differences))
 }
 
 /// To two significant digits, since it is a guess.
@@ -137,7 +129,7 @@ mod tests {
         };
         let truth = draw(20_000).mean();
         for (sizes, least_given) in
-            [([1, 9], 0), ([3, 3], 0), ([2, 0], 0), ([4, 0], 600), ([4, 4], 600), ([30, 0], 600)]
+            [([1, 9], 0), ([3, 3], 600), ([2, 0], 600), ([2, 30], 600), ([4, 0], 600), ([4, 4], 600), ([30, 0], 600)]
         {
             let intervals: Vec<_> =
                 (0..600).filter_map(|_| estimate(sizes.map(&mut draw).iter().map(Vec::as_slice))?.interval).collect();
@@ -160,6 +152,12 @@ mod tests {
         let large = [-1210.0, -1180.0];
         let small = [-40.0, -55.0, -31.0, -62.0, -47.0];
         assert_eq!(estimate([&large[..], &small]).unwrap().finding, Finding::Better);
+    }
+
+    #[test]
+    fn a_set_of_one_board_gives_no_interval_and_so_no_finding() {
+        let found = estimate([&[-900.0][..], &[-40.0, -41.0, -42.0, -43.0]]).unwrap();
+        assert_eq!((found.interval, found.finding), (None, Finding::Undecided));
     }
 
     #[test]
