@@ -1,4 +1,4 @@
-//! Writes a contest as a problem package in the legacy Kattis format, which DOMjudge reads too.
+//! Writes a contest as a problem package in the legacy Kattis format.
 
 use crate::boards::file::{read_boards, BoardSet};
 use crate::run::Interactor;
@@ -9,9 +9,8 @@ use std::{fs, io};
 
 /// A group would otherwise inherit `ignore_sample`, which only the top may have.
 const GROUP_SETTINGS: &str = "grader_flags: sum\non_reject: break\n";
-const FIXED_FILES: [(&str, &str); 12] = [
+const FIXED_FILES: [(&str, &str); 11] = [
     ("problem.yaml", include_str!("../package/problem.yaml")),
-    ("domjudge-problem.ini", "timelimit = 10\n"),
     ("problem_statement/problem.en.tex", include_str!("../package/problem.en.tex")),
     ("output_validators/interactor/interactor.cpp", include_str!("../package/interactor.cpp")),
     ("input_validators/validate.py", include_str!("../package/validate.py")),

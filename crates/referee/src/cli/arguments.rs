@@ -40,7 +40,7 @@ pub(super) enum Command {
     /// Tells whether the first of two players takes fewer turns
     #[command(after_help = PLAYERS_HELP)]
     Compare(Contest),
-    /// Writes the contest as a Kattis problem package, which DOMjudge also reads
+    /// Writes the contest as a Kattis problem package
     Export(Export),
     /// Turns a record into a page
     Replay {
