@@ -20,5 +20,5 @@ pub use self::decode::Utf8Reader;
 pub use self::error::{quoted, Failure, InputError};
 pub use self::geometry::{Cell, Heading, Shape};
 #[cfg(not(judge))]
-pub use self::save::{guard_inputs, save, Draft};
+pub use self::save::{guard_inputs, guard_programs, save, start_of, untaken_name, with_suffix, Draft};
 pub use self::tokens::Tokens;

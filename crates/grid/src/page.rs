@@ -21,7 +21,17 @@ pub fn join_scripts(own: &[&str]) -> String {
     lines.filter(|line| !line.starts_with("import ")).collect()
 }
 
-/// Where a page goes if the user does not say: beside its input, or under `name` for standard input.
-pub fn path_beside(input: &Path, name: &str) -> PathBuf {
-    if input.as_os_str() == "-" { Path::new(name) } else { input }.with_extension("html")
+/// Where a page goes if the user does not say: beside its input, or under `name` for standard input. It replaces only
+/// a page of its own kind, which `is_own_title` tells.
+pub fn path_beside(input: &Path, name: &str, is_own_title: impl Fn(&str) -> bool) -> PathBuf {
+    let wanted = if input.as_os_str() == "-" { Path::new(name) } else { input }.with_extension("html");
+    super::untaken_name(&wanted, |path| title_of(path).map_or(false, |title| is_own_title(&title)))
+}
+
+/// The title of the page in this file, if it holds one.
+pub fn title_of(path: &Path) -> Option<String> {
+    let start = super::start_of(path);
+    let start = String::from_utf8_lossy(&start);
+    let (_, title) = start.strip_prefix("<!doctype html>")?.split_once("<title>")?;
+    title.split("</title>").next().map(String::from)
 }

@@ -2,7 +2,7 @@
 
 use super::Failure;
 use std::fs::{self, File};
-use std::io::{self, Write};
+use std::io::{self, Read, Write};
 use std::path::{Path, PathBuf};
 
 /// Refuses an output that is one of the inputs, under whatever name.
@@ -13,6 +13,53 @@ pub fn guard_inputs(output: &Path, inputs: &[&Path]) -> Result<(), Failure> {
         }
         _ => Ok(()),
     }
+}
+
+/// The endings of programs' sources, in the languages that contests take.
+const SOURCE_EXTENSIONS: &str = "c cc cpp cxx c++ h hh hpp hxx inc tpp rs py java js mjs ts go kt scala cs fs hs ml \
+    pas pl php rb sh lua jl r d nim swift zig";
+
+/// Refuses an output that would replace a program or its source, as when an option's file name was forgotten.
+pub fn guard_programs(output: &Path) -> Result<(), Failure> {
+    let extension = output.extension().unwrap_or_default();
+    let is_source = SOURCE_EXTENSIONS.split(' ').any(|known| extension.eq_ignore_ascii_case(known));
+    let start = start_of(output);
+    let is_runnable = start.starts_with(b"#!") || start.starts_with(b"\x7FELF");
+    if output.is_file() && (is_source || is_runnable) {
+        return Err(Failure::in_file(output, "this is a program or its source, and would be overwritten"));
+    }
+    Ok(())
+}
+
+/// Enough of a file to tell its kind. It is empty for what is no readable file, so that no pipe is opened.
+pub fn start_of(path: &Path) -> Vec<u8> {
+    let mut start = Vec::new();
+    if path.is_file() {
+        let _ = File::open(path).and_then(|file| file.take(4096).read_to_end(&mut start));
+    }
+    start
+}
+
+/// For a name that the user did not type: the first of `NAME.EXT`, `NAME-2.EXT` and so on that is free or may be replaced.
+pub fn untaken_name(wanted: &Path, may_replace: impl Fn(&Path) -> bool) -> PathBuf {
+    let mut path = wanted.to_path_buf();
+    let mut number = 1;
+    while path.symlink_metadata().is_ok() && !may_replace(&path) {
+        number += 1;
+        path = with_suffix(wanted, &format!("-{number}"));
+    }
+    path
+}
+
+/// Puts the suffix before the extension, so that the file still opens in its program.
+pub fn with_suffix(path: &Path, suffix: &str) -> PathBuf {
+    let mut name = path.file_stem().unwrap_or_default().to_os_string();
+    name.push(suffix);
+    if let Some(extension) = path.extension() {
+        name.push(".");
+        name.push(extension);
+    }
+    path.with_file_name(name)
 }
 
 /// Replaces a file, unless it is one of the inputs. If writing fails, what was there stays.

@@ -88,7 +88,9 @@ fn animate(files: &Files, output: Option<PathBuf>) -> Result<ExitCode, Failure> 
     let title = files.instance.file_name().unwrap_or_default().to_string_lossy();
     let (page, replay) =
         page_up_to_fault(&instance, plan, &title).map_err(|error| Failure::in_file(&files.plan, error))?;
-    let output = output.unwrap_or_else(|| grid::page::path_beside(&files.plan, "plan"));
+    let output =
+        output.unwrap_or_else(|| grid::page::path_beside(&files.plan, "plan", |title| title.starts_with("Pallets: ")));
+    grid::guard_programs(&output)?;
     let status = report(&replay);
     grid::save(&output, &[&files.instance, &files.plan], page.as_bytes())?;
     tell(format_args!("wrote {output:?}"));

@@ -69,7 +69,7 @@ pub(super) fn replay(path: &Path, output: Option<PathBuf>) -> Result<(), Failure
     if record.sets.iter().all(|set| set.boards.is_empty()) {
         return Err(Failure::in_file(path, "the record holds no game"));
     }
-    let output = output.unwrap_or_else(|| grid::page::path_beside(path, "replay"));
+    let output = output.unwrap_or_else(|| grid::page::path_beside(path, "replay", |_| true));
     grid::save(&output, &[path], replay_page(&record).as_bytes())?;
     tell(format!("wrote {output:?}\n"));
     Ok(())
