@@ -116,6 +116,22 @@ impl Draft {
         Ok(())
     }
 
+    /// Like `commit`, but under another name, so that the older file stays.
+    pub fn commit_as(&mut self, name: PathBuf) -> io::Result<()> {
+        self.target = self.target.take().map(|_| name);
+        self.commit()
+    }
+
+    /// Whether `commit` would replace an older file.
+    pub fn would_replace(&self) -> bool {
+        self.target.as_ref().map_or(false, |target| target.exists())
+    }
+
+    /// A second handle on it.
+    pub fn handle(&self) -> io::Result<File> {
+        self.file.try_clone()
+    }
+
     /// Removes the file, unless it was committed.
     pub fn discard(&self) {
         if self.target.is_some() {

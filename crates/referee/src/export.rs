@@ -1,7 +1,7 @@
 //! Writes a contest as a problem package in the legacy Kattis format.
 
 use crate::boards::file::{read_boards, BoardSet};
-use crate::run::Interactor;
+use crate::protocol::Interactor;
 use grid::Failure;
 use itertools::Itertools;
 use std::path::Path;

@@ -5,9 +5,9 @@ mod mangle;
 
 use crate::boards::file::BoardSet;
 use crate::opponents::{play_as, Style};
+use crate::protocol::Interactor;
 use crate::record::read_record;
-use crate::report::replay_page;
-use crate::run::Interactor;
+use crate::report::page::replay_page;
 use grid::Failure;
 
 const REPLIES: &str = "1\n2 3\n1 1 0 0 0\nTOCADO\nHUNDIDO\nAGUA\nAGUA\nAGUA\nHUNDIDO\n";
@@ -16,8 +16,9 @@ const REPLIES: &str = "1\n2 3\n1 1 0 0 0\nTOCADO\nHUNDIDO\nAGUA\nAGUA\nAGUA\nHUN
 fn fuzzed_records_become_a_page_or_a_sound_error() {
     for input in mangle::mutations(include_str!("../tests/data/version-1.jsonl"))
         .chain(mangle::mutations(include_str!("../tests/data/version-2.jsonl")))
+        .chain(mangle::mutations(include_str!("../tests/data/version-3.jsonl")))
     {
-        match read_record(&input[..]) {
+        match read_record(&input[..], usize::MAX) {
             Ok(record) if record.sets.is_empty() => {}
             Ok(record) => assert_eq!(replay_page(&record).matches("</script").count(), 2),
             Err(error) => mangle::assert_sound(&error, &input),

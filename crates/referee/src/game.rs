@@ -3,6 +3,7 @@
 use crate::boards::board::Board;
 use fxhash::FxHashMap;
 use grid::Cell;
+use serde::Serialize;
 
 /// The answer to a shot.
 #[derive(Clone, Copy, Debug, PartialEq, Eq)]
@@ -25,6 +26,23 @@ impl Reply {
 
     pub(crate) fn from_word(word: &[u8]) -> Option<Reply> {
         Reply::WORDS.iter().find(|(_, known)| word.eq_ignore_ascii_case(known.as_bytes())).map(|&(reply, _)| reply)
+    }
+}
+
+#[derive(Clone, Copy, Debug, Serialize)]
+pub(crate) struct Score {
+    pub turns: u64,
+    pub misses: u64,
+}
+
+impl Score {
+    /// A set's figures, in every report and page, are this sum over the boards that were finished.
+    pub fn total(finished_boards: impl IntoIterator<Item = Score>) -> Score {
+        let add = |sum: Score, board: Score| Score {
+            turns: sum.turns.saturating_add(board.turns),
+            misses: sum.misses.saturating_add(board.misses),
+        };
+        finished_boards.into_iter().fold(Score { turns: 0, misses: 0 }, add)
     }
 }
 

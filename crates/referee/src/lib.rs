@@ -3,7 +3,11 @@
 //! The library gives what it takes to play games in process. Everything else is the `referee` command.
 
 mod boards;
+mod build;
 mod cli;
+mod contest;
+mod entries;
+mod executable;
 mod export;
 #[cfg(test)]
 mod fuzz;
@@ -13,10 +17,12 @@ mod misses;
 mod names;
 mod opponents;
 mod players;
+mod process;
+mod protocol;
 mod record;
 mod report;
-mod run;
 mod stats;
+mod verdict;
 
 pub use boards::board::{Board, Fleet};
 pub use boards::file::read_boards;

@@ -3,7 +3,7 @@
 use crate::boards::board::Board;
 use crate::game::{Game, Reply};
 use grid::{Cell, Shape};
-use serde::Serialize;
+use serde::{Deserialize, Serialize};
 use std::ops::Add;
 
 /// Why a turn damaged nothing. Where two apply, the later counts. `replay.js` has the same numbers.
@@ -17,7 +17,7 @@ pub(crate) enum MissCause {
     Repeat = 4,
 }
 
-#[derive(Clone, Copy, Debug, Default, PartialEq, Eq, Serialize)]
+#[derive(Clone, Copy, Debug, Default, PartialEq, Eq, Serialize, Deserialize)]
 pub(crate) struct MissCounts {
     pub open_water: u64,
     pub beside_ship: u64,

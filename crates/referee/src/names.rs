@@ -4,6 +4,9 @@ use fxhash::FxHashSet;
 use itertools::Itertools;
 use unicode_normalization::UnicodeNormalization;
 
+/// In bytes. It leaves room for a suffix.
+const LONGEST_FILE_NAME: usize = 200;
+
 /// Escapes what a terminal would obey or hide: control characters, and the marks that reorder text or have no width.
 pub(crate) fn inert(text: &str) -> String {
     let is_unseen = |letter: char| {
@@ -13,6 +16,18 @@ pub(crate) fn inert(text: &str) -> String {
     text.chars()
         .map(|letter| if is_unseen(letter) { letter.escape_default().to_string() } else { letter.into() })
         .collect()
+}
+
+/// A file's name that every system takes, and that leads to no other folder.
+pub(crate) fn file_name_for(name: &str) -> String {
+    let is_safe = |letter: char| letter.is_alphanumeric() || " .,-_()'#".contains(letter);
+    let safe: String = name.chars().map(|letter| if is_safe(letter) { letter } else { '_' }).collect();
+    let safe = safe.trim_start_matches(['.', '-', ' ']);
+    if safe.is_empty() {
+        "_".into()
+    } else {
+        safe[..safe.floor_char_boundary(LONGEST_FILE_NAME)].into()
+    }
 }
 
 /// What is left of a name in a table, a page or a spreadsheet.

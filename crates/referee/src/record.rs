@@ -1,6 +1,7 @@
 //! The record of a run: one JSON object a line, so that whatever was written before a crash can be read.
 //!
-//! One player's record has version 1. In version 2 several play at once, so each entry names its run.
+//! Version 3 is written. Versions 1 and 2 lack the contest and the boards that nobody reached, and version 1 is of one
+//! player, whose lines name no run.
 
 mod read;
 mod write;
@@ -8,40 +9,44 @@ mod write;
 pub(crate) use read::{read_record, Record, RecordedGame, RecordedRun, RecordedSet};
 pub(crate) use write::Recorder;
 
-use crate::run::{Fault, Verdict};
+use crate::contest::{Contest, Cost, RunId};
+use crate::misses::MissCounts;
+use crate::verdict::{Fault, Verdict};
 use serde::{Deserialize, Serialize};
 use std::borrow::Cow;
 
 const FORMAT: &str = "battleship-record";
-const LATEST_VERSION: u64 = 2;
+const LATEST_VERSION: u64 = 3;
 
 /// The first line.
 #[derive(Serialize, Deserialize)]
-struct Header {
+struct Header<'a> {
     format: String,
     version: u64,
     /// In version 1.
-    #[serde(skip_serializing_if = "Option::is_none")]
+    #[serde(skip_serializing)]
     player: Option<String>,
-    #[serde(default, skip_serializing_if = "Vec::is_empty")]
+    #[serde(default)]
     players: Vec<String>,
-}
-
-/// Both count from 0.
-#[derive(Clone, Copy, Serialize, Deserialize)]
-struct Run {
-    set: usize,
-    player: usize,
+    /// The number of boards in each set.
+    #[serde(default)]
+    boards: Vec<usize>,
+    #[serde(flatten)]
+    contest: Option<Cow<'a, Contest>>,
 }
 
 /// Every other line.
 #[derive(Serialize, Deserialize)]
 #[serde(rename_all = "lowercase")]
-enum Entry<'a> {
+enum Line<'a> {
+    /// The next board of a set. All of these come before any run.
+    Board {
+        set: usize,
+        rows: Vec<String>,
+    },
     /// Starts a run, or starts it again.
     Set {
-        #[serde(skip_serializing_if = "Option::is_none")]
-        run: Option<Run>,
+        run: Option<RunId>,
         name: String,
         boards: usize,
         /// Where `--board` picked one that is not the first.
@@ -49,18 +54,25 @@ enum Entry<'a> {
         first_board: Option<usize>,
     },
     Game {
-        #[serde(skip_serializing_if = "Option::is_none")]
-        run: Option<Run>,
+        run: Option<RunId>,
         board: Vec<String>,
         shots: Cow<'a, [u32]>,
         turns: u64,
         finished: bool,
     },
     End {
-        #[serde(skip_serializing_if = "Option::is_none")]
-        run: Option<Run>,
+        run: Option<RunId>,
         verdict: Verdict,
-        seconds: f64,
-        fault: Option<Fault>,
+        #[serde(flatten)]
+        cost: Cost,
+        #[serde(default)]
+        has_started: bool,
+        #[serde(default)]
+        miss_causes: MissCounts,
+        fault: Option<Box<Fault>>,
+    },
+    /// Ends the record of a run that was stopped.
+    Partial {
+        missing_sets: Vec<String>,
     },
 }

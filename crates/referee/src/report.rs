@@ -2,20 +2,26 @@
 
 mod comparison;
 mod csv;
+mod faults;
+mod games;
+pub(crate) mod json;
 mod outcome;
-mod page;
+pub(crate) mod page;
+mod repeat;
 mod standings;
 mod xlsx;
 
 pub(crate) use self::csv::standings_csv;
 pub(crate) use comparison::Comparison;
-pub(crate) use outcome::{fault_lines, misses_table, outcome_line, FaultDetails, PlayReport};
-pub(crate) use page::{replay_page, scoreboard_page};
-pub(crate) use standings::standings_table;
+pub(crate) use faults::{fault_lines, FaultDetails};
+pub(crate) use outcome::{misses_table, outcome_line, program_lines};
+pub(crate) use standings::{moved_points, standings_table};
 pub(crate) use xlsx::standings_xlsx;
 
+use crate::contest::Contestant;
 use crate::names::inert;
 use comfy_table::{presets, CellAlignment, Table};
+use itertools::Itertools;
 
 /// Aligns rows: the columns in `words` to the left, and the others to the right, `gap` apart.
 pub(crate) fn table(rows: impl IntoIterator<Item = Vec<String>>, words: &[usize], gap: u16) -> String {
@@ -46,4 +52,10 @@ fn set_label(name: &str, summary: &str) -> String {
     } else {
         name.into()
     }
+}
+
+/// For one cell of a spreadsheet.
+fn passed_over_text(contestant: &Contestant) -> String {
+    let text = contestant.passed_over.iter().map(|passed| format!("{} ({})", passed.file, passed.reason)).join("; ");
+    format!("{text:.1000}")
 }

@@ -83,18 +83,14 @@ fn time_and_memory_are_those_of_all_the_players_processes() {
     }
 }
 
-/// A busy machine may need several limits, since a hint speaks of what the player was doing at the limit.
+/// Each player stays in its state for good after a few hundredths of a second of its own time, whatever the load is.
 fn assert_hint(program: &str, expected: &str) {
     let desk = Desk::new();
     desk.write("p.py", format!("import os, sys, threading, time\nsys.stdout, input = open(1, 'w'), sys.stdin.readline\ndef shoot(line): print(line, flush=True); input()\n{program}"));
-    let is_expected = |limit: u32| {
-        let set = &desk.json(&format!("play --json --time-limit {limit} two -- p.py"), 1)["sets"][0];
-        assert_eq!(set["verdict"], "TLE", "{set}");
-        let hint = set["fault"]["hint"].as_str();
-        assert!(hint.is_none_or(|hint| hint.contains(expected)), "{program}: {hint:?}");
-        hint.is_some() || expected == "none"
-    };
-    assert!([3, 10, 30].into_iter().any(is_expected), "{program}");
+    // An entry starts the interpreter itself, and no shim.
+    let set = &desk.json("play --json --time-limit 1.5 two --entry p.py", 1)["sets"][0];
+    assert_eq!(set["verdict"], "TLE", "{set}");
+    assert!(set["fault"]["hint"].as_str().unwrap_or("none").contains(expected), "{program}: {set}");
 }
 
 #[test]

@@ -2,27 +2,11 @@
 
 mod common;
 
-use common::{Desk, WIN};
-use serde_json::Value;
-use std::collections::BTreeMap;
+use common::layouts::{class_of, layouts};
+use common::{assert_verdicts, players, Desk, WIN, WIN_IN_PYTHON};
+use serde_json::json;
 
 const SHOTS: &str = r#""0 0\nFIN\n0 2\nFIN\n""#;
-
-/// By name: the verdict on the first set, and its cause.
-fn verdicts(report: &Value) -> BTreeMap<String, String> {
-    let verdict =
-        |set: &Value| format!("{} {}", set["verdict"].as_str().unwrap(), set["fault"]["cause"].as_str().unwrap_or(""));
-    let players = report["players"].as_array().unwrap().iter();
-    players.map(|player| (player["name"].as_str().unwrap().into(), verdict(&player["sets"][0]))).collect()
-}
-
-fn assert_verdicts(report: &Value, expected: &[(&str, &str)]) {
-    let found = verdicts(report);
-    assert_eq!(found.len(), expected.len(), "{found:?}");
-    for (name, start) in expected {
-        assert!(found.get(*name).is_some_and(|verdict| verdict.starts_with(start)), "{name}: {found:?}");
-    }
-}
 
 #[test]
 fn each_student_plays_once_with_all_their_sources() {
@@ -46,7 +30,7 @@ fn each_student_plays_once_with_all_their_sources() {
         ("di/one.py", &wins),
         ("di/two.py", &wins),
         ("ed/note.txt", "late"),
-        ("fay/work.zip", "PK\x03\x04"),
+        ("fay/work.rar", "Rar!"),
         ("gil/run.sh", &format!("#!/bin/sh\n{WIN}")),
         ("hal/player.cc", "#include \"aim.cc\"\nint main() { play(); }"),
         ("hal/aim.cc", &format!("#include <cstdio>\nvoid play() {{ std::printf({SHOTS}); }}")),
@@ -67,7 +51,7 @@ fn each_student_plays_once_with_all_their_sources() {
             ("cy", "OK"),
             ("di", "CE there are several programs (one.py, two.py)"),
             ("ed", "CE there is no source file"),
-            ("fay", "CE there is no source file and no script; \"work.zip\" is an archive"),
+            ("fay", "CE there is no source file and no script; \"work.rar\" is an archive"),
             ("gil", "OK"),
             ("hal", "OK"),
             ("ivo.py", "OK"),
@@ -98,24 +82,20 @@ fn javas_compiler_says_which_class_plays_and_its_runtime_knows_the_limit() {
     desk.write("class/b/bots/Bot.java", format!("package bots; public class Bot {{ {main} }}"));
     desk.write("class/b/bots/Aid.java", "package bots; class Aid { void go() { Bot.main(null); } }");
     desk.write("class/c/A.java", format!("class A {{ {main} }} class B {{ {main} }}"));
-    for limit in ["--memory-limit 128", "--judge jutge"] {
-        let report = desk.json(&format!("tournament --json --time-limit 60 {limit} --entries class two"), 1);
-        assert_verdicts(&report, &[("a", "OK"), ("b", "OK"), ("c", "CE there are several programs")]);
-    }
+    let report = desk.json("tournament --json --time-limit 60 --memory-limit 128 --entries class two", 1);
+    assert_verdicts(&report, &[("a", "OK"), ("b", "OK"), ("c", "CE there are several programs")]);
+    desk.write("class/d/any.java", format!("public class Main {{ {main} }}"));
+    let report = desk.json("tournament --json --time-limit 60 --judge jutge --entries class two", 1);
+    assert_verdicts(&report, &[("a", "CE Main.java:1"), ("b", "CE"), ("c", "CE"), ("d", "OK")]);
 }
 
 #[test]
 fn the_gradebook_keeps_names_as_text() {
     let desk = Desk::new();
     desk.stdout("tournament --save-xlsx book.xlsx two -- 'Ana García=builtin:dumb' 007=false", 1);
-    let unpacked = desk.shell("python3 -m zipfile -e book.xlsx book").status().unwrap();
-    let strings = desk.read("book/xl/sharedStrings.xml");
-    assert!(
-        unpacked.success()
-            && ["Ana García", "007", "RE"].iter().all(|text| strings.contains(&format!("<t>{text}</t>"))),
-        "{strings}"
-    );
-    assert!(desk.read("book/xl/worksheets/sheet1.xml").contains(r#"<c r="E2"><v>4</v></c>"#));
+    let strings = desk.gradebook("book.xlsx");
+    assert!(["Ana García", "007", "RE"].iter().all(|text| strings.contains(&format!("<t>{text}</t>"))), "{strings}");
+    assert!(strings.contains(r#"<c r="D2"><v>1</v></c><c r="E2"><v>1</v></c><c r="F2"><v>4</v></c>"#), "{strings}");
 }
 
 #[test]
@@ -129,9 +109,12 @@ fn plain_players_keep_their_names_or_are_told_what_to_type() {
         desk.write(name, format!("print({SHOTS}, end='')"));
     }
     desk.write_executable("f/bo/work.zip", "PK\x03\x04\0\0");
-    assert_verdicts(&desk.json("tournament --json two -- f/ana/ f/bo/", 0), &[("ana/p.py", "OK"), ("bo/p.py", "OK")]);
-    assert_eq!(told("tournament two -- f", 0).matches("is left out").count(), 2);
-    assert!(told("play two -- f/bo/work.zip", 1).contains("unpack"));
+    assert_verdicts(
+        &desk.json("tournament --json two -- f/ana/ f/bo/", 1),
+        &[("ana/p.py", "OK"), ("bo/p.py", "OK"), ("bo/work.zip", "CE")],
+    );
+    assert!(told("tournament two -- f/bo", 1).contains(".old.py\" is left out"));
+    assert!(told("play two -- f/bo/work.zip", 1).contains("--entry"));
     assert!(told("play two -- BONUS=0.3 f/ana/p.py", 2).contains("to set a variable"));
     assert!(told("tournament two -- 'env BONUS=0.3 python3 f/ana/p.py'", 0).contains("env BONUS=0.3 python3"));
 }
@@ -142,7 +125,114 @@ fn a_source_finds_its_header_alone_in_a_folder_and_in_a_sandbox() {
     desk.write("f/parts/aim.h", "#include \"shots.h\"");
     desk.write("f/parts/shots.h", format!("#define SHOTS {SHOTS}"));
     desk.write("f/p.c", "#include <stdio.h>\n#include \"parts/aim.h\"\nint main(void) { printf(SHOTS); }");
-    for arguments in ["play two -- f/p.c", "tournament two -- f", "tournament --wrap 'env -C {dir}' two -- f"] {
+    for arguments in ["play two -- f/p.c", "play two -- f", "play --wrap 'env -C {dir}' two -- f/p.c"] {
         desk.stdout(arguments, 0);
+    }
+}
+
+/// Student `k` wastes `k` shots, and every other program of theirs would give another number or fail.
+fn assert_class_is_ranked(size: usize, has_java: bool) {
+    let desk = Desk::new();
+    let class = class_of(size, has_java);
+    class.iter().flat_map(|student| &student.files).for_each(|(path, text)| desk.write(&format!("class/{path}"), text));
+    let output = desk.referee("tournament --json --time-limit 60 --entries class two").output().unwrap();
+    assert!(output.status.success(), "{}", String::from_utf8_lossy(&output.stderr));
+    let report: serde_json::Value = serde_json::from_slice(&output.stdout).unwrap();
+    for (number, student) in class.iter().enumerate() {
+        let ranked = &report["players"][number];
+        let found = json!([ranked["name"], ranked["place"], ranked["program"], ranked["sets"][0]["turns"]]);
+        assert_eq!(found, json!([student.name, number + 1, student.program, 4 + 2 * number]));
+    }
+}
+
+#[test]
+fn each_usual_layout_plays_its_program() {
+    assert_class_is_ranked(layouts(false).len(), false);
+}
+
+#[test]
+#[ignore = "needs a JDK; .ci/run runs it"]
+fn two_hundred_entries_in_mixed_languages_are_ranked_right() {
+    assert_class_is_ranked(200, true);
+}
+
+#[test]
+fn a_broken_conventional_name_is_not_passed_over_and_what_stays_ambiguous_is_named() {
+    let desk = Desk::new();
+    for (name, text) in [
+        ("broken/main.py", "def ("),
+        ("broken/old.py", WIN_IN_PYTHON),
+        ("later/main.py", WIN_IN_PYTHON),
+        ("later/player.py", "def ("),
+        ("helper/game.c", "int aim(void); int main(void) { return aim(); }"),
+        ("helper/aim.c", "int aim(void) { return missing; }"),
+        ("none/a.py", "raise SystemExit(3)"),
+        ("none/b.py", "print('hello')"),
+        ("crash/aim.py", ""),
+        ("crash/bot.py", "1 // 0"),
+        ("library/aim.c", "int aim;"),
+    ] {
+        desk.write(&format!("class/{name}"), text);
+    }
+    let report = desk.json("tournament --json --entries class two", 1);
+    assert_verdicts(
+        &report,
+        &[
+            ("broken", "CE SyntaxError"),
+            ("later", "OK"),
+            ("helper", "CE no single program plays (aim.c: it does not compile: aim.c:1"),
+            (
+                "none",
+                "CE no single program plays (a.py: it makes no legal first shot: the player exited with status 3; b.py",
+            ),
+            ("crash", "RE"),
+            ("library", "CE no source has a main function"),
+        ],
+    );
+    assert_eq!(players(&report)["crash"]["passed_over"], json!([{"file": "aim.py", "reason": "it makes no shot"}]));
+}
+
+#[test]
+fn every_report_says_which_file_played_and_which_did_not() {
+    let desk = Desk::new();
+    desk.write("class/ana/barcos.py", WIN_IN_PYTHON);
+    desk.write("class/ana/main.py", "print('Hi')");
+    let files = "--save-csv csv --save-json json --save-xlsx book --record record --feedback pages";
+    let table = desk.stdout(&format!("tournament {files} --entries class two"), 0);
+    desk.stdout("replay record", 0);
+    let files = ["csv", "json", "record", "record.html", "pages/ana.html"].map(|name| desk.read(name));
+    for report in [table, desk.stdout("play two --entry class/ana", 0), desk.gradebook("book")].iter().chain(&files) {
+        assert!(report.contains("barcos.py") && report.contains("main.py"), "{report}");
+    }
+}
+
+#[test]
+fn each_entry_that_failed_gets_one_line() {
+    let desk = Desk::new();
+    desk.write("class/good.py", WIN_IN_PYTHON);
+    desk.write("class/crash.py", "1 // 0");
+    desk.write("class/typo.c", "int main( {");
+    let told = desk.stderr("tournament --entries class two two two", 1);
+    let lines: Vec<&str> = told.lines().collect();
+    assert!(lines.len() == 2 && lines[1].starts_with("typo.c: CE: typo.c:1"), "{told}");
+    assert!(lines[0].starts_with("crash.py: failed 3 of 3 sets") && lines[0].contains("ZeroDivisionError"), "{told}");
+}
+
+/// `.ci/run` names the homes of an old and a new JDK.
+#[test]
+#[ignore = "needs JDK 8 and JDK 25; .ci/run runs it"]
+fn the_oldest_and_the_newest_jdk_both_play() {
+    let desk = Desk::new();
+    desk.write(
+        "class/classic/Main.java",
+        format!("class Main {{ public static void main(String[] a) {{ System.out.print({SHOTS}); }} }}"),
+    );
+    desk.write("class/compact/bot.java", format!("void main() {{ IO.print({SHOTS}); }}"));
+    for (variable, compact) in [("JDK_8", "CE"), ("JDK_25", "OK")] {
+        let path = format!("{}/bin:{}", std::env::var(variable).unwrap(), std::env::var("PATH").unwrap());
+        let output =
+            desk.referee("tournament --json --time-limit 60 --entries class two").env("PATH", path).output().unwrap();
+        let report = serde_json::from_slice(&output.stdout).unwrap_or_else(|_| panic!("{output:?}"));
+        assert_verdicts(&report, &[("classic", "OK"), ("compact", compact)]);
     }
 }

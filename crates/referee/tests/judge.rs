@@ -27,8 +27,9 @@ fn jutge_builds_and_limits_in_its_own_way() {
         ("p.c", in_c("#if !defined _JUDGE_ || !defined NDEBUG\nputs(\"aiming\");\n#endif"), "WA", "OK"),
         ("p.rs", format!("fn main() {{ let _ = u8::try_from(1u32); print!({SHOTS}); }}"), "OK", "CE"),
         ("p.c", in_c("int child = fork(); if (child <= 0) return -child;"), "OK", "RE"),
-        ("p.py", threads, "OK", "OK"),
-        ("p.py", format!("held = b'x' * (140 << 20)\nprint({SHOTS}, end='')"), "OK", "MLE"),
+        ("p.py", threads, "OK", "RE"),
+        ("p.c", format!("int table[100000000];\n{}", in_c("")), "OK", "RE"),
+        ("p.py", format!("held = b'x' * (140 << 20)\nprint({SHOTS}, end='')"), "OK", "RE"),
     ] {
         assert_eq!(played("", file, &text)["verdict"], usual, "{text}");
         assert_eq!(played("--judge jutge", file, &text)["verdict"], judged, "{text}");
@@ -36,9 +37,31 @@ fn jutge_builds_and_limits_in_its_own_way() {
 }
 
 #[test]
-fn jutge_counts_cpu_time() {
-    let set = played("--judge jutge", "p.c", &in_c("for (volatile int spin = 1; spin;) {}"));
-    assert_eq!(set["fault"]["cause"], "the player used more than the limit of 6 s of CPU time");
+fn jutge_takes_one_file() {
+    let desk = Desk::new();
+    desk.write("own/aim.h", "");
+    desk.write("own/p.c", format!("#include \"aim.h\"\n{}", in_c("")));
+    desk.write("own/aim.py", "");
+    desk.write("own/p.py", format!("import aim\nprint({SHOTS}, end='')"));
+    for (player, verdict) in [("own/p.c", "CE"), ("own/p.py", "RE"), ("--entry own", "CE")] {
+        assert_eq!(desk.json(&format!("play --json --judge jutge two {player}"), 1)["sets"][0]["verdict"], verdict);
+    }
+    desk.stdout("play two own/p.c", 0);
+    desk.stdout("play two own/p.py", 0);
+}
+
+#[test]
+fn on_jutge_a_read_does_not_flush() {
+    // It leaves without the flush that an exit would make.
+    let text = format!("#include <iostream>\n#include <unistd.h>\nint main() {{ int n; std::cout << {SHOTS}; std::cin >> n; _exit(0); }}");
+    assert_eq!(played("", "p.cc", &text)["verdict"], "OK");
+    assert_eq!(played("--judge jutge", "p.cc", &text)["verdict"], "WA");
+}
+
+#[test]
+fn jutge_gives_more_than_six_seconds_of_cpu_time() {
+    let text = format!("#include <time.h>\n{}", in_c("while (clock() < 6.2 * CLOCKS_PER_SEC) {}"));
+    assert_eq!(played("--judge jutge", "p.c", &text)["verdict"], "OK");
 }
 
 #[test]
@@ -69,12 +92,10 @@ fn a_verdict_depends_on_its_set_alone() {
     let desk = Desk::new();
     desk.write("one", "1\n1 1\n1 0 0 0 0\n#\n");
     // A helper waits for input all the while, as the reading thread of a runtime does.
-    desk.write(
-        "player",
-        r"read n; exec 3<&0; cat <&3 > /dev/null & [ $n = 1 ] || sleep 99; sleep 0.8; printf '0 0\nFIN\n'",
-    );
-    let report = desk.json("play --json --time-limit 4 two one -- sh player", 1);
+    desk.write("player", r"read n; exec 3<&0; cat <&3 > /dev/null & [ $n = 1 ] || exec sleep 999; printf '0 0\nFIN\n'");
+    let report = desk.json("play --json --time-limit 2 two one -- sh player", 1);
     assert_eq!(column(&report["sets"], "verdict"), json!(["TLE", "OK"]));
+    assert_eq!(report["sets"][1]["turns"], 1);
 }
 
 #[test]

@@ -18,7 +18,7 @@ fn a_folder_of_sources_is_built_and_one_that_does_not_compile_fails_alone() {
     desk.write("class/wrong.cpp", "#warning first\nint main() {\n  return x;\n}");
     desk.write("class/README.md", "Entries");
     let ranked = &desk.json("tournament --json class/ two", 1)["players"];
-    assert_eq!(column(ranked, "name"), json!(["a.cpp", "b c.c", "d-e.rs", "group/f.py", "random.py", "wrong.cpp"]));
+    assert_eq!(column(ranked, "name"), json!(["a.cpp", "b c.c", "d-e.rs", "group", "random.py", "wrong.cpp"]));
     assert_eq!(column(ranked, "chiqui_points"), json!([4, 4, 4, 4, 0, 0]));
     for (player, cause) in [(4, "SyntaxError"), (5, "wrong.cpp:3:10: error: ")] {
         let set = &ranked[player]["sets"][0];

@@ -6,7 +6,7 @@ mod common;
 use common::{wait_until, Desk, WIN};
 use rustix::process::{kill_process, Pid, Signal};
 use std::process::{Child, Stdio};
-use std::time::Duration;
+use std::time::{Duration, Instant};
 
 /// The state of a process, such as `T` for stopped. `None` if it has ended.
 fn state(pid: &str) -> Option<char> {
@@ -32,15 +32,36 @@ fn the_clock_stops_with_the_referee_and_at_ctrl_z_the_player_does_too() {
     for signal in [Signal::TSTP, Signal::STOP] {
         let desk = Desk::new();
         desk.write("player", format!("{WAIT_FOR_GO}; {WIN}"));
-        let mut referee = start(&desk, "", "play --time-limit 2 two -- sh player");
+        let started = Instant::now();
+        let mut referee = start(&desk, "", "play --time-limit 600 --save-json report two -- sh player");
         send(&referee, signal);
+        wait_until(|| state(&referee.id().to_string()) == Some('T'));
         // A shell that is stopped in the middle of starting a child shows as waiting for the disk.
         wait_until(|| signal == Signal::STOP || matches!(state(&desk.read("pid")), Some('T' | 'D')));
-        std::thread::sleep(Duration::from_millis(2200));
+        std::thread::sleep(Duration::from_secs(1));
         desk.write("go", "");
         send(&referee, Signal::CONT);
         assert!(referee.wait().unwrap().success(), "{signal:?}");
+        // However long the rest took, the pause is not in the player's time.
+        let report: serde_json::Value = serde_json::from_str(&desk.read("report")).unwrap();
+        assert!(report["sets"][0]["seconds"].as_f64().unwrap() < started.elapsed().as_secs_f64() - 0.8, "{report}");
     }
+}
+
+#[test]
+fn waiting_for_a_core_is_not_the_players_time() {
+    let desk = Desk::new();
+    desk.write("p.c", "#include <stdio.h>\n#include <time.h>\nint main(void) { while (clock() < CLOCKS_PER_SEC / 2) {} puts(\"0 0\\nFIN\\n0 2\\nFIN\"); }");
+    assert!(desk.shell("gcc -o jug.x p.c").status().unwrap().success());
+    // Each is in a session of its own, as the player is, since Linux may share a core between sessions.
+    let busy = || desk.shell("exec setsid taskset -c 0 sh -c 'while [ -e p.c ]; do :; done'").spawn().unwrap();
+    let others = [busy(), busy(), busy()];
+    let output = desk.shell("taskset -c 0 \"$0\" play --json --time-limit 600 two jug.x; rm p.c").output().unwrap();
+    others.into_iter().for_each(|mut other| drop(other.wait()));
+    let set = &serde_json::from_slice::<serde_json::Value>(&output.stdout).unwrap()["sets"][0];
+    let share = set["seconds"].as_f64().unwrap() / set["cpu_seconds"].as_f64().unwrap();
+    // By the wall clock it would be 4.
+    assert!((0.5..2.5).contains(&share), "{set}");
 }
 
 #[test]

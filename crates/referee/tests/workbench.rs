@@ -3,7 +3,7 @@
 mod common;
 
 use common::{column, Desk};
-use serde_json::{json, Value};
+use serde_json::json;
 
 #[test]
 fn a_bare_program_plays_the_built_in_sets() {
@@ -29,7 +29,7 @@ fn names_and_output_stay_text() {
     let desk = Desk::new();
     desk.write("=1+1", common::TWO_BOARDS);
     let csv = desk.stdout("tournament --csv =1+1 -- '@a,\"b=builtin:dumb'", 0);
-    assert_eq!(csv.lines().nth(1), Some("1,\"'@a,\"\"b\",100,1,'=1+1,OK,4,1"));
+    assert_eq!(csv.lines().nth(1), Some("1,\"'@a,\"\"b\",100,1,'=1+1,OK,4,1,1,,,,final"));
     desk.write("player", r"printf '\033[2J' >&2; printf '\033[2J\n'");
     let output = desk.referee("tournament two -- '\x1B[2J=sh player'").output().unwrap();
     let shown = String::from_utf8([output.stdout, output.stderr].concat()).unwrap();
@@ -51,23 +51,20 @@ fn compare_says_better_worse_or_cannot_tell() {
 }
 
 #[test]
-fn a_record_of_version_1_opens_and_is_what_play_writes() {
+fn a_record_of_each_released_version_opens_whole() {
     let desk = Desk::new();
-    let stored = include_str!("data/version-1.jsonl");
-    desk.write("player", r"printf '0 0\nFIN\n0 1\nFIN\n'");
-    desk.stdout("play --record new two -- sh player", 1);
-    let without_time = |record: &str| -> Vec<Value> {
-        let mut entries: Vec<Value> = record.lines().map(|line| serde_json::from_str(line).unwrap()).collect();
-        let end = &mut entries.last_mut().unwrap()["end"];
-        end["seconds"].take();
-        // Later releases may add keys.
-        end["fault"].as_object_mut().unwrap().remove("is_last_refused");
-        entries
-    };
-    assert_eq!(without_time(&desk.read("new")), without_time(stored));
-    desk.write("old.jsonl", stored);
-    desk.stdout("replay old.jsonl", 0);
-    assert!(desk.read("old.html").contains("FIN came too early"));
+    for (stored, games) in [
+        (include_str!("data/version-1.jsonl"), 2),
+        (include_str!("data/version-2.jsonl"), 3),
+        (include_str!("data/version-2-refused.jsonl"), 3),
+        (include_str!("data/version-3.jsonl"), 3),
+    ] {
+        desk.write("old.jsonl", stored);
+        desk.stdout("replay old.jsonl", 0);
+        let page = desk.read("old.html");
+        assert_eq!(page.matches("\"shots\":[").count(), games);
+        assert!(page.contains("FIN came too early") && page.contains("\"is_last_refused\":true"));
+    }
 }
 
 #[test]
@@ -77,8 +74,8 @@ fn a_record_cut_in_mid_line_keeps_its_games_and_a_newer_one_is_refused() {
     desk.write("cut", &stored[..stored.len() - 20]);
     desk.stdout("replay cut", 0);
     assert_eq!(desk.read("cut.html").matches("\"shots\":[").count(), 2);
-    desk.write("newer", stored.replace("\"version\":1", "\"version\":3"));
-    let message = "referee: \"newer\": line 1: the record has version 3; this referee reads up to 2\n";
+    desk.write("newer", stored.replace("\"version\":1", "\"version\":4"));
+    let message = "referee: \"newer\": line 1: the record has version 4; this referee reads up to 3\n";
     desk.referee("replay newer").assert().code(2).stderr(message);
 }
 
@@ -94,21 +91,18 @@ fn recording_never_destroys_an_input_or_an_older_record() {
     assert_eq!(desk.shell(script).output().unwrap().status.code(), Some(2));
     assert_eq!(desk.read("record"), "older");
     desk.stdout("play --record record two -- builtin:dumb", 0);
-    assert_eq!(desk.read("record").lines().count(), 5);
+    assert_eq!(desk.read("record").lines().count(), 7);
 }
 
 #[test]
-fn a_record_of_version_2_opens_and_is_what_a_tournament_writes() {
+fn a_tournament_writes_version_3() {
     let desk = Desk::new();
-    let stored = include_str!("data/version-2.jsonl");
+    let stored = include_str!("data/version-3.jsonl");
     desk.stdout("tournament --jobs 1 --record new two -- builtin:dumb 'quitter=echo FIN'", 1);
     let without_time = |record: &str| -> Vec<String> {
         record.lines().map(|line| line.split("\"seconds").next().unwrap().into()).collect()
     };
     assert_eq!(without_time(&desk.read("new")), without_time(stored));
-    desk.write("old.jsonl", stored);
-    desk.stdout("replay old.jsonl", 0);
-    assert_eq!(desk.read("old.html").matches("\"shots\":[").count(), 3);
 }
 
 #[test]
@@ -144,4 +138,19 @@ fn generate_names_the_seed_that_it_drew() {
     let output = desk.referee(command).output().unwrap();
     let seed = String::from_utf8(output.stderr).unwrap().replace("referee: drawn with", "");
     assert_eq!(desk.stdout(&format!("{command} {seed}"), 0).as_bytes(), output.stdout);
+}
+
+#[test]
+fn compare_gives_an_interval_on_the_built_in_sets_and_takes_one_of_them() {
+    let desk = Desk::new();
+    let overall = &desk.json("compare --json builtin:hunt builtin:dumb", 0)["overall"];
+    assert!(overall["finding"] == "better" && overall["interval"][1].as_f64().unwrap() < 0.0, "{overall}");
+    assert_eq!(
+        column(&desk.json("compare --json --set pond builtin:hunt builtin:dumb", 0)["sets"], "name"),
+        json!(["pond"])
+    );
+    assert_eq!(
+        column(&desk.json("tournament --json --set bay builtin:hunt", 0)["players"][0]["sets"], "name"),
+        json!(["bay"])
+    );
 }

@@ -2,7 +2,7 @@
 
 use crate::boards::board::{Board, Fleet};
 use crate::boards::file::BoardSet;
-use crate::boards::generate::{Generator, Placement};
+use crate::boards::generate::{Generator, Placement, SECRET_SEEDS};
 use grid::Shape;
 
 enum Kind {
@@ -70,9 +70,12 @@ pub(crate) fn descriptions() -> impl Iterator<Item = Vec<String>> {
     })
 }
 
+/// A set's own seed has 31 bits, which a player could search for the one that explains its first board. So a secret
+/// seed hands on all 64.
 fn set_seeds(seed: u64) -> impl Iterator<Item = u64> {
+    let bound = if SECRET_SEEDS.contains(&seed) { usize::MAX } else { 1 << 31 };
     let mut seeds = Generator::new(seed, Placement::Sequential);
-    std::iter::repeat_with(move || seeds.below(1 << 31) as u64)
+    std::iter::repeat_with(move || seeds.below(bound) as u64)
 }
 
 fn name_at(index: usize) -> String {
@@ -87,9 +90,9 @@ fn set_at(index: usize, seed: u64, own_seed: u64) -> Result<BoardSet, String> {
     let name = name_at(index);
     let mut generator = Generator::new(own_seed, recipe.placement);
     let boards = (0..recipe.boards).map(|_| draw(&recipe.kind, &mut generator)).collect::<Result<_, _>>()?;
-    let mut arguments = vec!["--set".into(), name.clone().into()];
+    let mut arguments = vec!["--set".into(), name.clone()];
     if seed != 0 {
-        arguments.extend(["--seed".into(), seed.to_string().into()]);
+        arguments.extend(["--seed".into(), seed.to_string()]);
     }
     Ok(BoardSet { name, boards, picked: None, arguments })
 }

@@ -3,26 +3,29 @@
 use crate::boards::board::{Board, Fleet, MAX_BOARDS, MAX_SIDE};
 use grid::{open_input, quoted, Failure, InputError, Shape, Tokens};
 use itertools::Itertools;
-use std::ffi::OsString;
+use serde::{Deserialize, Serialize};
 use std::io::Read;
 use std::ops::RangeInclusive;
 use std::path::Path;
 
 /// The boards that one run of a player gets.
+#[derive(Clone, Default, Serialize, Deserialize)]
 pub(crate) struct BoardSet {
     pub name: String,
+    #[serde(skip)]
     pub boards: Vec<Board>,
     /// Counted from 1, where boards were picked from a larger set.
     pub picked: Option<RangeInclusive<usize>>,
     /// The arguments of `referee play` that name the set.
-    pub arguments: Vec<OsString>,
+    pub arguments: Vec<String>,
 }
 
 impl BoardSet {
     /// The path `-` is standard input.
     pub fn open(path: &Path) -> Result<BoardSet, Failure> {
         let boards = read_boards(open_input(path)?).map_err(|error| Failure::in_file(path, error))?;
-        Ok(BoardSet { name: path.to_string_lossy().into_owned(), boards, picked: None, arguments: vec![path.into()] })
+        let name = path.to_string_lossy().into_owned();
+        Ok(BoardSet { arguments: vec![name.clone()], name, boards, picked: None })
     }
 
     /// Keeps some boards, counted from 1.

@@ -15,6 +15,9 @@ const REJECTION_TRIES: usize = 200;
 const MIXING_MOVES_PER_SHIP: usize = 300;
 const MOST_MIXING_MOVES: usize = 20_000_000;
 
+/// Those of 15 digits: too many to search, and still exact in a spreadsheet and in every reader of JSON.
+pub(crate) const SECRET_SEEDS: std::ops::Range<u64> = 100_000_000_000_000..1_000_000_000_000_000;
+
 /// How ships are drawn.
 #[derive(Clone, Copy, Debug, PartialEq, Eq, clap::ValueEnum)]
 #[non_exhaustive]

@@ -1,10 +1,13 @@
 //! The command line's grammar.
 
+use super::boards::BoardChoice;
 use crate::boards::board::{Fleet, MAX_BOARDS, MAX_SIDE};
 use crate::boards::builtin::MOST_ROUNDS;
+use crate::build::is_source;
+use crate::contest::Rules;
+use crate::executable::is_executable;
 use crate::judge::Judge;
-use crate::players::{is_executable, is_source};
-use crate::run::Confinement;
+use crate::process::cores;
 use crate::{Placement, Style};
 use clap::{value_parser, Args, CommandFactory, Parser, Subcommand};
 use grid::{Failure, Tokens};
@@ -15,10 +18,10 @@ use std::ops::RangeInclusive;
 use std::path::{Path, PathBuf};
 use std::time::Duration;
 
-const JUDGES_TIME_LIMIT: Duration = Duration::from_secs(10);
 const PLAYERS_HELP: &str = "\
 A player is an executable, a source file (.cpp, .cc, .c, .rs, .py, .java), a command in quotes, or builtin:dumb,
-builtin:hunt or builtin:density. NAME= may go in front. `--` is needed only before a command that has options.";
+builtin:hunt or builtin:density. NAME= may go in front. `--` is needed only before a command that has options.
+Such a player is your own, and has your rights. A folder holds entries, which are confined.";
 
 /// Judges Battleship players: verdicts, turns, rankings and replays
 #[derive(Parser)]
@@ -34,12 +37,12 @@ pub(super) enum Command {
     /// Runs one player, and prints its turns for each set
     #[command(after_help = PLAYERS_HELP)]
     Play(Play),
-    /// Ranks players, or a folder of them, as the contest does
+    /// Ranks players, or a class's entries, as the contest does
     #[command(after_help = PLAYERS_HELP)]
     Tournament(Tournament),
     /// Tells whether the first of two players takes fewer turns
     #[command(after_help = PLAYERS_HELP)]
-    Compare(Contest),
+    Compare(Rivals),
     /// Writes the contest as a Kattis problem package
     Export(Export),
     /// Turns a record into a page
@@ -68,8 +71,8 @@ pub(super) enum Command {
     /// The referee starts each player through this
     #[command(hide = true)]
     Supervise {
-        #[command(flatten)]
-        confinement: Confinement,
+        /// Its limits and its sandbox, as JSON
+        orders: String,
         /// The player's command
         #[arg(last = true, required = true)]
         words: Vec<OsString>,
@@ -90,7 +93,7 @@ pub(super) struct Generate {
     /// How many boards to write
     #[arg(long, value_parser = value_parser!(u64).range(0..=MAX_BOARDS))]
     pub boards: u64,
-    /// The same seed gives the same file [default: a random one, which is printed]
+    /// The same seed gives the same file [default: a secret one, which is printed]
     #[arg(long)]
     pub seed: Option<u64>,
     /// How the ships are drawn
@@ -106,9 +109,9 @@ pub(super) struct Export {
     /// Exports only this built-in set
     #[arg(long, value_name = "NAME")]
     pub set: Option<String>,
-    /// Draws other boards for the built-in sets
-    #[arg(long, default_value_t = 0)]
-    pub seed: u64,
+    /// Draws the boards of the built-in sets [default: a secret one, which is printed]
+    #[arg(long)]
+    pub seed: Option<u64>,
     /// A new folder, whose name has only the letters a to z and digits
     #[arg(long, value_name = "FOLDER")]
     pub output: PathBuf,
@@ -123,21 +126,24 @@ pub(super) struct Match {
     /// Builds and limits each player as this judge does
     #[arg(long, value_enum, ignore_case = true)]
     pub judge: Option<Judge>,
-    /// Wall clock for a set
-    #[arg(long, value_name = "SECONDS", default_value = "10", value_parser = seconds)]
-    pub time_limit: Duration,
-    /// Resident memory for all of a player's processes, which its stack may use too [default: the judge's, or no limit]
+    /// Wall clock for a set, less any waiting for a core [default: 10]
+    #[arg(long, value_name = "SECONDS", value_parser = seconds)]
+    pub time_limit: Option<Duration>,
+    /// Resident memory for all of a player's processes, which its stack may use too [default: the judge's, or 1024 for an entry, or no limit]
     #[arg(long, value_name = "MB", value_parser = value_parser!(u64).range(1..=1 << 30))]
     pub memory_limit: Option<u64>,
-    /// Runs each player through this command, such as a sandbox; {dir} stands for a folder of the player's own
+    /// Runs each player through this command, in place of the referee's sandbox; {dir} stands for a folder of the player's own
     #[arg(long, value_name = "COMMAND")]
     pub wrap: Option<String>,
-    /// Draws other boards for the built-in sets
-    #[arg(long, default_value_t = 0)]
-    pub seed: u64,
-    /// Plays the built-in sets this many times, with new boards
-    #[arg(long, default_value_t = 1, value_parser = value_parser!(u64).range(1..=MOST_ROUNDS as u64))]
-    pub rounds: u64,
+    /// Plays only this built-in set
+    #[arg(long, value_name = "NAME", conflicts_with = "rounds")]
+    pub set: Option<String>,
+    /// Draws the boards of the built-in sets [default: 0, or for a class a secret one, which is printed]
+    #[arg(long)]
+    pub seed: Option<u64>,
+    /// Plays the built-in sets this many times, with new boards [default: 1]
+    #[arg(long, value_parser = value_parser!(u64).range(1..=MOST_ROUNDS as u64))]
+    pub rounds: Option<u64>,
     /// Writes each game to this file as it ends, for `replay`
     #[arg(long, value_name = "FILE")]
     pub record: Option<PathBuf>,
@@ -154,15 +160,15 @@ pub(super) struct Match {
 
 #[derive(Args)]
 pub(super) struct Play {
-    /// Plays only this built-in set
-    #[arg(long, value_name = "NAME", conflicts_with = "rounds")]
-    pub set: Option<String>,
     /// Plays only this board of the set, counted from 1, or these boards, as in 3-5
     #[arg(long, value_name = "K", value_parser = board_numbers)]
     pub board: Option<RangeInclusive<usize>>,
     /// Plays one student's file or folder, as `tournament --entries` would
     #[arg(long, value_name = "PATH")]
     pub entry: Option<PathBuf>,
+    /// Takes --entry for a course's download, and plays this student of it
+    #[arg(long, value_name = "NAME", requires = "entry")]
+    pub student: Option<String>,
     /// Shows the dialogue and the player's standard error as they happen
     #[arg(long)]
     pub trace: bool,
@@ -174,21 +180,27 @@ pub(super) struct Play {
 }
 
 #[derive(Args)]
-pub(super) struct Contest {
+pub(super) struct Rivals {
     #[command(flatten)]
     pub settings: Match,
     /// Players to run at once [default: one for each core]
     #[arg(long)]
-    pub jobs: Option<NonZeroUsize>,
+    jobs: Option<NonZeroUsize>,
 }
 
 #[derive(Args)]
 pub(super) struct Tournament {
     #[command(flatten)]
-    pub contest: Contest,
-    /// Each file or folder directly in this folder is one student's player
+    pub rivals: Rivals,
+    /// A folder or zip file with a file or folder for each student, or a download from Moodle or Canvas
     #[arg(long, value_name = "FOLDER")]
     pub entries: Option<PathBuf>,
+    /// Goes on with a recorded tournament: plays only what is new, changed or unfinished, and updates the record
+    #[arg(long, value_name = "RECORD")]
+    pub resume: Option<PathBuf>,
+    /// Writes each student a page with their own games, errors and points
+    #[arg(long, value_name = "FOLDER")]
+    pub feedback: Option<PathBuf>,
     /// Writes a gradebook for a spreadsheet, in which every name stays text
     #[arg(long, value_name = "FILE")]
     pub save_xlsx: Option<PathBuf>,
@@ -198,7 +210,7 @@ pub(super) struct Tournament {
     /// Writes that CSV to a file as well
     #[arg(long, value_name = "FILE")]
     pub save_csv: Option<PathBuf>,
-    /// Writes a scoreboard; with --record, each result opens its replay
+    /// Writes a scoreboard. A class's is fit to hand out; otherwise --record lets each result open its replay
     #[arg(long, value_name = "PAGE.html")]
     pub html: Option<PathBuf>,
 }
@@ -218,6 +230,12 @@ impl Arguments {
     }
 }
 
+impl Rivals {
+    pub fn jobs(&self) -> usize {
+        self.jobs.map_or(cores(), NonZeroUsize::get)
+    }
+}
+
 impl Match {
     /// Without `--`, a word is a board file if it names a file that looks like one.
     pub fn files_and_players(&self, has_entries: bool) -> Result<(Vec<PathBuf>, Vec<OsString>), Failure> {
@@ -232,16 +250,13 @@ impl Match {
         Ok((files.into_iter().map(PathBuf::from).collect(), players))
     }
 
-    /// The options that can decide a verdict, as they are typed.
-    pub fn limit_arguments(&self) -> Vec<OsString> {
-        let time_limit = Some(self.time_limit).filter(|&limit| limit != JUDGES_TIME_LIMIT);
-        let options = [
-            ("--time-limit", time_limit.map(|limit| limit.as_secs_f64().to_string())),
-            ("--memory-limit", self.memory_limit.map(|limit| limit.to_string())),
-            ("--judge", self.judge.map(|judge| judge.rules().name.into())),
-            ("--wrap", self.wrap.clone()),
-        ];
-        options.into_iter().filter_map(|(flag, value)| Some([flag.into(), value?.into()])).flatten().collect()
+    pub fn rules(&self) -> Rules {
+        let time_limit = self.time_limit.map(|limit| limit.as_secs_f64());
+        Rules { time_limit, memory_limit: self.memory_limit, judge: self.judge, wrap: self.wrap.clone() }
+    }
+
+    pub fn boards<'a>(&'a self, files: &'a [PathBuf]) -> BoardChoice<'a> {
+        BoardChoice { files, set: self.set.as_deref(), seed: self.seed, rounds: self.rounds }
     }
 }
 

@@ -1,23 +1,20 @@
 //! The commands that write a file and run no player.
 
 use super::arguments::{Export, Generate};
-use super::games::load_sets;
+use super::boards::{secret_seed, BoardChoice};
 use super::output::tell;
+use super::saving::guard;
 use crate::boards::builtin::{builtin_set, descriptions};
 use crate::record::read_record;
-use crate::report::{headings, replay_page, table};
+use crate::report::page::{is_replay_title, replay_page, MOST_SHOTS};
+use crate::report::{headings, table};
 use crate::{Board, Generator};
 use grid::{open_input, Failure, Shape};
-use std::hash::{BuildHasher, RandomState};
 use std::io::{self, BufWriter, Write};
 use std::path::{Path, PathBuf};
 
 pub(super) fn generate(options: &Generate) -> Result<(), Failure> {
-    let seed = options.seed.unwrap_or_else(|| {
-        let seed = RandomState::new().hash_one(()) % 1_000_000_000;
-        tell(format!("referee: drawn with --seed {seed}\n"));
-        seed
-    });
+    let seed = options.seed.unwrap_or_else(secret_seed);
     let shape = Shape { rows: options.rows as usize, cols: options.cols as usize };
     let mut generator = Generator::new(seed, options.placement);
     write_set(options.boards, (0..options.boards).map(|_| generator.board(shape, options.fleet)))?;
@@ -53,23 +50,22 @@ fn write_set(count: u64, boards: impl Iterator<Item = Result<Board, String>>) ->
 }
 
 pub(super) fn export(Export { files, set, seed, output }: &Export) -> Result<(), Failure> {
-    crate::export::export(&load_sets(files, set.as_deref(), *seed, 1)?, output)?;
+    let (sets, _) = BoardChoice { files, set: set.as_deref(), seed: *seed, rounds: None }.load(secret_seed)?;
+    crate::export::export(&sets, output)?;
     tell(format!("wrote {output:?}\n"));
-    if files.is_empty() && *seed == 0 {
-        tell("referee: anyone can print these sets; for a real contest, give a secret --seed or board files\n");
-    }
     Ok(())
 }
 
 pub(super) fn replay(path: &Path, output: Option<PathBuf>) -> Result<(), Failure> {
-    let record = read_record(open_input(path)?).map_err(|error| Failure::in_file(path, error))?;
+    let record = read_record(open_input(path)?, MOST_SHOTS).map_err(|error| Failure::in_file(path, error))?;
     if let Some(line) = record.cut_line {
         tell(format!("referee: {path:?}: line {line} is cut short, and is left out\n"));
     }
-    if record.sets.iter().all(|set| set.boards.is_empty()) {
+    if record.sets.is_empty() {
         return Err(Failure::in_file(path, "the record holds no game"));
     }
-    let output = output.unwrap_or_else(|| grid::page::path_beside(path, "replay", |_| true));
+    let output = output.unwrap_or_else(|| grid::page::path_beside(path, "replay", is_replay_title));
+    guard(&output)?;
     grid::save(&output, &[path], replay_page(&record).as_bytes())?;
     tell(format!("wrote {output:?}\n"));
     Ok(())

@@ -1,16 +1,14 @@
 //! What a command does while its players run: the progress bar, the record, the trace and the saved input.
 
 use super::output::{print, tell};
-use crate::boards::file::BoardSet;
+use crate::contest::{Contest, Event, Observer, Outcome, RunId};
 use crate::names::inert;
 use crate::record::Recorder;
 use crate::report::{outcome_line, FaultDetails};
-use crate::run::{Event, Observer, Outcome, Player, RunId};
 use grid::Failure;
 use indicatif::{ProgressBar, ProgressFinish, ProgressStyle};
 use itertools::Itertools;
-use std::ffi::OsString;
-use std::ops::RangeInclusive;
+use std::collections::BTreeMap;
 use std::sync::{Mutex, MutexGuard, PoisonError};
 
 /// What `play` can show or keep of its one player.
@@ -30,62 +28,57 @@ pub(super) struct KeptInput {
 }
 
 pub(super) struct Progress<'a> {
-    players: &'a [Player],
-    sets: &'a [BoardSet],
-    /// The options that a repeat needs too.
-    options: Vec<OsString>,
+    contest: &'a Contest,
     detail: Detail,
     bar: ProgressBar,
-    state: Mutex<State>,
+    state: Mutex<Observed>,
 }
 
-struct State {
-    recorder: Option<Recorder>,
-    /// By run: the boards that the bar has counted.
-    counted: Vec<usize>,
-    input: KeptInput,
+pub(super) struct Observed {
+    pub recorder: Recorder,
+    pub input: KeptInput,
+    pub printed: Result<(), Failure>,
+    /// Whether any player started.
+    pub has_games: bool,
+    /// The boards that the bar has counted.
+    counted: BTreeMap<RunId, usize>,
     faults: FaultDetails,
-    printed: Result<(), Failure>,
 }
 
 impl<'a> Progress<'a> {
-    pub fn new(
-        players: &'a [Player],
-        sets: &'a [BoardSet],
-        options: Vec<OsString>,
-        detail: Detail,
-        recorder: Option<Recorder>,
-    ) -> Self {
+    pub fn new(contest: &'a Contest, runs: &[RunId], detail: Detail, recorder: Recorder) -> Self {
         let style =
             ProgressStyle::with_template("{wide_bar} {pos}/{len} boards, {elapsed}").expect("the template is valid");
-        let boards = sets.iter().map(|set| (set.boards.len() * players.len()) as u64).sum();
+        let boards = runs.iter().map(|run| contest.sets[run.set].boards.len() as u64).sum();
         let bar = if detail.traces { ProgressBar::hidden() } else { ProgressBar::new(boards) };
-        let counted = vec![0; players.len() * sets.len()];
-        let (input, faults) = Default::default();
-        let state = Mutex::new(State { recorder, counted, input, faults, printed: Ok(()) });
+        let state = Observed {
+            recorder,
+            input: KeptInput::default(),
+            printed: Ok(()),
+            has_games: false,
+            counted: BTreeMap::new(),
+            faults: FaultDetails::default(),
+        };
         Progress {
-            players,
-            sets,
-            options,
+            contest,
             detail,
             bar: bar.with_style(style).with_finish(ProgressFinish::AndClear),
-            state,
+            state: Mutex::new(state),
         }
     }
 
-    /// Closes the record, and says whether all was written.
-    pub fn finish(self) -> (KeptInput, Result<(), Failure>) {
-        let State { recorder, input, printed, .. } = self.state.into_inner().unwrap_or_else(PoisonError::into_inner);
-        (input, recorder.map_or(Ok(()), Recorder::finish).and(printed))
+    pub fn finish(self) -> Observed {
+        self.state.into_inner().unwrap_or_else(PoisonError::into_inner)
     }
 
-    fn state(&self) -> MutexGuard<'_, State> {
+    fn state(&self) -> MutexGuard<'_, Observed> {
         self.state.lock().unwrap_or_else(PoisonError::into_inner)
     }
 
     fn count_boards(&self, run: RunId, count: impl FnOnce(usize) -> usize) {
-        let counted = &mut self.state().counted[run.set * self.players.len() + run.player];
-        let now = count(*counted).min(self.sets[run.set].boards.len());
+        let mut state = self.state();
+        let counted = state.counted.entry(run).or_default();
+        let now = count(*counted).min(self.contest.sets[run.set].boards.len());
         self.bar.inc((now - std::mem::replace(counted, now)) as u64);
     }
 
@@ -96,20 +89,6 @@ impl<'a> Progress<'a> {
             tell(lines.map(|line| format!("{speaker:>7}: {}\n", inert(line))).join(""));
         }
     }
-
-    /// As it is typed in a shell.
-    fn repeat_command(&self, run: RunId, boards: Option<RangeInclusive<usize>>) -> String {
-        let mut words = vec![std::env::args_os().next().unwrap_or("referee".into()), "play".into()];
-        words.extend(self.sets[run.set].arguments.iter().chain(&self.options).cloned());
-        words.extend(
-            boards
-                .iter()
-                .flat_map(|boards| ["--board".into(), [boards.start(), boards.end()].iter().dedup().join("-").into()]),
-        );
-        words.extend(self.players[run.player].typed.iter().cloned());
-        let words = words.iter().map(|word| word.to_string_lossy()).collect_vec();
-        shlex::try_join(words.iter().map(AsRef::as_ref)).expect("an argument holds no NUL")
-    }
 }
 
 impl Observer for Progress<'_> {
@@ -119,8 +98,8 @@ impl Observer for Progress<'_> {
 
     fn begin(&self, run: RunId) {
         let mut state = self.state();
-        let set = &self.sets[run.set];
-        state.recorder.iter_mut().for_each(|recorder| recorder.begin_set(run, set));
+        let set = &self.contest.sets[run.set];
+        state.recorder.begin_set(run, set);
         if !state.input.has_failed {
             state.input = KeptInput { set: set.name.clone(), ..KeptInput::default() };
         }
@@ -139,31 +118,24 @@ impl Observer for Progress<'_> {
             Event::Stderr(text) => self.trace("stderr", text),
             Event::Game(game) => {
                 self.count_boards(run, |counted| counted + 1);
-                if let Some(recorder) = &mut self.state().recorder {
-                    recorder.game(run, game);
-                }
+                let mut state = self.state();
+                state.has_games = true;
+                state.recorder.game(run, game);
             }
         }
     }
 
-    fn end(&self, run: RunId, outcome: &mut Outcome) {
-        let set = &self.sets[run.set];
-        if let Some(fault) = &outcome.fault {
-            let has_played = outcome.has_started && set.boards.len() > 1;
-            outcome.repeat_board = has_played.then(|| self.repeat_command(run, Some(fault.board..=fault.board)));
-            let has_earlier = has_played && fault.board > set.first_number();
-            outcome.repeat_two_boards =
-                has_earlier.then(|| self.repeat_command(run, Some(fault.board - 1..=fault.board)));
-            outcome.repeat_set = Some(self.repeat_command(run, set.picked.clone()));
-        }
+    fn end(&self, run: RunId, outcome: &Outcome) {
         self.count_boards(run, |_| usize::MAX);
         let state = &mut *self.state();
+        state.has_games |= outcome.has_started();
         state.input.has_failed |= !outcome.passed();
-        state.recorder.iter_mut().for_each(|recorder| recorder.end_set(run, outcome));
+        state.recorder.end_set(run, outcome);
         // A player that cannot be started would fail every set with the same words.
-        let is_news = run.set == 0 || outcome.has_started;
+        let is_news = run.set == 0 || outcome.has_started();
         if self.detail.prints_sets && is_news && state.printed.is_ok() {
-            let text = format!("{}\n{}", outcome_line(outcome), state.faults.lines(outcome));
+            let line = outcome_line(&self.contest.sets[run.set].name, outcome);
+            let text = format!("{line}\n{}", state.faults.lines(self.contest, run, outcome));
             state.printed = self.bar.suspend(|| print(text));
         }
     }

@@ -1,8 +1,11 @@
 //! The one way to name a player: `[NAME=]PROGRAM [ARGUMENTS]`, as several words or as one in quotes.
 
-use super::{executable, source};
+use crate::build::is_source;
+use crate::contest::Contestant;
+use crate::executable;
 use grid::Failure;
 use itertools::Itertools;
+use sha2::{Digest, Sha256};
 use std::ffi::{OsStr, OsString};
 use std::path::{Path, PathBuf};
 
@@ -12,20 +15,26 @@ pub(super) enum Program {
     File(PathBuf),
     /// One that is found on the `PATH`.
     Command(OsString),
-    /// A student's file or folder, which holds one program.
-    Submission(PathBuf),
 }
 
-pub(crate) struct Entry {
-    pub name: String,
-    pub(super) program: Program,
-    pub(super) arguments: Vec<OsString>,
-    pub(super) is_from_folder: bool,
+/// A player of the user's own.
+pub(super) struct Named {
+    name: String,
+    is_name_given: bool,
+    pub program: Program,
+    pub arguments: Vec<OsString>,
 }
 
-impl Entry {
+/// The name and the path, if the words are `[NAME=]FOLDER`.
+pub(super) fn folder_named(words: &[OsString]) -> Option<(Option<String>, PathBuf)> {
+    let [word] = words else { return None };
+    let (name, rest) = split_name(word);
+    Path::new(&rest).is_dir().then(|| (name, rest.into()))
+}
+
+impl Named {
     /// There is at least one word.
-    pub fn parse(words: &[OsString]) -> Result<Entry, Failure> {
+    pub fn parse(words: &[OsString]) -> Result<Named, Failure> {
         let (name, first) = split_name(&words[0]);
         let explained = |failure: Failure| match &name {
             Some(name) => Failure::Usage(format!(
@@ -33,6 +42,7 @@ impl Entry {
             )),
             None => failure,
         };
+        let is_name_given = name.is_some();
         let name = name.clone().unwrap_or_else(|| words.iter().map(|word| word.to_string_lossy()).join(" "));
         let words = match first.to_str() {
             Some(command) if words.len() == 1 && !Path::new(command).exists() => split_command(command)?,
@@ -40,29 +50,41 @@ impl Entry {
         };
         let mut words = words.into_iter();
         let first = words.next().ok_or_else(|| Failure::Usage("a player's command is empty".into()))?;
-        Ok(Entry {
-            name,
-            program: Program::find(first).map_err(explained)?,
-            arguments: words.collect(),
-            is_from_folder: false,
-        })
+        Ok(Named { name, is_name_given, program: Program::find(first).map_err(explained)?, arguments: words.collect() })
     }
 
-    /// A student's file or folder, under its own name.
-    pub fn of_submission(path: &Path) -> Entry {
-        let name = path.file_name().unwrap_or(path.as_os_str()).to_string_lossy().into_owned();
-        Entry { name, program: Program::Submission(path.into()), arguments: Vec::new(), is_from_folder: true }
-    }
-
-    /// The arguments of `referee play` that name the same player.
+    /// Its program and its arguments.
     pub fn typed(&self) -> Vec<OsString> {
         let program = match &self.program {
             Program::Builtin(style) => format!("builtin:{style}").into(),
             Program::File(path) => path.into(),
             Program::Command(name) => name.clone(),
-            Program::Submission(path) => return vec!["--entry".into(), path.into()],
         };
-        [vec!["--".into(), program], self.arguments.clone()].concat()
+        [vec![program], self.arguments.clone()].concat()
+    }
+
+    pub fn contestant(&self) -> Contestant {
+        let words = self.typed();
+        let mut hash = Sha256::new();
+        for word in &words {
+            hash.update([word.as_encoded_bytes(), b"\0"].concat());
+            if Path::new(word).is_file() {
+                let _ = std::fs::read(word).map(|contents| hash.update(contents));
+            }
+        }
+        let without_folders =
+            words.iter().map(|word| Path::new(word).file_name().unwrap_or(word).to_string_lossy()).join(" ");
+        Contestant {
+            name: self.name.clone(),
+            public_name: if self.is_name_given { self.name.clone() } else { without_folders },
+            id: self.name.clone(),
+            typed: ["--".into()]
+                .into_iter()
+                .chain(words.iter().map(|word| word.to_string_lossy().into_owned()))
+                .collect(),
+            fingerprint: hash.finalize().iter().map(|byte| format!("{byte:02x}")).collect(),
+            ..Contestant::default()
+        }
     }
 }
 
@@ -76,15 +98,12 @@ impl Program {
             return Ok(Program::Builtin(style.into()));
         }
         // The official simulator takes `jug.x` for `./jug.x`, so a file here comes before the `PATH`.
-        let is_runnable_here = path.is_file() && (executable::is_executable(path) || source::is_source(path));
+        let is_runnable_here = path.is_file() && (executable::is_executable(path) || is_source(path));
         if !is_runnable_here && executable::is_on_path(&word) {
             return Ok(Program::Command(word));
         }
         match path.metadata() {
-            Ok(file) if file.is_dir() => Err(Failure::in_file(
-                path,
-                "a folder of players is for `referee tournament`; for one student's folder, type --entry before it",
-            )),
+            Ok(file) if file.is_dir() => Err(Failure::in_file(path, "a folder is an entry, and takes no arguments")),
             Ok(_) => Ok(Program::File(word.into())),
             Err(error) => Err(Failure::Usage(format!("cannot run {word:?}: {error}"))),
         }

@@ -1,22 +1,25 @@
 //! Reads a record, and checks it.
 
-use super::{Entry, Header, Run, FORMAT, LATEST_VERSION};
+use super::{Header, Line, FORMAT, LATEST_VERSION};
 use crate::boards::board::{Board, MAX_SIDE};
 use crate::boards::file::add_row;
+use crate::contest::{Contest, Outcome, Results, RunId};
+use crate::game::Score;
 use crate::names::make_distinct;
-use crate::run::{Fault, Verdict};
+use crate::verdict::{Failed, Fault, Verdict};
 use grid::{InputError, Shape, Utf8Reader};
 use std::collections::BTreeMap;
 use std::io::{BufRead, BufReader, Read};
 
 /// The longest game on the largest board takes half of this.
 const LONGEST_LINE: u64 = 32 << 20;
-/// A page holds every shot, so it can take no more than a browser can.
-const MOST_SHOTS: usize = 20_000_000;
 
 pub(crate) struct Record {
     pub players: Vec<String>,
-    pub sets: Vec<RecordedSet>,
+    /// By number, for those that any player began.
+    pub sets: BTreeMap<usize, RecordedSet>,
+    /// From version 3 on, with every board.
+    pub contest: Option<Contest>,
     /// The last line, if the run was cut off in the middle of it.
     pub cut_line: Option<u64>,
 }
@@ -35,8 +38,7 @@ pub(crate) struct RecordedSet {
 pub(crate) struct RecordedRun {
     pub games: Vec<RecordedGame>,
     /// `None` if the run was interrupted.
-    pub verdict: Option<Verdict>,
-    pub fault: Option<Fault>,
+    pub outcome: Option<Outcome>,
 }
 
 pub(crate) struct RecordedGame {
@@ -45,31 +47,55 @@ pub(crate) struct RecordedGame {
     pub is_finished: bool,
 }
 
-pub(crate) fn read_record(input: impl Read) -> Result<Record, InputError> {
+impl Record {
+    /// For a record that knows its contest.
+    pub fn results(&self) -> Option<Results> {
+        let runs = self
+            .sets
+            .iter()
+            .flat_map(|(&set, recorded)| recorded.runs.iter().map(move |(&player, run)| (RunId { set, player }, run)));
+        let outcomes = runs.filter_map(|(id, run)| Some((id, run.outcome.clone()?))).collect();
+        Some(Results { contest: self.contest.clone()?, outcomes })
+    }
+
+    pub fn run(&self, RunId { set, player }: RunId) -> Option<&RecordedRun> {
+        self.sets.get(&set)?.runs.get(&player)
+    }
+}
+
+/// It is refused once it has more than `most_shots`.
+pub(crate) fn read_record(input: impl Read, most_shots: usize) -> Result<Record, InputError> {
     let mut input = BufReader::new(Utf8Reader::from(input));
     let mut text = Vec::new();
     let header = read_line(&mut input, &mut text).and_then(|()| read_header(&text));
-    let players = header.map_err(|cause| InputError { line: 1, cause })?;
-    let mut sets = BTreeMap::new();
+    let (mut record, sizes) = header.map_err(|cause| InputError { line: 1, cause })?;
     let mut shots = 0;
-    let mut cut_line = None;
     for line in 2.. {
         let at_line = |cause: String| InputError { line, cause };
         read_line(&mut input, &mut text).map_err(at_line)?;
         match serde_json::from_slice(&text) {
-            _ if text.is_empty() => break,
+            _ if text.is_empty() => {
+                if record
+                    .contest
+                    .iter()
+                    .any(|contest| !contest.sets.iter().map(|set| set.boards.len()).eq(sizes.iter().copied()))
+                {
+                    let cause = "the record does not hold the boards that its first line counts".into();
+                    return Err(InputError { line: line - 1, cause });
+                }
+                break;
+            }
             _ if text.trim_ascii().is_empty() => {}
-            Ok(entry) => shots += add(entry, players.len(), &mut sets).map_err(at_line)?,
-            Err(error) if error.is_eof() && !text.ends_with(b"\n") => cut_line = Some(line),
+            Ok(entry) => shots += add(entry, &mut record).map_err(at_line)?,
+            Err(error) if error.is_eof() && !text.ends_with(b"\n") => record.cut_line = Some(line),
             Err(error) => return Err(at_line(format!("not an entry of a record, from column {}", error.column()))),
         }
-        if shots > MOST_SHOTS {
-            return Err(at_line(format!("the record is past the limit of {MOST_SHOTS} shots for one page")));
+        if shots > most_shots {
+            return Err(at_line(format!("the record is past the limit of {most_shots} shots for one page")));
         }
     }
-    let mut sets: Vec<RecordedSet> = sets.into_values().collect();
-    make_distinct(sets.iter_mut().map(|set| &mut set.name));
-    Ok(Record { players, sets, cut_line })
+    make_distinct(record.sets.values_mut().map(|set| &mut set.name));
+    Ok(record)
 }
 
 fn read_line(input: &mut impl BufRead, text: &mut Vec<u8>) -> Result<(), String> {
@@ -81,31 +107,37 @@ fn read_line(input: &mut impl BufRead, text: &mut Vec<u8>) -> Result<(), String>
     Ok(())
 }
 
-fn read_header(text: &[u8]) -> Result<Vec<String>, String> {
-    match serde_json::from_slice::<Header>(text).ok().filter(|header| header.format == FORMAT) {
-        Some(Header { version: 1, player, .. }) => Ok(vec![player.unwrap_or_default()]),
-        Some(Header { version: LATEST_VERSION, players, .. }) if players.is_empty() => {
-            Err("the record names no player".into())
+/// With the number of boards in each set.
+fn read_header(text: &[u8]) -> Result<(Record, Vec<usize>), String> {
+    let header = serde_json::from_slice::<Header>(text).ok().filter(|header| header.format == FORMAT);
+    let Header { version, player, players, boards, contest, .. } =
+        header.ok_or("this is not a record as `referee play --record` writes it")?;
+    let (players, contest) = match version {
+        1 => (vec![player.unwrap_or_default()], None),
+        2 => (players, None),
+        LATEST_VERSION => {
+            let contest = contest.filter(|contest| contest.contestants.len() == players.len());
+            (players, Some(contest.ok_or("the record's description of its contest is damaged")?.into_owned()))
         }
-        Some(Header { version: LATEST_VERSION, players, .. }) => Ok(players),
-        Some(Header { version, .. }) => {
-            Err(format!("the record has version {version}; this referee reads up to {LATEST_VERSION}"))
-        }
-        None => Err("this is not a record as `referee play --record` writes it".into()),
+        _ => return Err(format!("the record has version {version}; this referee reads up to {LATEST_VERSION}")),
+    };
+    if players.is_empty() {
+        return Err("the record names no player".into());
     }
+    Ok((Record { players, sets: BTreeMap::new(), contest, cut_line: None }, boards))
 }
 
 /// The boards of an entry's set, and its run. In version 1 that is the last set.
 fn find_run(
-    run: Option<Run>,
+    run: Option<RunId>,
     sets: &mut BTreeMap<usize, RecordedSet>,
 ) -> Result<(&mut Vec<Board>, &mut RecordedRun), String> {
     let (set, player) = match run {
-        Some(Run { set, player }) => (sets.get_mut(&set), player),
+        Some(RunId { set, player }) => (sets.get_mut(&set), player),
         None => (sets.values_mut().next_back(), 0),
     };
     let found = set.and_then(|set| Some((&mut set.boards, set.runs.get_mut(&player)?)));
-    found.filter(|(_, run)| run.verdict.is_none()).ok_or_else(|| "this entry is outside any set".into())
+    found.filter(|(_, run)| run.outcome.is_none()).ok_or_else(|| "this entry is outside any set".into())
 }
 
 /// The first releases did not record whether the last line was refused, but worded the cause so.
@@ -114,13 +146,27 @@ fn migrated(fault: Fault) -> Fault {
     Fault { is_last_refused: fault.is_last_refused.or(Some(by_wording)), ..fault }
 }
 
+/// A finished game has damaged every cell of every ship once.
+fn score(game: &RecordedGame, board: &Board) -> Score {
+    let hits: usize = board.ships().map(|ship| ship.size).sum();
+    Score { turns: game.turns, misses: game.turns.saturating_sub(hits as u64) }
+}
+
 /// Returns the number of shots added.
-fn add(entry: Entry, players: usize, sets: &mut BTreeMap<usize, RecordedSet>) -> Result<usize, String> {
-    match entry {
-        Entry::Set { run, name, boards: size, first_board } => {
-            let Run { set, player } = run.unwrap_or(Run { set: sets.len(), player: 0 });
-            if player >= players {
+fn add(line: Line, Record { players, sets, contest, .. }: &mut Record) -> Result<usize, String> {
+    match line {
+        Line::Board { set, rows } => {
+            let set = contest.as_mut().and_then(|contest| contest.sets.get_mut(set));
+            set.ok_or("this board belongs to no set")?.boards.push(read_picture(&rows)?);
+        }
+        Line::Partial { .. } => {}
+        Line::Set { run, name, boards: size, first_board } => {
+            let RunId { set, player } = run.unwrap_or(RunId { set: sets.len(), player: 0 });
+            if player >= players.len() {
                 return Err(format!("the record has no player {player}"));
+            }
+            if contest.as_ref().is_some_and(|contest| set >= contest.sets.len()) {
+                return Err(format!("the record has no set {set}"));
             }
             let first_board = first_board.unwrap_or(1);
             let set = sets.entry(set).or_insert_with(|| RecordedSet {
@@ -132,12 +178,17 @@ fn add(entry: Entry, players: usize, sets: &mut BTreeMap<usize, RecordedSet>) ->
             });
             set.runs.insert(player, RecordedRun::default());
         }
-        Entry::End { run, verdict, fault, .. } => {
-            let (_, run) = find_run(run, sets)?;
-            run.verdict = Some(verdict);
-            run.fault = fault.map(migrated);
+        Line::End { run, verdict, cost, has_started, miss_causes, fault } => {
+            let (boards, run) = find_run(run, sets)?;
+            if (verdict == Verdict::Ok) != fault.is_none() {
+                return Err(format!("the verdict {verdict} does not go with its fault"));
+            }
+            let finished = run.games.iter().zip(boards).filter(|(game, _)| game.is_finished);
+            let boards = finished.map(|(game, board)| score(game, board)).collect();
+            let failed = fault.map(|fault| Failed { verdict, fault: Box::new(migrated(*fault)) });
+            run.outcome = Some(Outcome { boards, miss_causes, cost: has_started.then_some(cost), failed });
         }
-        Entry::Game { run, board, shots, turns, finished } => {
+        Line::Game { run, board, shots, turns, finished } => {
             let board = read_picture(&board)?;
             let count = shots.len();
             if let Some(shot) = shots.iter().find(|&&shot| shot as usize >= board.shape().area()) {

@@ -1,73 +1,82 @@
 //! Writes a record as the games end.
 
-use super::{Entry, Header, Run, FORMAT, LATEST_VERSION};
+use super::{Header, Line, RecordedRun, FORMAT, LATEST_VERSION};
 use crate::boards::file::BoardSet;
-use crate::run::{Outcome, Played, RunId};
-use grid::{Draft, Failure};
+use crate::contest::{Contest, Outcome, RunId};
+use crate::protocol::Played;
 use serde::Serialize;
+use std::borrow::Cow;
+use std::fs::File;
 use std::io::{self, Write};
-use std::path::Path;
 
 /// A failed write does not stop the games. `finish` reports it.
 pub(crate) struct Recorder {
-    draft: Draft,
-    written: io::Result<()>,
-    names_runs: bool,
-    has_results: bool,
+    /// Each gets every line, until a write to it fails.
+    files: Vec<(File, io::Result<()>)>,
 }
 
 impl Recorder {
-    pub fn create(output: &Path, players: &[String]) -> Result<Recorder, Failure> {
-        let mut draft = Draft::create(output, &[])?;
-        // With no older file to protect, the record has its name from the start.
-        let written = if output.exists() { Ok(()) } else { draft.commit() };
-        let mut recorder = Recorder { draft, written, names_runs: players.len() > 1, has_results: false };
-        recorder.write(&match players {
-            [only] => Header { format: FORMAT.into(), version: 1, player: Some(only.clone()), players: Vec::new() },
-            _ => Header { format: FORMAT.into(), version: LATEST_VERSION, player: None, players: players.into() },
+    /// Without files it does nothing.
+    pub fn new(files: Vec<File>, contest: &Contest) -> Recorder {
+        let mut recorder = Recorder { files: files.into_iter().map(|file| (file, Ok(()))).collect() };
+        recorder.write(|| Header {
+            format: FORMAT.into(),
+            version: LATEST_VERSION,
+            player: None,
+            players: contest.contestants.iter().map(|contestant| contestant.name.clone()).collect(),
+            boards: contest.sets.iter().map(|set| set.boards.len()).collect(),
+            contest: Some(Cow::Borrowed(contest)),
         });
-        Ok(recorder)
+        for (set, BoardSet { boards, .. }) in contest.sets.iter().enumerate() {
+            boards.iter().for_each(|board| recorder.write(|| Line::Board { set, rows: board.picture() }));
+        }
+        recorder
     }
 
     pub fn begin_set(&mut self, run: RunId, set: &BoardSet) {
-        let name = set.name.clone();
-        let boards = set.boards.len();
-        self.write(&Entry::Set {
-            run: self.name(run),
-            name,
-            boards,
-            first_board: set.picked.as_ref().map(|_| set.first_number()),
-        });
+        let first_board = set.picked.as_ref().map(|_| set.first_number());
+        self.write(|| Line::Set { run: Some(run), name: set.name.clone(), boards: set.boards.len(), first_board });
     }
 
     pub fn game(&mut self, run: RunId, Played { board, shots, turns, finished }: Played) {
-        self.write(&Entry::Game { run: self.name(run), board: board.picture(), shots: shots.into(), turns, finished });
-        self.has_results |= self.written.is_ok();
+        self.write(|| Line::Game { run: Some(run), board: board.picture(), shots: shots.into(), turns, finished });
     }
 
     pub fn end_set(&mut self, run: RunId, outcome: &Outcome) {
-        let Outcome { verdict, seconds, fault, .. } = outcome;
-        self.write(&Entry::End { run: self.name(run), verdict: *verdict, seconds: *seconds, fault: fault.clone() });
-        // A player that never started must not cost an older record.
-        self.has_results |= self.written.is_ok() && outcome.has_started;
+        self.write(|| Line::End {
+            run: Some(run),
+            verdict: outcome.verdict(),
+            cost: outcome.cost.unwrap_or_default(),
+            has_started: outcome.has_started(),
+            miss_causes: outcome.miss_causes,
+            fault: outcome.failed.clone().map(|failed| failed.fault),
+        });
     }
 
-    fn name(&self, RunId { set, player }: RunId) -> Option<Run> {
-        self.names_runs.then_some(Run { set, player })
-    }
-
-    pub fn finish(mut self) -> Result<(), Failure> {
-        if !self.has_results {
-            self.draft.discard();
+    /// Takes over a run from an earlier record.
+    pub fn copy(&mut self, run: RunId, set: &BoardSet, recorded: &RecordedRun) {
+        self.begin_set(run, set);
+        for (game, board) in recorded.games.iter().zip(&set.boards) {
+            self.game(run, Played { board, shots: &game.shots, turns: game.turns, finished: game.is_finished });
         }
-        let finished = self.written.and_then(|()| if self.has_results { self.draft.commit() } else { Ok(()) });
-        finished.map_err(|error| Failure::in_file(self.draft.path(), format_args!("the record is incomplete: {error}")))
+        recorded.outcome.iter().for_each(|outcome| self.end_set(run, outcome));
     }
 
-    fn write(&mut self, entry: &impl Serialize) {
-        if self.written.is_ok() {
-            let line = serde_json::to_string(entry).map_err(io::Error::from);
-            self.written = line.and_then(|line| self.draft.write_all((line + "\n").as_bytes()));
+    /// Says of each file whether all was written.
+    pub fn finish(mut self, missing_sets: &[&str]) -> Vec<io::Result<()>> {
+        if !missing_sets.is_empty() {
+            self.write(|| Line::Partial { missing_sets: missing_sets.iter().map(|name| name.to_string()).collect() });
+        }
+        self.files.into_iter().map(|(_, written)| written).collect()
+    }
+
+    fn write<T: Serialize>(&mut self, line: impl FnOnce() -> T) {
+        if self.files.is_empty() {
+            return;
+        }
+        let line = serde_json::to_string(&line()).expect("the keys are strings") + "\n";
+        for (file, written) in self.files.iter_mut().filter(|(_, written)| written.is_ok()) {
+            *written = file.write_all(line.as_bytes());
         }
     }
 }

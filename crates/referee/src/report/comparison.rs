@@ -1,11 +1,11 @@
 //! Two players side by side.
 
 use super::{counted, headings, set_label, table};
-use crate::boards::file::BoardSet;
+use crate::contest::{Outcome, Results, RunId};
 use crate::names::inert;
-use crate::run::{Outcome, Results, Verdict};
 use crate::stats::comparison::{estimate, Difference, Finding};
 use crate::stats::repeats::find_repeats;
+use crate::verdict::Verdict;
 use itertools::{izip, Itertools};
 use serde::Serialize;
 use statrs::statistics::Statistics;
@@ -14,14 +14,17 @@ use std::collections::BTreeMap;
 /// A difference of less than this share of the turns matters to no contest.
 const PRACTICAL_SHARE: f64 = 0.005;
 
+type Pair<'a> = [&'a Outcome; 2];
+
 #[derive(Serialize)]
 pub(crate) struct Comparison<'a> {
-    players: &'a [String],
+    players: Vec<&'a str>,
     sets: Vec<SetComparison<'a>>,
     /// Over the sets that both passed.
     overall: Option<Difference>,
     #[serde(skip)]
     mean_turns: f64,
+    seed: Option<u64>,
     interrupted: bool,
 }
 
@@ -38,22 +41,26 @@ struct SetComparison<'a> {
 
 impl<'a> Comparison<'a> {
     /// The results are of two players.
-    pub fn new(results: &'a Results, sets: &[BoardSet]) -> Comparison<'a> {
-        let set_of = |pair: &Vec<Outcome>| sets.iter().find(|set| set.name == pair[0].name);
-        let played = results.outcomes.iter().filter_map(set_of).collect_vec();
+    pub fn new(results: &'a Results) -> Comparison<'a> {
+        let finished = results.finished_sets();
+        let played = finished.iter().map(|&set| &results.contest.sets[set]).collect_vec();
+        let pairs: Vec<Pair> =
+            finished.iter().map(|&set| [0, 1].map(|player| &results.outcomes[&RunId { set, player }])).collect();
         let repeats = find_repeats(&played);
-        let paired = |(pair, repeats): (&Vec<Outcome>, &Vec<bool>)| {
-            let boards = izip!(&pair[0].boards, &pair[1].boards, repeats).filter(|_| pair.iter().all(Outcome::passed));
+        let paired = |(pair, repeats): (&Pair, &Vec<bool>)| {
+            let boards = izip!(&pair[0].boards, &pair[1].boards, repeats)
+                .filter(|_| pair.iter().all(|outcome| outcome.passed()));
             boards.filter(|board| !board.2).map(|(first, second, _)| first.turns as f64 - second.turns as f64).collect()
         };
-        let differences: Vec<Vec<f64>> = results.outcomes.iter().zip(&repeats).map(paired).collect();
-        let sets = izip!(&results.outcomes, &differences, &repeats).map(|(pair, differences, repeats)| SetComparison {
-            name: &pair[0].name,
-            verdicts: [pair[0].verdict, pair[1].verdict],
-            repeated_boards: repeats.iter().filter(|&&is_repeat| is_repeat).count(),
-            difference: estimate([&differences[..]]),
-            mean_turns: mean_turns([pair]),
-        });
+        let differences: Vec<Vec<f64>> = pairs.iter().zip(&repeats).map(paired).collect();
+        let sets =
+            izip!(&played, &pairs, &differences, &repeats).map(|(set, pair, differences, repeats)| SetComparison {
+                name: &set.name,
+                verdicts: pair.map(Outcome::verdict),
+                repeated_boards: repeats.iter().filter(|&&is_repeat| is_repeat).count(),
+                difference: estimate([&differences[..]]),
+                mean_turns: mean_turns([pair]),
+            });
         // The rounds of a built-in set are draws of one kind, so together they show its spread.
         let mut by_kind = BTreeMap::<&str, Vec<f64>>::new();
         for (set, differences) in played.iter().zip(&differences) {
@@ -61,10 +68,11 @@ impl<'a> Comparison<'a> {
         }
         let overall = estimate(by_kind.values().map(Vec::as_slice));
         Comparison {
-            players: &results.players,
+            players: results.contest.contestants.iter().map(|player| player.name.as_str()).collect(),
+            seed: results.contest.seed,
             sets: sets.collect(),
             overall,
-            mean_turns: mean_turns(&results.outcomes),
+            mean_turns: mean_turns(&pairs),
             interrupted: results.is_interrupted(),
         }
     }
@@ -101,8 +109,8 @@ impl<'a> Comparison<'a> {
 }
 
 /// On a board of the sets that both passed.
-fn mean_turns<'a>(pairs: impl IntoIterator<Item = &'a Vec<Outcome>>) -> f64 {
-    let passed = pairs.into_iter().filter(|pair| pair.iter().all(Outcome::passed));
+fn mean_turns<'a>(pairs: impl IntoIterator<Item = &'a Pair<'a>>) -> f64 {
+    let passed = pairs.into_iter().filter(|pair| pair.iter().all(|outcome| outcome.passed()));
     passed.flatten().flat_map(|outcome| &outcome.boards).map(|board| board.turns as f64).mean()
 }
 

@@ -1,5 +1,7 @@
 //! A tournament's standings for a spreadsheet.
 
+use super::passed_over_text;
+use crate::contest::Results;
 use crate::names::inert;
 use crate::stats::ranking::Standing;
 use regex::Regex;
@@ -15,24 +17,40 @@ static VALUE: LazyLock<Regex> = LazyLock::new(|| {
     Regex::new(&format!(r"(?i)^\s*({truth}|[\W&&[^/]]*\d(\W|\d|[et]|[ap]m)*)\s*$")).expect("the pattern is valid")
 });
 
-/// A row for each player and set.
-pub(crate) fn standings_csv(standings: &[Standing]) -> Vec<u8> {
+const HEADINGS: [&str; 13] = [
+    "place",
+    "player",
+    "points",
+    "chiqui_points",
+    "set",
+    "verdict",
+    "turns",
+    "set_chiqui_points",
+    "sets_passed",
+    "program",
+    "passed_over",
+    "seed",
+    "status",
+];
+
+/// A row for each player and set. That of a set which was not finished has no verdict.
+pub(crate) fn standings_csv(results: &Results, standings: &[Standing]) -> Vec<u8> {
     let mut writer = ::csv::Writer::from_writer(Vec::new());
-    let head = ["place", "player", "points", "chiqui_points", "set", "verdict", "turns", "set_chiqui_points"];
-    writer.write_record(head).expect("memory takes any row");
-    for Standing { place, name, points, chiqui_points, sets } in standings {
-        for set in sets {
-            let row = (
-                place,
-                as_text(name),
-                points,
-                chiqui_points,
-                as_text(set.name),
-                set.verdict,
-                set.turns,
-                set.chiqui_points,
-            );
-            writer.serialize(row).expect("memory takes any row");
+    writer.write_record(HEADINGS).expect("memory takes any row");
+    let missing_sets = results.missing_sets();
+    let status = if missing_sets.is_empty() { "final" } else { "partial" };
+    for standing in standings {
+        let Standing { contestant, place, points, chiqui_points, .. } = standing;
+        let rank = (place, as_text(&contestant.name), points, chiqui_points);
+        let program = contestant.program.as_deref().map(as_text);
+        let notes =
+            (standing.sets_passed(), program, as_text(&passed_over_text(contestant)), results.contest.seed, status);
+        let played = standing
+            .sets
+            .iter()
+            .map(|set| (as_text(set.name), Some(set.outcome.verdict()), set.turns(), Some(set.chiqui_points)));
+        for set in played.chain(missing_sets.iter().map(|name| (as_text(name), None, None, None))) {
+            writer.serialize((&rank, set, &notes)).expect("memory takes any row");
         }
     }
     writer.into_inner().expect("memory takes any row")

@@ -1,150 +1,197 @@
-//! Turns a record, or a tournament's standings, into a page. The games are judged again here, so the page's script
-//! needs no rules.
+//! The pages, each with what its readers may see.
+//!
+//! A template gets only what is put into a `Page` here, so this file alone decides what a hand-out holds.
 
-use crate::boards::board::Board;
-use crate::game::Reply;
-use crate::misses::AnalysedGame;
-use crate::names::inert;
-use crate::record::{Record, RecordedGame, RecordedRun, RecordedSet};
-use crate::run::{Fault, Score, Verdict};
-use crate::stats::ranking::Standing;
-use fxhash::FxHashMap;
+use super::counted;
+use super::games::page_data;
+use crate::contest::{Contest, PassedOver, Results};
+use crate::names::{inert, make_distinct};
+use crate::record::Record;
+use crate::stats::ranking::{rank, SetPoints, Standing};
+use crate::verdict::{Fault, Verdict};
 use itertools::Itertools;
-use minijinja::{context, Environment};
+use minijinja::{context, Environment, Value};
 use serde::Serialize;
-use std::collections::BTreeMap;
+use std::path::Path;
 
-#[derive(Serialize)]
-struct ShownBoard {
-    rows: usize,
-    cols: usize,
-    /// The cells of each.
-    ships: Vec<Vec<usize>>,
+/// A page holds every shot, so it can take no more than a browser can.
+pub(crate) const MOST_SHOTS: usize = 20_000_000;
+const TITLE: &str = "Battleship: ";
+const FEEDBACK_TITLE: &str = "Battleship feedback: ";
+
+#[derive(Default, Serialize)]
+struct Page<'a> {
+    title: String,
+    standings: Vec<Row<'a>>,
+    missing_sets: Vec<String>,
+    seed: Option<u64>,
+    /// How one student's points came about.
+    reckoning: Option<String>,
+    /// The games.
+    data: Option<String>,
 }
 
 #[derive(Serialize)]
-struct ShownGame {
-    /// Each is 32 times its cell, plus 4 times the cause of its miss, plus its reply.
-    shots: Vec<usize>,
-    /// For each ship, the turn that sank it.
-    sunk: Vec<Option<usize>>,
-    finished: bool,
-    turns: u64,
-    misses: u64,
-    /// By the number of the cause. The first counts the misses among shots that the record did not keep.
-    causes: [u64; 5],
+struct Row<'a> {
+    name: &'a str,
+    place: usize,
+    points: usize,
+    sets_passed: usize,
+    chiqui_points: usize,
+    sets: Vec<SetCell<'a>>,
+    program: Option<&'a str>,
+    passed_over: &'a [PassedOver],
 }
 
 #[derive(Serialize)]
-struct ShownRun<'a> {
-    games: Vec<ShownGame>,
-    verdict: Option<Verdict>,
-    fault: &'a Option<Fault>,
-    total: Score,
-}
-
-#[derive(Serialize)]
-#[serde(rename_all = "camelCase")]
-struct ShownSet<'a> {
+struct SetCell<'a> {
     name: String,
-    size: usize,
-    first_board: usize,
-    boards: Vec<ShownBoard>,
-    /// By player, for those that began the set.
-    runs: BTreeMap<usize, ShownRun<'a>>,
+    verdict: Verdict,
+    turns: Option<u64>,
+    chiqui_points: usize,
+    has_started: bool,
+    fault: Option<&'a Fault>,
+    /// Of its games within the page.
+    address: Option<String>,
 }
 
-fn shown_board(board: &Board) -> ShownBoard {
-    let shape = board.shape();
-    let ships = board.ships().map(|ship| ship.cells().map(|cell| shape.index(cell)).collect()).collect();
-    ShownBoard { rows: shape.rows, cols: shape.cols, ships }
+pub(crate) fn is_replay_title(title: &str) -> bool {
+    title.starts_with(TITLE) && !title.ends_with("scoreboard")
 }
 
-fn shown_game(RecordedGame { shots, turns, is_finished }: &RecordedGame, board: &Board) -> ShownGame {
-    let ships = board.ships().enumerate();
-    let owners: FxHashMap<_, _> = ships.flat_map(|(which, ship)| ship.cells().map(move |cell| (cell, which))).collect();
-    let mut game = AnalysedGame::new(board);
-    let mut shown = ShownGame {
-        shots: Vec::new(),
-        sunk: vec![None; board.ships().len()],
-        finished: *is_finished,
-        turns: *turns,
-        misses: 0,
-        causes: [0; 5],
+pub(crate) fn is_feedback_title(title: &str) -> bool {
+    title.starts_with(FEEDBACK_TITLE)
+}
+
+/// Places, points, verdicts and turns: what the whole class may see.
+fn public_row<'a>(standing: &'a Standing, set_names: &[String]) -> Row<'a> {
+    let cell = |set: &SetPoints| SetCell {
+        name: set_names[set.run.set].clone(),
+        verdict: set.outcome.verdict(),
+        turns: set.turns(),
+        chiqui_points: set.chiqui_points,
+        has_started: set.outcome.has_started(),
+        fault: None,
+        address: None,
     };
-    for (turn, &index) in (1..).zip(shots) {
-        let cell = board.shape().cell(index as usize);
-        let (reply, cause) = game.shoot(cell);
-        if reply == Reply::Sunk {
-            shown.sunk[owners[&cell]].get_or_insert(turn);
-        }
-        cause.inspect(|&cause| shown.causes[cause as usize] += 1);
-        shown.shots.push(32 * index as usize + 4 * cause.map_or(0, |cause| cause as usize) + reply as usize);
+    Row {
+        name: &standing.contestant.public_name,
+        place: standing.place,
+        points: standing.points,
+        sets_passed: standing.sets_passed(),
+        chiqui_points: standing.chiqui_points,
+        sets: standing.sets.iter().map(cell).collect(),
+        program: None,
+        passed_over: &[],
     }
-    // A finished game has damaged every ship cell, whether the record kept those shots or not.
-    let kept_hits = shots.len() as u64 - game.game().misses();
-    shown.misses = turns.saturating_sub(if *is_finished { owners.len() as u64 } else { kept_hits });
-    shown.causes[0] = shown.misses.saturating_sub(game.game().misses());
-    shown
 }
 
-fn shown_set(set: &RecordedSet) -> ShownSet<'_> {
-    let shown_runs = set.runs.iter().map(|(&player, RecordedRun { games, verdict, fault })| {
-        let games = games.iter().zip(&set.boards).map(|(game, board)| shown_game(game, board)).collect_vec();
-        let finished = games.iter().filter(|game| game.finished);
-        let total = Score::total(finished.map(|game| Score { turns: game.turns, misses: game.misses }));
-        (player, ShownRun { games, verdict: *verdict, fault, total })
+/// Also its files, its faults and the way to its games, which are shown with those of `players`.
+fn private_row<'a>(
+    standing: &'a Standing,
+    set_names: &[String],
+    record: Option<&Record>,
+    players: &[usize],
+) -> Row<'a> {
+    let contestant = standing.contestant;
+    let mut row = public_row(standing, set_names);
+    let players = players.iter().map(|player| player + 1).join(",");
+    for (cell, set) in row.sets.iter_mut().zip(&standing.sets) {
+        let place = record.and_then(|record| record.sets.keys().position(|&number| number == set.run.set));
+        cell.fault = set.outcome.fault();
+        cell.address = place.map(|place| format!("#set={}&players={players}", place + 1));
+    }
+    Row { name: &contestant.name, program: contestant.program.as_deref(), passed_over: &contestant.passed_over, ..row }
+}
+
+/// A board file goes by its name alone.
+fn public_set_names(contest: &Contest) -> Vec<String> {
+    let name = |path: &Path| path.file_name().unwrap_or(path.as_os_str()).to_string_lossy().into_owned();
+    let mut names = contest.sets.iter().map(|set| name(set.name.as_ref())).collect_vec();
+    make_distinct(&mut names);
+    names
+}
+
+/// Its title ends in `kind`.
+fn page_of<'a>(results: &Results, set_names: &[String], kind: &str) -> Page<'a> {
+    let finished = results.finished_sets();
+    let missing = (0..set_names.len()).filter(|set| !finished.contains(set));
+    let title = format!("{TITLE}{}{kind}", if results.is_interrupted() { "partial " } else { "" });
+    Page { title, missing_sets: missing.map(|set| set_names[set].clone()).collect(), ..Page::default() }
+}
+
+fn whole_view(results: &Results, standings: &[Standing], record: Option<&Record>, kind: &str) -> String {
+    let set_names = results.contest.sets.iter().map(|set| set.name.clone()).collect_vec();
+    let rows = standings.iter().map(|standing| {
+        let rival = standings.iter().map(|other| other.player).find(|&other| other != standing.player);
+        private_row(standing, &set_names, record, &[standing.player].into_iter().chain(rival).collect_vec())
     });
-    let boards = set.boards.iter().map(shown_board).collect();
-    ShownSet {
-        name: inert(&set.name),
-        size: set.size,
-        first_board: set.first_board,
-        boards,
-        runs: shown_runs.collect(),
-    }
+    render(Page {
+        standings: rows.collect(),
+        seed: results.contest.seed,
+        data: record.filter(|record| !record.sets.is_empty()).map(|record| page_data(record, None, &[])),
+        ..page_of(results, &set_names, kind)
+    })
 }
 
-/// One self-contained HTML page.
+/// All that the record holds, with the standings of a tournament in front.
 pub(crate) fn replay_page(record: &Record) -> String {
-    render(Some(record), &[], &[])
-}
-
-/// The same, with the standings in front. Without a record it holds those alone.
-pub(crate) fn scoreboard_page(standings: &[Standing], missing_sets: &[&str], record: Option<&Record>) -> String {
-    render(record, standings, missing_sets)
-}
-
-/// By set and player: the address of those games, beside the best other player's.
-fn replay_addresses(record: &Record, standings: &[Standing]) -> FxHashMap<(String, String), String> {
-    let number =
-        |standing: &Standing| record.players.iter().position(|name| name == standing.name).map(|index| index + 1);
-    let mut addresses = FxHashMap::default();
-    for (set_number, set) in (1..).zip(&record.sets) {
-        for standing in standings {
-            let rival = standings.iter().find(|other| other.name != standing.name);
-            let players = [standing].into_iter().chain(rival).filter_map(number).join(",");
-            addresses.insert((set.name.clone(), standing.name.into()), format!("#set={set_number}&players={players}"));
+    let players = record.players.join(", ");
+    match record.results() {
+        Some(results) if results.contest.is_ranked => {
+            whole_view(&results, &rank(&results), Some(record), "replay of a tournament")
         }
+        Some(results) => whole_view(&results, &[], Some(record), &format!("replay of {players}")),
+        None => render(Page {
+            title: format!("{TITLE}replay of {players}"),
+            data: Some(page_data(record, None, &[])),
+            ..Page::default()
+        }),
     }
-    addresses
 }
 
-fn render(record: Option<&Record>, standings: &[Standing], missing_sets: &[&str]) -> String {
-    #[derive(Serialize)]
-    struct Data<'a> {
-        players: Vec<String>,
-        sets: Vec<ShownSet<'a>>,
+/// Of the user's own players.
+pub(crate) fn scoreboard_page(results: &Results, standings: &[Standing], record: Option<&Record>) -> String {
+    whole_view(results, standings, record, "scoreboard")
+}
+
+/// For the whole class.
+pub(crate) fn public_page(results: &Results, standings: &[Standing]) -> String {
+    let set_names = public_set_names(&results.contest);
+    let standings = standings.iter().map(|standing| public_row(standing, &set_names)).collect();
+    render(Page { standings, ..page_of(results, &set_names, "scoreboard") })
+}
+
+/// For one student, of the `received` who handed in a program.
+pub(crate) fn feedback_page(results: &Results, standing: &Standing, received: usize, record: &Record) -> String {
+    let set_names = public_set_names(&results.contest);
+    render(Page {
+        title: format!(
+            "{FEEDBACK_TITLE}{}{}",
+            standing.contestant.name,
+            if results.is_interrupted() { " (partial)" } else { "" }
+        ),
+        standings: vec![private_row(standing, &set_names, Some(record), &[0])],
+        reckoning: (!standing.sets.is_empty()).then(|| reckoning(standing, received)),
+        data: (!record.sets.is_empty()).then(|| page_data(record, Some(standing.player), &set_names)),
+        ..page_of(results, &set_names, "")
+    })
+}
+
+fn reckoning(standing: &Standing, received: usize) -> String {
+    let Standing { place, points, chiqui_points, sets, .. } = standing;
+    if !standing.is_received() {
+        return "Your entry holds no program, so it is not ranked and gets 0 points.".into();
     }
-    let data = record.filter(|record| !record.sets.is_empty()).map(|record| {
-        let data = Data {
-            players: record.players.iter().map(|name| inert(name)).collect(),
-            sets: record.sets.iter().map(shown_set).collect(),
-        };
-        // Only `<` could end the script element that holds the data, and JSON has it inside strings alone.
-        serde_json::to_string(&data).expect("the keys are strings").replace('<', "\\u003c")
-    });
-    let players = record.map_or(&[][..], |record| &record.players);
+    let passed = format!("You passed {} of {}", standing.sets_passed(), counted(sets.len(), "set", "sets"));
+    let terms = sets.iter().map(|set| set.chiqui_points).join(" + ");
+    let sum = if sets.len() > 1 { format!("{terms} = {chiqui_points}") } else { terms };
+    let ahead = format!("Of the {} received, {} had more", counted(received, "program", "programs"), place - 1);
+    let formula = format!("100 × ({received} − {place} + 1) / {received}");
+    format!("{passed}, and a failed set gives nothing. Your chiqui-points are {sum}. {ahead}, so your place is {place}. That place gets {formula} points, rounded up: {points}.")
+}
+
+fn render(page: Page) -> String {
     let style = [grid::page::STYLE, include_str!("../../page/replay.css")].concat();
     let script = grid::page::join_scripts(&[
         include_str!("../../page/board.js"),
@@ -156,15 +203,12 @@ fn render(record: Option<&Record>, standings: &[Standing], missing_sets: &[&str]
     environment.add_filter("inert", |text: &str| inert(text));
     // A browser breaks a line at a space, but not at the marks that join the words of a file's name.
     environment.add_filter("words", |text: &str| text.split_inclusive(['_', '/', '.']).map(String::from).collect_vec());
-    let addresses = record.map(|record| replay_addresses(record, standings)).unwrap_or_default();
-    environment
-        .add_function("replay_address", move |set: String, player: String| addresses.get(&(set, player)).cloned());
     for (name, template) in
         [("controls.html", grid::page::CONTROLS), ("scoreboard.html", include_str!("../../page/scoreboard.html"))]
     {
         environment.add_template(name, template).expect("the built-in template is valid");
     }
-    let values = context! { players, standings, missing_sets, data, style, script };
+    let values = context! { style, script, ..Value::from_serialize(page) };
     environment
         .render_named_str("replay.html", include_str!("../../page/replay.html"), values)
         .expect("the built-in template is valid")

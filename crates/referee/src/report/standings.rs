@@ -1,6 +1,7 @@
 //! A tournament's standings as text.
 
 use super::{headings, table};
+use crate::contest::Contestant;
 use crate::names::inert;
 use crate::stats::ranking::Standing;
 use itertools::Itertools;
@@ -9,6 +10,7 @@ use itertools::Itertools;
 const NAMED_SETS: usize = 3;
 const SETS_IN_TABLE: usize = 10;
 const LEGEND_WIDTH: usize = 78;
+const PASSED_OVER_SHOWN: usize = 3;
 
 /// A row for each player, with its turns or its verdict on each set.
 pub(crate) fn standings_table(standings: &[Standing]) -> String {
@@ -17,18 +19,22 @@ pub(crate) fn standings_table(standings: &[Standing]) -> String {
     let mut tables = Vec::new();
     for first in (0..names.len().max(1)).step_by(SETS_IN_TABLE) {
         let sets = first..names.len().min(first + SETS_IN_TABLE);
-        let mut head = headings(["#", "player", "points", "chiqui"]);
+        let shows_programs = first == 0 && standings.iter().any(|standing| standing.contestant.is_entry);
+        let mut head = headings(["#", "player", "points", "passed", "chiqui"]);
         head.extend(sets.clone().map(|set| if is_numbered { format!("[{}]", set + 1) } else { names[set].into() }));
-        let rows = standings.iter().map(|Standing { place, name, points, chiqui_points, sets: own }| {
-            let results = own[sets.clone()]
-                .iter()
-                .map(|set| set.turns.map_or(set.verdict.to_string(), |turns| turns.to_string()));
-            [place.to_string(), name.to_string(), points.to_string(), chiqui_points.to_string()]
-                .into_iter()
-                .chain(results)
-                .collect()
-        });
-        let table = table([head].into_iter().chain(rows), &[1], if is_numbered { 1 } else { 2 });
+        let words = [1, head.len()];
+        head.extend(shows_programs.then(|| "program".into()));
+        let row = |standing: &Standing| {
+            let mut row = vec![standing.place.to_string(), standing.contestant.name.clone()];
+            row.extend(
+                [standing.points, standing.sets_passed(), standing.chiqui_points].map(|number| number.to_string()),
+            );
+            let own = standing.sets[sets.clone()].iter();
+            row.extend(own.map(|set| set.turns().map_or(set.outcome.verdict().to_string(), |turns| turns.to_string())));
+            row.extend(shows_programs.then(|| program_cell(standing.contestant)));
+            row
+        };
+        let table = table([head].into_iter().chain(standings.iter().map(row)), &words, if is_numbered { 1 } else { 2 });
         let labels = sets.filter(|_| is_numbered).map(|set| format!("[{}] {}", set + 1, inert(names[set])));
         tables.push(table + &legend(labels));
     }
@@ -41,4 +47,38 @@ fn legend(labels: impl Iterator<Item = String>) -> String {
         false => Err((line, label)),
     };
     labels.coalesce(fill).map(|line| line + "\n").collect()
+}
+
+fn program_cell(Contestant { program, passed_over, .. }: &Contestant) -> String {
+    let program = program.clone().unwrap_or_default();
+    let shown = passed_over.iter().take(PASSED_OVER_SHOWN).map(|passed| &passed.file).join(", ");
+    match passed_over.len() {
+        0 => program,
+        1..=PASSED_OVER_SHOWN => format!("{program} (passed over: {shown})"),
+        count => format!("{program} (passed over: {shown} and {} more)", count - PASSED_OVER_SHOWN),
+    }
+}
+
+/// A line for each player whose points are not what they were.
+pub(crate) fn moved_points(before: &[Standing], after: &[Standing]) -> String {
+    let points_of = |standings: &[Standing], id: &str| {
+        standings.iter().find(|each| each.contestant.id == id).map(|each| each.points)
+    };
+    let line = |contestant: &Contestant| {
+        let change = match (points_of(before, &contestant.id), points_of(after, &contestant.id)) {
+            (Some(old), Some(new)) if old != new => format!("moved from {old} to {new} points"),
+            (None, Some(new)) => format!("is new, with {new} points"),
+            (Some(old), None) => format!("had {old} points, and is no longer among the entries"),
+            _ => return None,
+        };
+        Some(format!("{} {change}\n", inert(&contestant.name)))
+    };
+    let everyone =
+        after.iter().chain(before).map(|standing| standing.contestant).unique_by(|contestant| &contestant.id);
+    let lines: String = everyone.filter_map(line).collect();
+    if lines.is_empty() {
+        "referee: nobody's points moved\n".into()
+    } else {
+        lines
+    }
 }

@@ -1,36 +1,42 @@
 //! A tournament's standings as a gradebook. A cell there has a type, so every name stays text.
 
+use super::passed_over_text;
+use crate::contest::Results;
 use crate::names::inert;
 use crate::stats::ranking::Standing;
 use rust_xlsxwriter::{Format, Workbook, XlsxError};
 
-const HEADINGS: [&str; 4] = ["Player", "Place", "Points", "Chiqui-points"];
+const FIRST_HEADINGS: [&str; 5] = ["Player", "Place", "Points", "Sets passed", "Chiqui-points"];
+const LAST_HEADINGS: [&str; 4] = ["First failure", "Program", "Passed over", "Seed"];
 
-/// A row for each player, with its turns or its verdict on each set, and the cause of its first failure.
-pub(crate) fn standings_xlsx(standings: &[Standing], missing_sets: &[&str]) -> Result<Vec<u8>, XlsxError> {
+/// A row for each player, with its turns or its verdict on each set.
+pub(crate) fn standings_xlsx(results: &Results, standings: &[Standing]) -> Result<Vec<u8>, XlsxError> {
+    let missing_sets = results.missing_sets();
     let mut workbook = Workbook::new();
-    let sheet = workbook.add_worksheet().set_name("Gradebook")?;
+    let sheet =
+        workbook.add_worksheet().set_name(if missing_sets.is_empty() { "Gradebook" } else { "Partial gradebook" })?;
     let sets = standings.iter().take(1).flat_map(|best| &best.sets).map(|set| set.name);
-    let headings = HEADINGS.into_iter().chain(sets).chain(["First failure"]).map(inert);
+    let headings = FIRST_HEADINGS.into_iter().chain(sets).chain(LAST_HEADINGS).map(inert);
     sheet.write_row_with_format(0, 0, headings, &Format::new().set_bold())?;
     for (standing, row) in standings.iter().zip(1..) {
-        sheet.write_string(row, 0, inert(standing.name))?;
-        sheet.write_row(
-            row,
-            1,
-            [standing.place, standing.points, standing.chiqui_points].map(|number| number as f64),
-        )?;
-        let mut column = HEADINGS.len() as u16;
+        let numbers = [standing.place, standing.points, standing.sets_passed(), standing.chiqui_points];
+        sheet.write_string(row, 0, inert(&standing.contestant.name))?;
+        sheet.write_row(row, 1, numbers.map(|number| number as f64))?;
+        let mut column = FIRST_HEADINGS.len() as u16;
         for set in &standing.sets {
-            match set.turns {
+            match set.turns() {
                 Some(turns) => sheet.write_number(row, column, turns as f64)?,
-                None => sheet.write_string(row, column, set.verdict.to_string())?,
+                None => sheet.write_string(row, column, set.outcome.verdict().to_string())?,
             };
             column += 1;
         }
-        if let Some(fault) = standing.sets.iter().find_map(|set| set.fault) {
-            sheet.write_string(row, column, inert(&fault.cause))?;
-        }
+        let notes = [
+            standing.sets.iter().find_map(|set| set.outcome.fault()).map(|fault| fault.cause.clone()),
+            standing.contestant.program.clone(),
+            Some(passed_over_text(standing.contestant)),
+            results.contest.seed.map(|seed| seed.to_string()),
+        ];
+        sheet.write_row(row, column, notes.map(|note| inert(&note.unwrap_or_default())))?;
     }
     sheet.set_freeze_panes(1, 1)?.autofit();
     if !missing_sets.is_empty() {

@@ -1,62 +1,70 @@
 //! The contest's points.
 
-use crate::misses::MissCounts;
-use crate::run::{Fault, Outcome, Results, Verdict};
-use serde::Serialize;
+use crate::contest::{Contestant, Outcome, Results, RunId, Status};
+use itertools::Itertools;
 
-#[derive(Serialize)]
 pub(crate) struct Standing<'a> {
+    /// Its number in the contest.
+    pub player: usize,
+    pub contestant: &'a Contestant,
     pub place: usize,
-    pub name: &'a str,
     pub points: usize,
     pub chiqui_points: usize,
     pub sets: Vec<SetPoints<'a>>,
 }
 
-#[derive(Serialize)]
 pub(crate) struct SetPoints<'a> {
+    pub run: RunId,
     pub name: &'a str,
-    pub verdict: Verdict,
-    /// `None` for a failed set.
-    pub turns: Option<u64>,
-    pub miss_causes: MissCounts,
-    pub seconds: f64,
-    pub cpu_seconds: f64,
-    pub peak_kib: u64,
+    pub outcome: &'a Outcome,
     pub chiqui_points: usize,
-    pub fault: Option<&'a Fault>,
-    pub repeat_set: Option<&'a str>,
 }
 
-/// Ranks players, best first.
-pub(crate) fn rank(Results { players: names, outcomes, .. }: &Results) -> Vec<Standing<'_>> {
-    let mut standings: Vec<Standing> =
-        names.iter().map(|name| Standing { place: 0, name, points: 0, chiqui_points: 0, sets: Vec::new() }).collect();
-    for set in outcomes {
-        let turns: Vec<Option<u64>> = set.iter().map(|outcome| outcome.passed().then_some(outcome.turns)).collect();
-        for ((standing, outcome), &own) in standings.iter_mut().zip(set).zip(&turns) {
-            let Outcome { name, verdict, miss_causes, seconds, usage, fault, repeat_set, .. } = outcome;
+impl Standing<'_> {
+    pub fn sets_passed(&self) -> usize {
+        self.sets.iter().filter(|set| set.outcome.passed()).count()
+    }
+
+    pub fn is_received(&self) -> bool {
+        self.contestant.status == Status::Received
+    }
+}
+
+impl SetPoints<'_> {
+    /// `None` for a failed set.
+    pub fn turns(&self) -> Option<u64> {
+        turns_if_passed(self.outcome)
+    }
+}
+
+fn turns_if_passed(outcome: &Outcome) -> Option<u64> {
+    outcome.passed().then(|| outcome.total().turns)
+}
+
+/// Ranks players, best first. One that holds no program comes last, with no points, and changes nobody's.
+pub(crate) fn rank(results: &Results) -> Vec<Standing<'_>> {
+    let unranked =
+        |(player, contestant)| Standing { player, contestant, place: 0, points: 0, chiqui_points: 0, sets: Vec::new() };
+    let mut standings = results.contest.listed().map(unranked).collect_vec();
+    for set in results.finished_sets() {
+        let runs = standings.iter().map(|standing| RunId { set, player: standing.player }).collect_vec();
+        let turns = runs.iter().map(|run| turns_if_passed(&results.outcomes[run])).collect_vec();
+        for ((standing, run), &own) in standings.iter_mut().zip(runs).zip(&turns) {
             let chiqui_points = chiqui_points(own, &turns);
-            let fault = fault.as_ref();
+            let name = &results.contest.sets[set].name;
             standing.chiqui_points += chiqui_points;
-            standing.sets.push(SetPoints {
-                name,
-                verdict: *verdict,
-                turns: own,
-                miss_causes: *miss_causes,
-                seconds: *seconds,
-                cpu_seconds: usage.cpu_seconds,
-                peak_kib: usage.peak_kib,
-                chiqui_points,
-                fault,
-                repeat_set: repeat_set.as_deref(),
-            });
+            standing.sets.push(SetPoints { run, name, outcome: &results.outcomes[&run], chiqui_points });
         }
     }
-    let totals: Vec<usize> = standings.iter().map(|standing| standing.chiqui_points).collect();
+    let totals =
+        standings.iter().filter(|standing| standing.is_received()).map(|standing| standing.chiqui_points).collect_vec();
     for standing in &mut standings {
-        standing.place = 1 + totals.iter().filter(|&&total| total > standing.chiqui_points).count();
-        standing.points = final_points(standing.place, names.len());
+        let ahead = totals.iter().filter(|&&total| total > standing.chiqui_points || !standing.is_received());
+        standing.place = 1 + ahead.count();
+        // Before any set is finished, all would share the first place.
+        if standing.is_received() && !standing.sets.is_empty() {
+            standing.points = final_points(standing.place, totals.len());
+        }
     }
     standings.sort_by_key(|standing| standing.place);
     standings

@@ -1,0 +1,78 @@
+//! What all the builds of one command share.
+
+use super::toolchains::Toolchains;
+use super::wrapper::Wrapper;
+use crate::contest::Rules;
+use crate::judge::{Judge, Ways};
+use crate::process::{run_tool, Environment, Folder, Program, Sandbox, ToolRun};
+use grid::Failure;
+use std::ffi::OsString;
+use std::path::PathBuf;
+use std::sync::atomic::AtomicBool;
+use std::sync::Arc;
+use std::time::Duration;
+
+const COMPILE_TIME: Duration = Duration::from_secs(60);
+
+pub(crate) struct Builder<'a> {
+    pub rules: &'a Rules,
+    pub stop: &'a AtomicBool,
+    pub(super) wrapper: Wrapper,
+    pub(super) environment: Environment,
+    /// For entries, unless `--wrap` takes its place.
+    pub(super) confinement: Option<(Sandbox, Toolchains)>,
+}
+
+impl<'a> Builder<'a> {
+    /// `private` is what no entry may read, even where it lies among installed software.
+    pub fn new(
+        rules: &'a Rules,
+        has_entries: bool,
+        private: &[PathBuf],
+        stop: &'a AtomicBool,
+    ) -> Result<Builder<'a>, Failure> {
+        let wrapper = rules.wrap.as_ref().map(|command| Wrapper::new(command, COMPILE_TIME, stop)).transpose()?;
+        let environment = Environment { is_clean: has_entries || rules.judge.is_some(), added: Vec::new() };
+        let mut builder = Builder { rules, stop, wrapper: wrapper.unwrap_or_default(), environment, confinement: None };
+        if has_entries && !builder.wrapper.is_used() {
+            builder.confinement = Some(builder.confine(private).map_err(|cause| {
+                Failure::Usage(format!(
+                    "cannot confine entries on this system: {cause}; give a sandbox of your own with --wrap"
+                ))
+            })?);
+        }
+        Ok(builder)
+    }
+
+    fn confine(&self, private: &[PathBuf]) -> Result<(Sandbox, Toolchains), String> {
+        Sandbox::check().map_err(|error| error.to_string())?;
+        let toolchains = Toolchains::find(|command| self.ask(command));
+        let surroundings = [std::env::current_dir().ok(), std::env::home_dir(), Some(std::env::temp_dir())];
+        let private: Vec<PathBuf> = private.iter().cloned().chain(surroundings.into_iter().flatten()).collect();
+        let sandbox = Sandbox::new(toolchains.folders(), &private);
+        let folder = Arc::new(Folder::new().map_err(|failure| failure.to_string())?);
+        let probe =
+            Program { folder: Some(folder), sandbox: Some(sandbox.clone()), ..Program::new(vec!["true".into()]) };
+        match run_tool(&probe, &mut { COMPILE_TIME }, self.stop).map_err(|failure| failure.to_string())? {
+            ToolRun::Failed(output) => Err(format!("not even `true` runs: {:?}", output.trim())),
+            _ => Ok((sandbox, toolchains)),
+        }
+    }
+
+    /// Runs a command of the referee's own with the user's rights, and returns its output if it passed.
+    pub(super) fn ask(&self, words: Vec<OsString>) -> Option<String> {
+        let program = Program { environment: self.environment.clone(), ..Program::new(words) };
+        match run_tool(&program, &mut { COMPILE_TIME }, self.stop) {
+            Ok(ToolRun::Passed(output)) => Some(output),
+            _ => None,
+        }
+    }
+
+    pub(super) fn judge(&self) -> Option<Ways> {
+        self.rules.judge.map(Judge::ways)
+    }
+
+    pub(super) fn compile_time(&self) -> Duration {
+        self.judge().map_or(COMPILE_TIME, |judge| judge.compile_time)
+    }
+}

@@ -1,0 +1,203 @@
+//! One player's sources while they are built, and how a compiler is run on them.
+
+use super::builder::Builder;
+use super::diagnostics::first_error;
+use super::language::is_source;
+use super::precedence::Precedence;
+use crate::executable;
+use crate::process::{run_tool, Excess, Folder, Limits, Program, ToolRun};
+use crate::verdict::Failed;
+use grid::Failure;
+use itertools::Itertools;
+use std::cell::Cell;
+use std::ffi::OsString;
+use std::fs;
+use std::os::unix::fs::PermissionsExt;
+use std::path::{Path, PathBuf};
+use std::sync::Arc;
+use std::time::Duration;
+
+const COMPILER_MEMORY_GB: u64 = 2;
+/// All the compilers of one player together get so many times the limit of one.
+const RUNS_AT_THE_LIMIT: u32 = 3;
+/// Well below what the system allows a command.
+const LONGEST_COMMAND: usize = 1 << 20;
+
+/// Why there is no player.
+#[derive(Clone)]
+pub(crate) enum Unready {
+    /// It fails every set.
+    Player(Failed),
+    /// The user or the referee is at fault.
+    Referee(String),
+}
+
+impl From<Failure> for Unready {
+    fn from(failure: Failure) -> Unready {
+        Unready::Referee(failure.to_string())
+    }
+}
+
+impl From<Failed> for Unready {
+    fn from(failed: Failed) -> Unready {
+        Unready::Player(failed)
+    }
+}
+
+/// A file from which a program starts, or one that does not compile and so may be one.
+pub(super) struct Built {
+    pub file: PathBuf,
+    /// For Java.
+    pub class: Option<String>,
+    pub command: Result<Vec<OsString>, Unready>,
+}
+
+impl Built {
+    pub fn of(file: &Path, command: Result<Vec<OsString>, Unready>) -> Built {
+        Built { file: file.into(), class: None, command }
+    }
+}
+
+pub(super) struct Project<'a> {
+    pub builder: &'a Builder<'a>,
+    pub folder: Arc<Folder>,
+    /// Where the sources are.
+    pub root: PathBuf,
+    pub is_entry: bool,
+    pub time_left: Cell<Duration>,
+    outputs: Cell<usize>,
+}
+
+pub(super) fn words(text: &str) -> Vec<OsString> {
+    text.split_whitespace().map(OsString::from).collect()
+}
+
+pub(super) fn stem(file: &Path) -> String {
+    file.file_stem().unwrap_or_default().to_string_lossy().into_owned()
+}
+
+/// A download has often lost a file's permission to run, and a confined linker cannot give it.
+pub(super) fn make_runnable(file: &Path) {
+    let _ = fs::set_permissions(file, fs::Permissions::from_mode(0o755));
+}
+
+impl<'a> Project<'a> {
+    pub fn new(builder: &'a Builder<'a>, folder: Arc<Folder>, root: &Path, is_entry: bool) -> Project<'a> {
+        let time_left = Cell::new(builder.compile_time() * RUNS_AT_THE_LIMIT);
+        Project { builder, folder, root: root.into(), is_entry, time_left, outputs: Cell::new(0) }
+    }
+
+    /// An empty project with the same time left, whose root has the same place in another folder.
+    pub fn apart(&self) -> Result<Project<'a>, Failure> {
+        let folder = Arc::new(Folder::new()?);
+        let root = folder.path().join(self.root.strip_prefix(self.folder.path()).unwrap_or(Path::new("")));
+        Ok(Project { time_left: self.time_left.clone(), ..Project::new(self.builder, folder, &root, self.is_entry) })
+    }
+
+    pub fn within<'p>(&self, file: &'p Path) -> &'p Path {
+        file.strip_prefix(&self.root).unwrap_or(file)
+    }
+
+    pub fn precedence(&self, file: &Path) -> Precedence {
+        Precedence::of(self.within(file), &stem(file), !is_source(file))
+    }
+
+    /// The likeliest programs first, so that they are built before the time runs out.
+    pub fn in_order<'p>(&self, files: impl Iterator<Item = &'p PathBuf>) -> Vec<&'p Path> {
+        files.map(PathBuf::as_path).sorted_by_cached_key(|file| self.precedence(file)).collect()
+    }
+
+    /// A new name for what a compiler writes.
+    pub fn output(&self, extension: &str) -> PathBuf {
+        self.outputs.set(self.outputs.get() + 1);
+        self.folder.path().join(format!("built-{}.{extension}", self.outputs.get()))
+    }
+
+    /// The files that are no sources, and run as they are.
+    pub fn scripts(&self, files: &[PathBuf]) -> Vec<Built> {
+        let script = |file: &PathBuf| {
+            make_runnable(file);
+            let obstacle = executable::obstacle(file, false);
+            let obstacle = obstacle.map(|cause| Failed::compile_error(self.shortened(&cause)).into());
+            Built::of(file, obstacle.map_or(Ok(vec![file.into()]), Err))
+        };
+        files.iter().filter(|file| !is_source(file) && executable::is_program(file)).map(script).collect()
+    }
+
+    fn shortened(&self, text: &str) -> String {
+        let homes = [&self.root, self.folder.path()].map(|home| format!("{}/", home.display()));
+        // A compiler shows the sources of the current folder as `./NAME`, which needs no shortening.
+        homes.iter().filter(|home| *home != "./").fold(text.into(), |text, home| text.replace(home, ""))
+    }
+
+    /// What makes a command an entry's: its sandbox, its tools and its variables.
+    pub fn program(&self, mut words: Vec<OsString>, is_wrapped: bool) -> Program {
+        let mut environment = self.builder.environment.clone();
+        let confinement = self.builder.confinement.as_ref().filter(|_| self.is_entry);
+        if let Some((_, toolchains)) = confinement {
+            words[0] = toolchains.path_of(&words[0]);
+            environment.added.push(("PATH", toolchains.search_path()));
+        }
+        if is_wrapped {
+            words = self.builder.wrapper.around(words, self.folder.path());
+        }
+        let sandbox = confinement.map(|(sandbox, _)| sandbox.clone());
+        Program { folder: Some(Arc::clone(&self.folder)), environment, sandbox, ..Program::new(words) }
+    }
+
+    /// The compiler's output, or its first error.
+    pub fn compile(&self, command: Vec<OsString>) -> Result<String, Unready> {
+        self.try_compile(command)?.map_err(|output| self.error_in(&output))
+    }
+
+    pub fn error_in(&self, output: &str) -> Unready {
+        first_error(&self.shortened(output)).into()
+    }
+
+    /// The compiler's output, by whether it passed.
+    pub fn try_compile(&self, command: Vec<OsString>) -> Result<Result<String, String>, Unready> {
+        let compiler = command[0].clone();
+        if which::which(&compiler).is_err() {
+            return Err(Unready::Referee(format!("cannot build a player: {compiler:?} is not installed")));
+        }
+        let cause = match self.run(command)? {
+            ToolRun::Passed(output) => return Ok(Ok(output)),
+            ToolRun::Failed(output) => return self.check_runs(compiler).map(|()| Err(output)),
+            ToolRun::Late => format!("took more than {} s", self.builder.compile_time().as_secs()),
+            ToolRun::Exceeded(Excess::Memory(_)) => format!("used more than {COMPILER_MEMORY_GB} GB"),
+            ToolRun::Exceeded(excess) => excess.to_string(),
+        };
+        Err(Failed::compile_error(format!("the compiler {cause}")).into())
+    }
+
+    /// A compiler that a sandbox hides is no fault of the player's.
+    fn check_runs(&self, compiler: OsString) -> Result<(), Unready> {
+        let flag = if compiler == "javac" { "-version" } else { "--version" };
+        match self.run(vec![compiler.clone(), flag.into()])? {
+            ToolRun::Failed(why) => {
+                Err(Unready::Referee(format!("cannot build a player: {compiler:?} does not run: {:?}", why.trim())))
+            }
+            _ => Ok(()),
+        }
+    }
+
+    fn run(&self, command: Vec<OsString>) -> Result<ToolRun, Unready> {
+        if command.iter().map(|word| word.len() + size_of::<usize>()).sum::<usize>() > LONGEST_COMMAND {
+            return Err(Failed::compile_error("there are too many sources for one command").into());
+        }
+        let granted = self.time_left.get().min(self.builder.compile_time());
+        if granted.is_zero() {
+            return Ok(ToolRun::Late);
+        }
+        let mut program = self.program(command, self.is_entry || self.builder.wrapper.names_folder());
+        program.limits = Limits { memory_mb: Some(COMPILER_MEMORY_GB << 10), ..Limits::default() };
+        if self.is_entry {
+            program.directory = Some(self.folder.path().into());
+            program.environment.added.push(("CARGO_HOME", self.folder.path().join("cargo").into()));
+        }
+        let mut unused = granted;
+        let run = run_tool(&program, &mut unused, self.builder.stop)?;
+        self.time_left.set(self.time_left.get() - (granted - unused));
+        Ok(run)
+    }
+}

@@ -1,0 +1,170 @@
+//! Talks with one player through one set.
+
+use super::hints::late_hint;
+use super::outcome::{Cost, Outcome};
+use super::player::Launch;
+use super::ruling::{Evidence, Stop};
+use super::stderr::StderrTail;
+use crate::boards::file::BoardSet;
+use crate::process::{Clock, Heard, Process, LONGEST_LINE};
+use crate::protocol::{Interactor, Played, Refusal};
+use crate::verdict::{Failed, Fault};
+use grid::Failure;
+use std::sync::atomic::{AtomicBool, Ordering};
+use std::time::Duration;
+
+/// A player that has written nothing for so long, or for a quarter of its time, may be waiting.
+const SILENCE: Duration = Duration::from_millis(500);
+/// How often the supervisor's reports are read, however busy the dialogue is.
+const REPORTING_PERIOD: Duration = Duration::from_millis(20);
+
+/// What happens during a set.
+pub(crate) enum Event<'a> {
+    /// These three come only if the dialogue is followed.
+    Sent(&'a [u8]),
+    Heard(&'a [u8]),
+    Stderr(&'a [u8]),
+    /// A game has ended, or failed.
+    Game(Played<'a>),
+}
+
+pub(super) struct SetRun<'a> {
+    pub time_limit: Duration,
+    pub stop: &'a AtomicBool,
+    /// A trial is passed with its first legal shot.
+    pub is_trial: bool,
+    /// Whether the referee may keep a core busy without slowing any player.
+    pub spare_core: bool,
+    pub follows_dialogue: bool,
+    pub watch: &'a mut dyn FnMut(Event),
+}
+
+struct Dialogue<'a, 'b, 'c> {
+    run: SetRun<'a>,
+    interactor: &'c mut Interactor<'b>,
+    process: Process,
+    clock: Clock,
+    stderr: StderrTail,
+}
+
+struct Ended {
+    cost: Option<Cost>,
+    failed: Option<Failed>,
+    was_killed: bool,
+}
+
+impl SetRun<'_> {
+    /// With whether the system killed the player. `None` if the referee was stopped. A failure is the referee's own.
+    pub fn play(self, launch: Result<&Launch, &Failed>, set: &BoardSet) -> Result<Option<(Outcome, bool)>, Failure> {
+        let mut interactor = Interactor::new(set);
+        let ended = match launch {
+            Ok(launch) => self.start_and_talk(launch, &mut interactor)?,
+            Err(failed) => Some(Ended { cost: None, failed: Some(failed.clone()), was_killed: false }),
+        };
+        let (boards, miss_causes) = interactor.finished();
+        Ok(ended.map(|Ended { cost, failed, was_killed }| (Outcome { boards, miss_causes, cost, failed }, was_killed)))
+    }
+
+    fn start_and_talk(self, launch: &Launch, interactor: &mut Interactor) -> Result<Option<Ended>, Failure> {
+        let program = if launch.owns_folder { launch.program.in_fresh_folder()? } else { launch.program.clone() };
+        let process = Process::start(&program, self.spare_core)?;
+        let mut dialogue =
+            Dialogue { run: self, interactor, process, clock: Clock::start(), stderr: StderrTail::default() };
+        let Some(stop) = dialogue.talk() else { return Ok(None) };
+        dialogue.end(stop, &Launch { program: program.clone(), ..*launch }).map(Some)
+    }
+}
+
+impl Dialogue<'_, '_, '_> {
+    fn time(&mut self) -> Duration {
+        self.clock.read(self.process.supervised.scheduling())
+    }
+
+    fn talk(&mut self) -> Option<Stop> {
+        let limit = self.run.time_limit;
+        let mut line = Vec::new();
+        let mut replies = Vec::new();
+        let mut last_heard = Duration::ZERO;
+        let mut next_reports = REPORTING_PERIOD;
+        self.interactor.open(&mut replies);
+        while !self.run.stop.load(Ordering::Relaxed) {
+            if !replies.is_empty() {
+                self.process.say(&replies);
+                self.show(Event::Sent(&replies));
+                replies.clear();
+            }
+            let mut now = self.time();
+            if now > next_reports.min(limit) {
+                self.process.read_reports();
+                now = self.time();
+                next_reports = now + REPORTING_PERIOD;
+            }
+            if now > limit {
+                return Some(Stop::Late { is_silent: now.saturating_sub(last_heard) > SILENCE.min(limit / 4) });
+            }
+            let heard = self.process.listen(&mut line);
+            self.pass_on_stderr(self.run.follows_dialogue);
+            match heard {
+                Heard::Nothing => continue,
+                Heard::End(ending) => return Some(Stop::Ended(ending)),
+                Heard::LongLine => {
+                    let cause = format!("a line is longer than the limit of {LONGEST_LINE} bytes");
+                    return Some(Stop::WrongAnswer(Refusal::of(cause)));
+                }
+                Heard::Line => self.show(Event::Heard(&line)),
+            }
+            last_heard = now;
+            self.clock.note_reply();
+            let watch = |game: Played| self.clock.pause_for(|| (self.run.watch)(Event::Game(game)));
+            if let Err(refusal) = self.interactor.hear(&line, &mut replies, watch) {
+                return Some(Stop::WrongAnswer(refusal));
+            }
+            if self.run.is_trial && self.interactor.has_had_a_shot() {
+                return Some(Stop::FirstShot);
+            }
+        }
+        None
+    }
+
+    fn show(&mut self, event: Event) {
+        if self.run.follows_dialogue {
+            self.clock.pause_for(|| (self.run.watch)(event));
+        }
+    }
+
+    fn pass_on_stderr(&mut self, read_first: bool) {
+        if read_first {
+            self.process.read_stderr();
+        }
+        let bytes = self.process.take_stderr();
+        if !bytes.is_empty() {
+            self.stderr.add(&bytes);
+            self.show(Event::Stderr(&bytes));
+        }
+    }
+
+    fn end(mut self, stop: Stop, launch: &Launch) -> Result<Ended, Failure> {
+        let seconds = self.time().as_secs_f64();
+        self.pass_on_stderr(true);
+        let has_closed_its_output = self.process.has_closed_its_output();
+        let late_hint = match stop {
+            Stop::Late { is_silent } if !self.run.is_trial => late_hint(self.interactor, &mut self.process, is_silent),
+            _ => None,
+        };
+        let usage = self.process.supervised.end();
+        let is_over = self.interactor.is_over();
+        let evidence =
+            Evidence { stop, usage, is_over, has_closed_its_output, launch, time_limit: self.run.time_limit };
+        let was_killed = evidence.was_killed();
+        let ruling = evidence.ruling()?;
+        if let Some(unfinished) = self.interactor.unfinished() {
+            (self.run.watch)(Event::Game(unfinished));
+        }
+        let failed = ruling.map(|ruling| {
+            let stderr = launch.program.without_folder(&self.stderr.excerpt());
+            let fault = Fault { hint: ruling.hint.or(late_hint), stderr, ..self.interactor.fault(ruling.cause) };
+            Failed { verdict: ruling.verdict, fault: Box::new(fault) }
+        });
+        Ok(Ended { cost: Some(Cost { seconds, usage }), failed, was_killed })
+    }
+}

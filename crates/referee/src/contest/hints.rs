@@ -1,0 +1,101 @@
+//! Why a player was late. A hint is given only where the player's behaviour bears it out.
+//!
+//! From outside, a player that holds a shot in its buffer and one that reads to the end of its input look the same.
+//! So once the verdict stands, the player is fed more replies. The first goes on until its buffer fills or it exits.
+//! The second takes them in silence, and stirs only when its input is closed.
+
+use crate::process::{Clock, Heard, Process};
+use crate::protocol::Interactor;
+use std::time::Duration;
+
+const PROBE_REPLIES: usize = 4000;
+const PROBE_TIME: Duration = Duration::from_millis(200);
+/// A player that is busy only now and then is not called idle.
+const LOOKS_FOR_WORK: usize = 3;
+
+const FLUSH: &str =
+    "The player is waiting, and so is the referee. Flush after each line: flush=True in Python, endl in C++.";
+const SAY_FIN: &str = "Every ship is sunk. Write FIN on a line of its own before reading the next board.";
+
+enum Reaction {
+    Line(Vec<u8>),
+    Other,
+    Nothing,
+}
+
+/// `is_silent` says whether the player's last line is long ago.
+pub(super) fn late_hint(interactor: &Interactor, process: &mut Process, is_silent: bool) -> Option<String> {
+    let hint = if interactor.is_over() {
+        "Exit after the last FIN, without waiting for the end of the input."
+    } else if process.is_ignoring_replies() {
+        "The player does not read its replies."
+    } else if interactor.needless_turns() > 1 {
+        "The player goes on shooting after the last ship has sunk. Write FIN then."
+    } else if let Some(cell) = interactor.endless_repeat() {
+        return Some(format!(
+            "The player keeps repeating shots that it has made; the last was {} {}.",
+            cell.row, cell.col
+        ));
+    } else if !is_silent || process.has_closed_its_output() {
+        return None;
+    } else if process.has_unfinished_line() {
+        "The player's last output has no line end. End each shot and FIN with one, and flush."
+    } else {
+        waiting_hint(interactor, process)?
+    };
+    Some(hint.into())
+}
+
+fn waiting_hint(interactor: &Interactor, process: &mut Process) -> Option<&'static str> {
+    let tree = process.supervised.tree();
+    let is_computing = |_| {
+        std::thread::sleep(Duration::from_millis(5));
+        tree.is_computing()
+    };
+    let input = process.drained_input()?;
+    if (0..LOOKS_FOR_WORK).all(is_computing) {
+        return None;
+    }
+    let was_reading = tree.is_reading(input);
+    if !was_reading && tree.is_sleeping() {
+        return None;
+    }
+    process.say("HUNDIDO\n".repeat(PROBE_REPLIES).as_bytes());
+    let reaction = reaction_of(process);
+    // A player that waits for something else leaves the replies unread.
+    let has_read = was_reading || process.drained_input().is_some();
+    match reaction {
+        Reaction::Nothing if !has_read => None,
+        Reaction::Line(line) if line.trim_ascii() == b"FIN" => Some(FLUSH),
+        _ if interactor.is_board_cleared() => Some(SAY_FIN),
+        Reaction::Line(_) | Reaction::Other => Some(FLUSH),
+        Reaction::Nothing => {
+            process.close_input();
+            let reads_to_end = !matches!(reaction_of(process), Reaction::Nothing);
+            reads_to_end
+                .then_some("The player reads to the end of its input, which never comes. Read one line at a time.")
+        }
+    }
+}
+
+fn reaction_of(process: &mut Process) -> Reaction {
+    let mut clock = Clock::start();
+    let mut line = Vec::new();
+    loop {
+        let time = clock.read(process.supervised.scheduling());
+        // A player that is slow to take the replies in gets longer.
+        if time > 5 * PROBE_TIME || (time > PROBE_TIME && !process.supervised.tree().is_computing()) {
+            break;
+        }
+        match process.listen(&mut line) {
+            Heard::Line => return Reaction::Line(line),
+            Heard::Nothing => drop(process.take_stderr()),
+            Heard::LongLine | Heard::End(_) => return Reaction::Other,
+        }
+    }
+    if process.supervised.tree().is_computing() {
+        Reaction::Other
+    } else {
+        Reaction::Nothing
+    }
+}

@@ -1,0 +1,51 @@
+//! Who plays, and how each is started.
+
+use crate::process::Program;
+use serde::{Deserialize, Serialize};
+
+/// What reports and records say of a player.
+#[derive(Clone, Default, Serialize, Deserialize)]
+pub(crate) struct Contestant {
+    pub name: String,
+    /// The name for pages that are handed out, with no path in it.
+    pub public_name: String,
+    /// It stays the same when a namesake joins.
+    pub id: String,
+    /// The arguments of `referee play` that name it.
+    pub typed: Vec<String>,
+    pub is_entry: bool,
+    pub status: Status,
+    /// A hash of its files.
+    pub fingerprint: String,
+    /// The file of an entry that plays.
+    pub program: Option<String>,
+    pub passed_over: Vec<PassedOver>,
+}
+
+#[derive(Clone, Copy, Default, PartialEq, Serialize, Deserialize)]
+#[serde(rename_all = "snake_case")]
+pub(crate) enum Status {
+    /// It counts among the solutions received.
+    #[default]
+    Received,
+    /// It is listed with no points.
+    NoProgram,
+    /// It has left the download. The record keeps its games, and no report lists it.
+    Withdrawn,
+}
+
+/// A file of an entry that could have been its program.
+#[derive(Clone, Serialize, Deserialize)]
+pub(crate) struct PassedOver {
+    pub file: String,
+    pub reason: String,
+}
+
+#[derive(Clone)]
+pub(crate) struct Launch {
+    pub program: Program,
+    /// Whether the player may take its folder for its own, so that each set needs a fresh copy.
+    pub owns_folder: bool,
+    /// The user's own sandbox reports a signal as an exit status.
+    pub is_wrapped: bool,
+}

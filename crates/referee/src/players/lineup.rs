@@ -1,0 +1,151 @@
+//! Gathers the players of one command: the user's own, and the entries of each download.
+
+use super::naming::{folder_named, Named, Program};
+use super::{Player, Source};
+use crate::contest::{in_parallel, Contestant, Status};
+use crate::entries::{list_download, one_submission, unpack, Submission};
+use crate::names::make_distinct;
+use crate::process::cores;
+use grid::Failure;
+use itertools::Itertools;
+use std::ffi::OsString;
+use std::path::{Path, PathBuf};
+
+#[derive(Default)]
+pub(crate) struct Lineup {
+    pub players: Vec<Player>,
+    pub downloads: Vec<PathBuf>,
+    /// A sentence for each file of a download that is no player.
+    pub left_out: Vec<String>,
+    /// Every path that a player's words name.
+    pub inputs: Vec<PathBuf>,
+}
+
+fn text(path: &Path) -> String {
+    path.to_string_lossy().into_owned()
+}
+
+impl Lineup {
+    /// Each word is one player, or a folder of entries as each of the `downloads` is.
+    pub fn of_contest(downloads: &[PathBuf], words: &[OsString]) -> Result<Lineup, Failure> {
+        let (folders, words): (Vec<&OsString>, Vec<&OsString>) =
+            words.iter().partition(|word| Path::new(word).is_dir());
+        let downloads = downloads.iter().cloned().chain(folders.into_iter().map(PathBuf::from)).collect_vec();
+        let mut lineup = Lineup::default();
+        for download in &downloads {
+            lineup.add_download(download, downloads.len() > 1)?;
+        }
+        for word in words {
+            lineup.add_named(std::slice::from_ref(word))?;
+        }
+        lineup.make_distinct();
+        Ok(Lineup { downloads, ..lineup })
+    }
+
+    /// One player, with its arguments. There is at least one word.
+    pub fn of_words(words: &[OsString]) -> Result<Lineup, Failure> {
+        let mut lineup = Lineup::default();
+        lineup.add_named(words)?;
+        Ok(lineup)
+    }
+
+    /// One entry, or with `student` the one of that name in a download.
+    pub fn of_entry(path: &Path, student: Option<&str>) -> Result<Lineup, Failure> {
+        if !path.exists() {
+            return Err(Failure::in_file(path, "there is no such file or folder"));
+        }
+        let mut submission = match student {
+            Some(student) => {
+                let found = list_download(path)?.0.into_iter().find(|each| each.id == student || each.name == student);
+                found.ok_or_else(|| Failure::in_file(path, format_args!("this holds no student called {student:?}")))?
+            }
+            None => one_submission(path),
+        };
+        submission.is_loose = false;
+        let mut lineup = Lineup::default();
+        lineup.add_entries(path, vec![submission])?;
+        Ok(lineup)
+    }
+
+    /// Adds a recorded opponent that is not among the players. Unlike a recorded command, it is safe to run.
+    pub fn add_if_builtin(&mut self, contestant: &Contestant) {
+        let [_, word] = &contestant.typed[..] else { return };
+        let named = Named::parse(&[word.into()])
+            .ok()
+            .filter(|named| !contestant.is_entry && matches!(named.program, Program::Builtin(_)));
+        if let Some(named) = named.filter(|_| self.players.iter().all(|player| player.contestant.id != contestant.id)) {
+            self.players.push(Player { contestant: contestant.clone(), source: Source::Own(named) });
+        }
+    }
+
+    fn add_named(&mut self, words: &[OsString]) -> Result<(), Failure> {
+        if let Some((name, folder)) = folder_named(words) {
+            let mut submission = one_submission(&folder);
+            if let Some(name) = name {
+                submission.id.clone_from(&name);
+                submission.name = name;
+            }
+            return self.add_entries(&folder, vec![submission]);
+        }
+        let named = Named::parse(words)?;
+        self.inputs.extend(named.typed().into_iter().map(PathBuf::from));
+        self.players.push(Player { contestant: named.contestant(), source: Source::Own(named) });
+        Ok(())
+    }
+
+    /// Among several downloads, each name starts with that of its own.
+    fn add_download(&mut self, download: &Path, is_one_of_several: bool) -> Result<(), Failure> {
+        let (submissions, litter) = list_download(download)?;
+        self.left_out
+            .extend(litter.iter().map(|path| format!("{path:?} is left out: it is hidden or was made by a tool")));
+        let before = self.players.len();
+        self.add_entries(download, submissions)?;
+        if self.players.len() == before {
+            return Err(Failure::in_file(download, "this holds no entry, since none of its files is a program"));
+        }
+        let folder = download.file_name().unwrap_or_default().to_string_lossy();
+        for Player { contestant, .. } in self.players[before..].iter_mut().filter(|_| is_one_of_several) {
+            for name in [&mut contestant.name, &mut contestant.public_name, &mut contestant.id] {
+                *name = format!("{folder}/{name}");
+            }
+        }
+        Ok(())
+    }
+
+    fn add_entries(&mut self, download: &Path, submissions: Vec<Submission>) -> Result<(), Failure> {
+        self.inputs.push(download.into());
+        let unpacked = in_parallel(&submissions, cores(), unpack);
+        for (submission, entry) in submissions.into_iter().zip(unpacked) {
+            let entry = entry?;
+            let status = if entry.holds_program() { Status::Received } else { Status::NoProgram };
+            if submission.is_loose && status == Status::NoProgram {
+                self.left_out.push(format!("{:?} is left out: {}", submission.name, entry.what_is_missing()));
+                continue;
+            }
+            let typed = match &submission.path {
+                Some(path) => vec!["--entry".into(), text(path)],
+                None => vec!["--entry".into(), text(download), "--student".into(), submission.id.clone()],
+            };
+            self.inputs.extend(submission.path);
+            let contestant = Contestant {
+                public_name: submission.name.clone(),
+                name: submission.name,
+                id: submission.id,
+                typed,
+                is_entry: true,
+                status,
+                fingerprint: entry.fingerprint.clone(),
+                program: None,
+                passed_over: submission.superseded,
+            };
+            self.players.push(Player { contestant, source: Source::Entry(entry) });
+        }
+        Ok(())
+    }
+
+    fn make_distinct(&mut self) {
+        make_distinct(self.players.iter_mut().map(|player| &mut player.contestant.name));
+        make_distinct(self.players.iter_mut().map(|player| &mut player.contestant.public_name));
+        make_distinct(self.players.iter_mut().map(|player| &mut player.contestant.id));
+    }
+}

@@ -1,0 +1,136 @@
+//! The downloads of course sites, and zip files.
+
+mod common;
+
+use common::{assert_verdicts, column, players, zipped, Desk, WIN_IN_PYTHON as WIN};
+use serde_json::json;
+
+/// As a folder, as a zip file, and as a zip file of that folder.
+fn assert_each_form(files: &[(&str, Vec<u8>)], expected: &[(&str, &str)]) -> Desk {
+    let desk = Desk::new();
+    files.iter().for_each(|(name, contents)| desk.write(&format!("class/{name}"), contents));
+    desk.write("class.zip", zipped(files.iter().map(|(name, contents)| (name, contents))));
+    desk.write("packed.ZIP", zipped(files.iter().map(|(name, contents)| (format!("class\\{name}"), contents))));
+    for download in ["class", "class.zip", "packed.ZIP"] {
+        assert_verdicts(&desk.json(&format!("tournament --json --entries {download} two"), 1), expected);
+    }
+    desk
+}
+
+#[test]
+fn moodle_gives_one_player_for_each_student() {
+    let files = [
+        ("Marta Puig_41_assignsubmission_file_/barcos.py", WIN.into()),
+        ("Marta Puig_41_assignsubmission_onlinetext_/onlinetext.html", "<p>".into()),
+        (
+            "Omar Di\u{301}az_42_assignsubmission_file/work.zip",
+            zipped([("work/a.py", WIN), ("__MACOSX/work/._a.py", "")]),
+        ),
+        ("Ana Gil_43_assignsubmission_file_main.py", format!("import aim\n{WIN}").into()),
+        ("Ana Gil_43_assignsubmission_file_aim.py", Vec::new()),
+        ("Ana Gil_44_assignsubmission_file/a.py", "exit(1)".into()),
+        ("Pau Roig_45_assignsubmission_onlinetext_onlinetext.html", "<p>".into()),
+        ("Default group_assignsubmission_file/main.py", WIN.into()),
+        ("Default group_assignsubmission_file/backup.zip", zipped([("old/main.py", "print('0 0')")])),
+    ];
+    let expected = [
+        ("Marta Puig", "OK"),
+        ("Omar Díaz", "OK"),
+        ("Ana Gil (43)", "OK"),
+        ("Ana Gil (44)", "RE"),
+        ("Pau Roig", "CE there is no source file"),
+        ("Default group", "OK"),
+    ];
+    let desk = assert_each_form(&files, &expected);
+    let report = desk.json("tournament --json --entries class.zip two", 1);
+    let repeat = &players(&report)["Ana Gil (44)"]["sets"][0]["repeat_set"];
+    assert!(desk.shell(repeat.as_str().unwrap()).output().unwrap().stdout.starts_with(b"two: RE"), "{repeat}");
+}
+
+#[test]
+fn canvas_gives_each_student_the_latest_version_of_each_file() {
+    let files = [
+        ("puigmarta_501_999_player-1.py", "print('FIN')".into()),
+        ("puigmarta_501_1000_player.py", WIN.into()),
+        ("diazomar_LATE_502_9002_aim-2.py", Vec::new()),
+        (
+            "diazomar_LATE_502_9003_player.py",
+            format!("import aim\nopen('table-1.txt'), open('table-2.txt')\n{WIN}").into(),
+        ),
+        ("diazomar_LATE_502_9004_table-1.txt", Vec::new()),
+        ("diazomar_LATE_502_9005_table-2.txt", Vec::new()),
+        ("gilana_503_9006_work.zip", zipped([("a.py", "exit(1)")])),
+        ("gilana_503_9007_work-1.zip", zipped([("b.py", WIN)])),
+        ("gilana_504_9008_a_1_b.py", "exit(1)".into()),
+        ("roigpau_505_text.html", "<p>".into()),
+        ("LATE_anon_a1B2c_9009_a.py", WIN.into()),
+    ];
+    let expected = [
+        ("puigmarta", "OK"),
+        ("diazomar", "OK"),
+        ("gilana (503)", "OK"),
+        ("gilana (504)", "RE"),
+        ("roigpau", "CE"),
+        ("anon_a1B2c", "OK"),
+    ];
+    assert_each_form(&files, &expected);
+}
+
+#[test]
+fn names_that_only_look_like_canvas_stay_apart() {
+    let files = [("lab_1_2_ana.py", WIN.into()), ("lab_1_2_ben.py", "exit(1)".into())];
+    assert_each_form(&files, &[("lab_1_2_ana.py", "OK"), ("lab_1_2_ben.py", "RE")]);
+}
+
+#[test]
+fn what_holds_no_program_changes_nobodys_points() {
+    let desk = Desk::new();
+    desk.write("class/ana.py", WIN);
+    desk.write("class/ben.py", "exit(1)");
+    desk.write("class/statement.pdf", "%PDF");
+    desk.write("class/photos.zip", zipped([("a.jpg", "")]));
+    std::fs::create_dir(desk.0.path().join("class/empty")).unwrap();
+    let ranked = &desk.json("tournament --json --entries class two", 1)["players"];
+    assert_eq!(column(ranked, "name"), json!(["ana.py", "ben.py", "empty"]));
+    assert_eq!(column(ranked, "points"), json!([100, 50, 0]));
+    assert_eq!(column(ranked, "sets_passed"), json!([1, 0, 0]));
+    let told = desk.stderr("tournament --entries class two", 1);
+    assert!(
+        ["\"statement.pdf\" is left out", "\"photos.zip\" is left out", "empty: CE"]
+            .iter()
+            .all(|line| told.contains(line)),
+        "{told}"
+    );
+}
+
+#[test]
+fn a_zip_file_stays_within_its_folder_and_the_limits() {
+    let desk = Desk::new();
+    let outside = desk.0.path().join("outside").display().to_string();
+    let with_program = |files: Vec<(String, Vec<u8>)>| zipped(files.into_iter().chain([("a.py".into(), WIN.into())]));
+    let zeros = |megabytes: usize| vec![("zeros".to_string(), vec![0; megabytes << 20])];
+    let empties = |count: usize| (0..count).map(|number| (number.to_string(), Vec::new())).collect();
+    let escapes = [outside.clone(), format!("../../..{outside}"), "..\\up".into()];
+    desk.write("class/escape.zip", with_program(escapes.map(|name| (name, Vec::new())).into()));
+    desk.write("class/fits.zip", with_program(zeros(63)));
+    desk.write("class/large.zip", with_program(zeros(64)));
+    desk.write("class/nested.zip", zipped(["a.zip", "b.zip"].map(|name| (name, with_program(zeros(40))))));
+    desk.write("class/many.zip", with_program(empties(10_000)));
+    desk.write("class/enough.zip", with_program(empties(9_998)));
+    desk.write("class/damaged.zip", "PK\x03\x04");
+    let large = "CE the entry cannot be unpacked: \"large.zip\": it is larger than the limit of 64 MB";
+    let many = "CE the entry cannot be unpacked: \"many.zip\": it has more than the limit of 10000 files";
+    assert_verdicts(
+        &desk.json("tournament --json --time-limit 60 --entries class two", 1),
+        &[
+            ("escape.zip", "OK"),
+            ("fits.zip", "OK"),
+            ("enough.zip", "OK"),
+            ("large.zip", large),
+            ("nested.zip", "CE the entry cannot be unpacked: \"b.zip\": it is larger"),
+            ("many.zip", many),
+            ("damaged.zip", "CE the entry cannot be unpacked"),
+        ],
+    );
+    assert!(!std::path::Path::new(&outside).exists());
+}
