@@ -30,7 +30,6 @@ pub struct Tokens<R> {
     next: usize,
     end: usize,
     word: Vec<u8>,
-    commas_separate: bool,
     /// The line of the next byte.
     next_line: u64,
     /// The last byte that has left the buffer.
@@ -43,22 +42,7 @@ impl<R: Read> Tokens<R> {
     pub fn new(source: R) -> Self {
         let source = Utf8Reader::from(source);
         let buffer = Box::new([0; BUFFER_BYTES + 8]);
-        Tokens {
-            source,
-            buffer,
-            next: 0,
-            end: 0,
-            word: Vec::new(),
-            commas_separate: false,
-            next_line: 1,
-            byte_before: 0,
-            line: 1,
-        }
-    }
-
-    /// Lets commas separate tokens too.
-    pub fn with_commas(self) -> Self {
-        Tokens { commas_separate: true, ..self }
+        Tokens { source, buffer, next: 0, end: 0, word: Vec::new(), next_line: 1, byte_before: 0, line: 1 }
     }
 
     /// The line of the last token.
@@ -75,7 +59,7 @@ impl<R: Read> Tokens<R> {
     #[inline]
     pub fn at_end(&mut self) -> Result<bool, InputError> {
         while let Some(byte) = self.peek()? {
-            if !self.separates(byte) {
+            if !Self::separates(byte) {
                 return Ok(false);
             }
             self.skip_separator();
@@ -91,7 +75,7 @@ impl<R: Read> Tokens<R> {
         self.line = self.next_line;
         self.word.clear();
         while let Some(byte) = self.peek()? {
-            if self.separates(byte) {
+            if Self::separates(byte) {
                 break;
             }
             if self.word.len() == LONGEST_WORD {
@@ -135,7 +119,7 @@ impl<R: Read> Tokens<R> {
     /// The fast paths start at a digit. Without this, one odd separator could keep every later number off them.
     #[inline]
     fn skip_buffered_separators(&mut self) {
-        while self.next < self.end && self.separates(self.buffer[self.next]) {
+        while self.next < self.end && Self::separates(self.buffer[self.next]) {
             self.skip_separator();
         }
     }
@@ -214,8 +198,8 @@ impl<R: Read> Tokens<R> {
         })
     }
 
-    fn separates(&self, byte: u8) -> bool {
-        matches!(byte, b' ' | b'\t'..=b'\r' | 0x1A) || (byte == b',' && self.commas_separate)
+    fn separates(byte: u8) -> bool {
+        matches!(byte, b' ' | b'\t'..=b'\r' | 0x1A)
     }
 
     #[inline]

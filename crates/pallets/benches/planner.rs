@@ -3,7 +3,6 @@
 use criterion::{Criterion, SamplingMode, Throughput};
 use pallets::{Budget, Instance, Planner};
 use std::fs::File;
-use std::ops::ControlFlow;
 
 fn main() {
     let mut criterion = Criterion::default().configure_from_args();
@@ -15,8 +14,8 @@ fn main() {
     let first_plans = corner_stores.into_iter().chain(floors).map(|name| ("first", name, 0));
     for (goal, name, work) in proofs.into_iter().chain(first_plans) {
         let instance = Instance::read(File::open(format!("../../bench-data/pallets/{name}.txt")).unwrap()).unwrap();
-        let planner = Planner::new(&instance).unwrap();
-        let moves = || planner.plan(Budget::Work(work), 0, &|_| (), |_| ControlFlow::Continue(())).moves;
+        let planner = Planner::new().budget(Budget::Work(work));
+        let moves = || planner.solve(&instance).unwrap().summary.moves;
         group.throughput(Throughput::Elements(moves()));
         group.bench_function(format!("{goal}/{name}"), |run| run.iter(moves));
     }

@@ -152,7 +152,7 @@ export class Store {
    */
   #move(index) {
     const code = this.#code(index);
-    const from = code >> 3;
+    const from = (code >> 3) - 1;
     const heading = code & 3;
     return { from, to: from + (heading < 2 ? this.#plan.cols : 1) * (heading % 2 === 0 ? -1 : 1), heading };
   }

@@ -2,6 +2,7 @@
 
 use crate::check::{replay, Rejection, Replay};
 use crate::instance::Instance;
+use crate::plan::Move;
 use crate::rules::Order;
 use grid::InputError;
 use minijinja::{context, Environment};
@@ -22,19 +23,26 @@ pub fn animate(instance: &Instance, plan: impl Read, title: &str) -> Result<Stri
     replay.verdict().map(|_| page)
 }
 
+/// A move is four letters from `?` on, a number in base 64: eight times its cell from 1, plus four if it joins the step of
+/// the move before, plus its heading. A step that moves nothing is the number 0.
+fn add_step(letters: &mut String, step: &[Move]) {
+    let codes = step
+        .iter()
+        .enumerate()
+        .map(|(index, made)| made.cell << 3 | usize::from(index > 0) << 2 | made.heading as usize);
+    for code in codes.chain(step.is_empty().then_some(0)) {
+        letters.extend([18, 12, 6, 0].map(|shift| char::from(b'?' + (code >> shift & 63) as u8)));
+    }
+}
+
 /// The page of any plan that can be read. An invalid one plays up to its fault, which is marked.
 pub(crate) fn page_up_to_fault(
     instance: &Instance,
     plan: impl Read,
     title: &str,
 ) -> Result<(String, Replay), InputError> {
-    // A move is four letters from `?` on, a number in base 64: eight times its cell, plus four if it
-    // joins the step of the move before, plus its heading.
     let mut letters = String::new();
-    let replay = replay(instance, plan, MOST_MOVES, |made| {
-        let code = made.from() << 3 | usize::from(made.joins_step()) << 2 | made.heading() as usize;
-        letters.extend([18, 12, 6, 0].map(|shift| char::from(b'?' + (code >> shift & 63) as u8)));
-    })?;
+    let replay = replay(instance, plan, MOST_MOVES, |step| add_step(&mut letters, step))?;
     let Instance { shape, requests, empty, doors, .. } = instance;
     let fault = replay.fault.as_ref();
     let data = context! {
@@ -43,11 +51,11 @@ pub(crate) fn page_up_to_fault(
         requests,
         empty,
         doors,
-        anyOrder => instance.order == Order::Any,
+        anyOrder => instance.rules.order == Order::Any,
         hasSteps => instance.has_steps(),
         steps => replay.steps,
         moves => replay.moves,
-        illegalCell => fault.and_then(|fault| fault.cell),
+        illegalCell => fault.and_then(|fault| fault.cells.first()),
     };
     let style = [grid::page::STYLE, include_str!("../page/animation.css")].concat();
     let script = grid::page::join_scripts(&[

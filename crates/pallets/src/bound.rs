@@ -1,25 +1,26 @@
-//! Lower bounds on the moves and the steps of a plan. Each is tested against a breadth-first optimum.
+//! Lower bounds on the moves, the steps and the total wait of a plan. Each is tested against an exact optimum.
+//!
+//! An *advance* is a move that brings a requested pallet nearer to a door.
 
 use crate::floor::Square;
 use crate::plan::Cost;
 use crate::position::Position;
-use crate::rules::{Motion, Order};
+use crate::rules::{Goal, Motion, Order, Step};
 use itertools::Itertools;
 
 /// Only so many pallets get a bound that looks at each hole, so that a long order takes no time.
 const PALLETS_IN_DETAIL: usize = 32;
-/// A hole that has given a pallet a step is two moves from giving it the next.
+/// A hole that has given a pallet an advance is two moves from giving it the next.
 const REUSE: usize = 2;
 
 /// No plan costs less. It is exact for a single request from a full store with the door in a corner.
 pub(crate) fn lower_bound(start: &Position) -> Cost {
-    let cost =
-        Remaining { rules: start, holes: &start.holes().collect_vec(), wanted: &start.waiting().collect_vec() }.cost();
+    let cost = Remaining { start, holes: &start.holes().collect_vec(), wanted: &start.waiting().collect_vec() }.cost();
     let moves = cost.moves.max(first_from_full_store(start).unwrap_or(0));
-    Cost { length: if start.motion() == Motion::Single { moves } else { cost.length }, moves }
+    Cost { objective: if start.motion().has_steps() { cost.objective } else { moves }, moves }
 }
 
-/// The first pallet alone (Gue and Kim, 2007), and then the last step of each other one. `None` unless the only
+/// The first pallet alone (Gue and Kim, 2007), and then the last advance of each other one. `None` unless the only
 /// hole is the only door, in a corner.
 fn first_from_full_store(start: &Position) -> Option<usize> {
     let floor = start.floor();
@@ -32,13 +33,13 @@ fn first_from_full_store(start: &Position) -> Option<usize> {
         [across, down] if down == across => 8 * down - 3,
         [across, down] => 6 * down.max(across) + 2 * down.min(across) - 5,
     };
-    Some(start.waiting().take(start.due_among(start.requests())).map(alone).min()? + start.requests() - 1)
+    Some(start.order().due(start.places()).iter().copied().map(alone).min()? + start.requests() - 1)
 }
 
 /// The holes and the waiting pallets of a position, in which no due pallet stands on a door.
 pub(crate) struct Remaining<'a> {
     /// Any position of the same instance.
-    pub rules: &'a Position,
+    pub start: &'a Position,
     pub holes: &'a [Square],
     pub wanted: &'a [Square],
 }
@@ -48,40 +49,47 @@ impl Remaining<'_> {
         if self.wanted.is_empty() {
             return Cost::default();
         }
-        let moves = self.steps_and_returns().max(self.first_departure());
-        let length = match self.rules.motion() {
-            Motion::Single => moves,
-            Motion::Parallel => self.makespan().max(moves.div_ceil(self.holes.len() + self.wanted.len() - 1)),
-            Motion::Block => self.makespan(),
+        let moves = self.advances_and_returns().max(self.first_departure());
+        let fewest_steps = match self.start.motion() {
+            Motion::Single => return Cost::of_moves(moves),
+            Motion::Parallel => moves.div_ceil(self.holes.len() + self.wanted.len() - 1),
+            Motion::Block => 0,
         };
-        Cost { length, moves }
+        let departures = self.earliest_departures();
+        let (&last, others) = departures.split_last().expect("a pallet is wanted");
+        let last = fewest_steps.max(last as usize);
+        let objective = match self.start.rules().goal {
+            Goal::Makespan => last,
+            Goal::Wait => last + others.iter().map(|&step| step as usize).sum::<usize>(),
+        };
+        Cost { objective, moves }
     }
 
     fn distance(&self, square: Square) -> usize {
-        self.rules.floor().distance(square)
+        self.start.floor().distance(square)
     }
 
     fn nearest_hole(&self, pallet: Square) -> usize {
-        self.holes.iter().map(|&hole| self.rules.floor().gap(hole, pallet)).min().unwrap_or(1)
+        self.holes.iter().map(|&hole| self.start.floor().gap(hole, pallet)).min().unwrap_or(1)
     }
 
-    /// The pallets' steps, plus the moves by which holes come back for more.
+    /// The pallets' advances, plus the moves by which holes come back for more.
     ///
-    /// A hole that gives a pallet a step ends up behind it. To give it another, it must first cross that step's
-    /// distance toward the door, and one such crossing serves one step. Each pallet finds one more hole than the last.
-    fn steps_and_returns(&self) -> usize {
+    /// A hole that gives a pallet an advance ends up behind it. To give it another, it must first cross that advance's
+    /// distance toward the door, and one such crossing serves one advance. Each pallet finds one more hole than the last.
+    fn advances_and_returns(&self) -> usize {
         let distances = self.wanted.iter().map(|&pallet| self.distance(pallet));
         let with_returns = |(distance, holes): (usize, usize)| distance + distance.saturating_sub(holes);
-        match self.rules.order() {
+        match self.start.order() {
             Order::Given => distances.zip(self.holes.len()..).map(with_returns).sum(),
             Order::Any => distances.sorted_unstable().zip(self.holes.len()..).map(with_returns).sum(),
         }
     }
 
     /// The pallet that leaves first must wait for a hole, and for each hole that it uses again. The others then still
-    /// have their last steps, but for those that wait on other doors.
+    /// have their last advances, but for those that wait on other doors.
     fn first_departure(&self) -> usize {
-        let due = &self.wanted[..self.rules.due_among(self.wanted.len())];
+        let due = self.start.order().due(self.wanted);
         if due.len() > PALLETS_IN_DETAIL {
             return 0;
         }
@@ -89,22 +97,27 @@ impl Remaining<'_> {
             let reuses = self.distance(pallet).saturating_sub(self.holes.len());
             self.distance(pallet) + self.nearest_hole(pallet) - 1 + REUSE * reuses
         };
-        due.iter().map(alone).min().unwrap_or(0) + self.wanted.len().saturating_sub(self.rules.floor().doors().len())
+        due.iter().map(alone).min().unwrap_or(0) + self.wanted.len().saturating_sub(self.start.floor().doors().len())
     }
 
-    /// Each pallet's own steps, and then one pallet a step through each door for those that leave after it.
-    fn makespan(&self) -> usize {
-        let mut arrivals = (0..self.wanted.len()).map(|index| self.earliest_arrival(index)).collect_vec();
-        if self.rules.order() == Order::Any {
-            arrivals.sort_unstable();
+    /// For the first departure, the second and so on. Of more departures than there are doors, two share a door.
+    fn earliest_departures(&self) -> Vec<Step> {
+        let rules = self.start.rules();
+        let doors = self.start.floor().doors().len();
+        let mut steps = (0..self.wanted.len()).map(|index| self.earliest_arrival(index) as Step).collect_vec();
+        if rules.order == Order::Any {
+            steps.sort_unstable();
         }
-        let doors = self.rules.floor().doors().len();
-        arrivals.iter().rev().enumerate().map(|(later, arrival)| arrival + later / doors).max().unwrap_or(0)
+        for index in 1..steps.len() {
+            let door_is_free = index.checked_sub(doors).map_or(0, |earlier| rules.busy_until(steps[earlier]) + 1);
+            steps[index] = rules.served_at(steps[index].max(door_is_free), steps[index - 1]);
+        }
+        steps
     }
 
     /// A pallet's distance, plus the steps for which it must wait.
     ///
-    /// Each step that takes it nearer than it has been needs a hole. One hole can give two such steps only if the
+    /// Each advance that takes it nearer than it has been needs a hole. One hole can give two such advances only if the
     /// pallet waits for two steps between them, however far it goes meanwhile.
     fn earliest_arrival(&self, index: usize) -> usize {
         let pallet = self.wanted[index];
@@ -112,22 +125,22 @@ impl Remaining<'_> {
         if index >= PALLETS_IN_DETAIL || distance == 0 {
             return distance;
         }
-        let new_holes = if self.rules.order() == Order::Any { self.wanted.len() - 1 } else { index };
-        let is_in_line = |&hole: &Square| self.rules.floor().spans(hole, pallet).contains(&0);
-        if self.rules.motion() == Motion::Block {
+        let new_holes = if self.start.order() == Order::Any { self.wanted.len() - 1 } else { index };
+        let is_in_line = |&hole: &Square| self.start.floor().spans(hole, pallet).contains(&0);
+        if self.start.motion() == Motion::Block {
             let reuses = if self.holes.len() + new_holes == 1 { distance - 1 } else { 0 };
             return distance + usize::from(!self.holes.iter().any(is_in_line)) + REUSE * reuses;
         }
         let first_wait = self.nearest_hole(pallet) - 1;
         // A new hole starts at a door, after one step at least.
         let first_wait = if new_holes > 0 { first_wait.min(distance) } else { first_wait };
-        let steps_within = |wait: usize| {
-            let steps_from = |usable: usize| wait.checked_sub(usable).map_or(0, |spare| 1 + spare / REUSE);
+        let advances_within = |wait: usize| {
+            let advances_from = |usable: usize| wait.checked_sub(usable).map_or(0, |spare| 1 + spare / REUSE);
             // A hole that is farther from the doors than the pallet must first catch up.
             let usable =
                 self.holes.iter().map(|&hole| first_wait.max((self.distance(hole) + 1).saturating_sub(distance)));
-            usable.map(steps_from).sum::<usize>() + new_holes * steps_from(first_wait)
+            usable.map(advances_from).sum::<usize>() + new_holes * advances_from(first_wait)
         };
-        distance + (first_wait..).find(|&wait| steps_within(wait) >= distance).unwrap_or(first_wait)
+        distance + (first_wait..).find(|&wait| advances_within(wait) >= distance).unwrap_or(first_wait)
     }
 }

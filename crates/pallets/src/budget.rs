@@ -15,9 +15,18 @@ const WORK_BETWEEN_READINGS: u64 = 30_000;
 pub enum Budget {
     /// Wall-clock time.
     Time(Duration),
-    /// Units of work for each thread, each about a nanosecond. The same seed then gives the same plan, and more
+    /// Units of work for each thread, each about a nanosecond. The same seed and threads then give the same plan, and more
     /// work never a longer one.
     Work(u64),
+}
+
+impl Budget {
+    pub(crate) fn part(self, share: f64) -> Budget {
+        match self {
+            Budget::Time(time) => Budget::Time(time.mul_f64(share)),
+            Budget::Work(work) => Budget::Work((work as f64 * share) as u64),
+        }
+    }
 }
 
 /// The search must return now.
@@ -28,13 +37,14 @@ pub struct Stop;
 pub struct Clock<'a> {
     budget: Budget,
     started: Instant,
-    stopped: &'a AtomicBool,
+    cancelled: &'a AtomicBool,
+    is_over: AtomicBool,
     progress: &'a (dyn Fn(f64) + Sync),
 }
 
 impl<'a> Clock<'a> {
-    pub fn new(budget: Budget, stopped: &'a AtomicBool, progress: &'a (dyn Fn(f64) + Sync)) -> Clock<'a> {
-        Clock { budget, started: Instant::now(), stopped, progress }
+    pub fn new(budget: Budget, cancelled: &'a AtomicBool, progress: &'a (dyn Fn(f64) + Sync)) -> Clock<'a> {
+        Clock { budget, started: Instant::now(), cancelled, is_over: AtomicBool::new(false), progress }
     }
 
     pub fn limit(&self) -> f64 {
@@ -59,11 +69,11 @@ impl<'a> Clock<'a> {
 
     /// Ends the run, for every thread.
     pub fn stop(&self) {
-        self.stopped.store(true, Ordering::Relaxed);
+        self.is_over.store(true, Ordering::Relaxed);
     }
 
     pub fn is_stopped(&self) -> bool {
-        self.stopped.load(Ordering::Relaxed)
+        self.is_over.load(Ordering::Relaxed) || self.cancelled.load(Ordering::Relaxed)
     }
 }
 

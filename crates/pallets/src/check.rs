@@ -3,7 +3,7 @@
 mod store;
 
 use crate::instance::Instance;
-use crate::plan::{read_moves, Move, Taken, Written};
+use crate::plan::{read_moves, Departure, Item, Move, Taken, Written};
 use grid::InputError;
 use std::fmt;
 use std::io::Read;
@@ -36,14 +36,15 @@ pub(crate) struct Replay {
     /// The legal moves and steps, up to the first illegal one. In single motion each move is a step.
     pub moves: u64,
     pub steps: u64,
+    pub departures: Vec<Departure>,
     pub fault: Option<Fault>,
 }
 
 pub(crate) struct Fault {
     pub cause: String,
-    /// The cell of the illegal move, if there is one and it is in the store.
-    pub cell: Option<usize>,
-    /// The cells around that one. Empty without it.
+    /// The cell of the illegal move, if there is one and it is in the store, and that of any move that it clashes with.
+    pub cells: Vec<usize>,
+    /// The cells around the first of those.
     pub drawing: String,
 }
 
@@ -70,15 +71,18 @@ pub(crate) fn replay(
     instance: &Instance,
     plan: impl Read,
     most_moves: u64,
-    visit: impl FnMut(Move),
+    visit: impl FnMut(&[Move]),
 ) -> Result<Replay, InputError> {
     let mut replayer =
         Replayer { instance, store: Store::new(instance), step: Vec::new(), replay: Replay::default(), visit };
-    read_moves(plan, instance.has_steps(), |written| {
-        if replayer.replay.moves + replayer.step.len() as u64 == most_moves {
+    let mut items = 0;
+    read_moves(plan, instance.has_steps(), |item| {
+        // A step that moves nothing takes the room of a move.
+        items += u64::from(matches!(item, Item::Move(_)) || replayer.step.is_empty());
+        if items > most_moves {
             return Taken::Refused(format!("the plan is past the limit of {most_moves} moves"));
         }
-        replayer.take(written);
+        replayer.take(item);
         if replayer.replay.fault.is_some() {
             Taken::Enough
         } else {
@@ -97,11 +101,9 @@ struct Replayer<'a, F> {
     visit: F,
 }
 
-impl<F: FnMut(Move)> Replayer<'_, F> {
-    fn take(&mut self, written: Written) {
-        if self.step.last().is_some_and(|last| last.step != written.step) {
-            self.make_step();
-        }
+impl<F: FnMut(&[Move])> Replayer<'_, F> {
+    fn take(&mut self, item: Item) {
+        let Item::Move(written) = item else { return self.make_step() };
         self.step.push(written);
         // A step with more moves than cells is illegal whatever follows.
         if !self.instance.has_steps() || self.step.len() > self.instance.shape.area() {
@@ -110,9 +112,6 @@ impl<F: FnMut(Move)> Replayer<'_, F> {
     }
 
     fn make_step(&mut self) {
-        if self.replay.fault.is_some() || self.step.is_empty() {
-            return;
-        }
         match self.store.make_step(&self.step, &mut self.visit) {
             Ok(()) => {
                 self.replay.moves += self.step.len() as u64;
@@ -123,26 +122,28 @@ impl<F: FnMut(Move)> Replayer<'_, F> {
         self.step.clear();
     }
 
-    fn fault(&self, Illegal { written, why }: Illegal) -> Fault {
+    fn fault(&self, Illegal { written, other, why }: Illegal) -> Fault {
         let line = written.line.map(|line| format!("line {line}: ")).unwrap_or_default();
         let noun = if self.instance.has_steps() { "step" } else { "move" };
         let cause = format!("{line}{noun} {} ({written}) is illegal: {why}", self.replay.steps + 1);
-        let cell = self.store.cell_of(written);
-        Fault { cause, cell, drawing: cell.map(|cell| self.store.draw_around(cell)).unwrap_or_default() }
+        let cells: Vec<usize> =
+            [written].into_iter().chain(other).filter_map(|written| self.store.cell_of(written)).collect();
+        let drawing = cells.first().map(|&cell| self.store.draw_around(cell)).unwrap_or_default();
+        Fault { cause, cells, drawing }
     }
 
     fn finish(mut self) -> Replay {
-        self.make_step();
+        self.replay.departures = self.store.departures().to_vec();
         let Some(due) = self.store.first_waiting().filter(|_| self.replay.fault.is_none()) else { return self.replay };
         let noun = if self.instance.has_steps() { "step" } else { "move" };
         let plural = if self.replay.steps == 1 { "" } else { "s" };
         let cause = format!(
             "the plan ends after {} {noun}{plural} with {} of {} pallets retrieved; pallet {} is due next",
             self.replay.steps,
-            self.store.served(),
+            self.replay.departures.len(),
             self.instance.requests.len(),
             due + 1
         );
-        Replay { fault: Some(Fault { cause, cell: None, drawing: String::new() }), ..self.replay }
+        Replay { fault: Some(Fault { cause, cells: Vec::new(), drawing: String::new() }), ..self.replay }
     }
 }

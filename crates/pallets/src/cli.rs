@@ -3,15 +3,18 @@
 mod arguments;
 mod batch;
 mod generate;
-mod output;
+mod interrupt;
 mod planning;
 
 use crate::animate::page_up_to_fault;
 use crate::check::{replay, Replay};
 use crate::instance::Instance;
+use crate::plan::total_wait;
+use crate::rules::Goal;
 use arguments::{Arguments, Command, Files};
 use clap::Parser;
 use grid::{exit_on_failure, open_input, Failure};
+use serde_json::json;
 use std::fmt::Display;
 use std::io::{self, Read, Write};
 use std::path::{Path, PathBuf};
@@ -64,16 +67,21 @@ fn check(files: &Files, json: bool) -> Result<ExitCode, Failure> {
     let replay = replay(&instance, plan, u64::MAX, |_| ()).map_err(|error| Failure::in_file(&files.plan, error))?;
     let status = report(&replay);
     let cause = replay.fault.map(|fault| fault.cause);
+    let wait = total_wait(&replay.departures);
     let written = match cause {
         _ if json => {
-            let mut object = serde_json::json!({ "valid": cause.is_none(), "moves": replay.moves, "cause": cause });
+            let mut object = json!({ "valid": cause.is_none(), "moves": replay.moves, "cause": cause, "wait": wait });
+            object["departures"] = json!(replay.departures);
             if instance.has_steps() {
                 object["steps"] = replay.steps.into();
             }
             writeln!(io::stdout(), "{object}")
         }
-        None if instance.has_steps() => writeln!(io::stdout(), "valid: {} steps, {} moves", replay.steps, replay.moves),
-        None => writeln!(io::stdout(), "valid: {} moves", replay.moves),
+        None => {
+            let steps = if instance.has_steps() { format!("{} steps, ", replay.steps) } else { String::new() };
+            let wait = if instance.rules.goal == Goal::Wait { format!(", total wait {wait}") } else { String::new() };
+            writeln!(io::stdout(), "valid: {steps}{} moves{wait}", replay.moves)
+        }
         Some(_) => Ok(()),
     };
     match written {

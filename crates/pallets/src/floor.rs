@@ -12,7 +12,7 @@ pub use square::{Axis, Offset, Slide, Square, SquareMap};
 /// Where a square drains to.
 #[derive(Clone, Copy, PartialEq, Eq, PartialOrd, Ord)]
 struct Drain {
-    /// The steps to the door, plus its toll.
+    /// The distance to the door, plus its toll.
     height: u32,
     door: Square,
     distance: u32,
@@ -20,7 +20,7 @@ struct Drain {
 
 const WALL: Drain = Drain { height: u32::MAX / 2, door: Square(0), distance: u32::MAX / 2 };
 
-/// A square with its steps toward its door, at most one on each axis.
+/// A square with its offsets toward its door, at most one on each axis.
 #[derive(Clone, Copy)]
 pub struct Slope {
     pub square: Square,
@@ -75,7 +75,7 @@ impl Floor {
     /// The squares of one door, row by row, which suits the cache.
     fn outward_from(&self, door: Square) -> impl Iterator<Item = Slope> + '_ {
         let ray = move |from: Square, heading: Heading| {
-            let squares = (1..).map(move |steps| from + self.offset(heading) * steps);
+            let squares = (1..).map(move |cells| from + self.offset(heading) * cells);
             squares.take_while(move |&square| self.drains[square].door == door)
         };
         let line = move |middle: Square, heading: Heading| {
@@ -141,7 +141,7 @@ impl Floor {
         }
     }
 
-    /// One step east or south.
+    /// One cell east or south.
     pub fn along(&self, axis: Axis) -> Offset {
         self.offset([Heading::East, Heading::South][axis])
     }
@@ -157,20 +157,20 @@ impl Floor {
         all.into_iter().filter(|&near| self.contains(near))
     }
 
-    /// The steps between two squares, on each axis.
+    /// The distance between two squares, on each axis.
     pub fn spans(&self, one: Square, other: Square) -> [usize; 2] {
         let column = |square: Square| square.0 & ((1 << self.column_bits) - 1);
         let row = |square: Square| square.0 >> self.column_bits;
         [column(one).abs_diff(column(other)) as usize, row(one).abs_diff(row(other)) as usize]
     }
 
-    /// The steps between two squares.
+    /// The distance between two squares.
     pub fn gap(&self, one: Square, other: Square) -> usize {
         let [across, down] = self.spans(one, other);
         across + down
     }
 
-    /// The steps between two squares by a way that avoids a third. `None` if there is no such way.
+    /// The distance between two squares by a way that avoids a third. `None` if there is no such way.
     pub fn gap_round(&self, one: Square, other: Square, avoided: Square) -> Option<usize> {
         let spans = self.spans(one, other);
         let gap = spans.iter().sum();
@@ -184,20 +184,20 @@ impl Floor {
     pub fn way_round(&self, from: Square, to: Square, avoided: Square) -> impl Iterator<Item = Square> + '_ {
         let next = move |&at: &Square| {
             let rest = self.gap_round(at, to, avoided)?.checked_sub(1)?;
-            let toward = self.toward(at, to).into_iter().flatten().map(|step| at + step);
+            let toward = self.toward(at, to).into_iter().flatten().map(|offset| at + offset);
             toward.chain(self.neighbours(at)).find(|&near| self.gap_round(near, to, avoided) == Some(rest))
         };
         std::iter::successors(Some(from), next).skip(1)
     }
 
-    /// On each axis, the step that brings a square nearer to another.
+    /// On each axis, the offset that brings a square nearer to another.
     pub fn toward(&self, from: Square, to: Square) -> [Option<Offset>; 2] {
         let from = self.cell(from);
         let to = self.cell(to);
-        let step = |from: usize, to: usize, axis: Axis| {
+        let offset = |from: usize, to: usize, axis: Axis| {
             (from != to).then(|| if to > from { self.along(axis) } else { -self.along(axis) })
         };
-        [step(from.col, to.col, Axis::Horizontal), step(from.row, to.row, Axis::Vertical)]
+        [offset(from.col, to.col, Axis::Horizontal), offset(from.row, to.row, Axis::Vertical)]
     }
 
     pub fn doors(&self) -> &[Square] {
@@ -213,12 +213,12 @@ impl Floor {
         self.drains[square].door
     }
 
-    /// The steps from a square to its door.
+    /// The distance from a square to its door.
     pub fn distance(&self, square: Square) -> usize {
         self.drains[square].distance as usize
     }
 
-    /// On each axis, the step that brings a square nearer to its door.
+    /// On each axis, the offset that brings a square nearer to its door.
     pub fn downhill(&self, square: Square) -> [Option<Offset>; 2] {
         self.toward(square, self.door_of(square))
     }
@@ -245,12 +245,7 @@ impl Floor {
             (Axis::Horizontal, true) => Heading::East,
             (Axis::Horizontal, false) => Heading::West,
         };
-        Move::new(self.index(slide.from), heading)
-    }
-
-    pub fn to_slide(&self, made: Move) -> Slide {
-        let from = self.square(made.from());
-        Slide::new(from, from + self.offset(made.heading()))
+        Move { cell: self.index(slide.from) + 1, heading }
     }
 }
 
@@ -272,8 +267,8 @@ mod tests {
             for &Slope { square, downhill } in floor.outward() {
                 let nearest = floor.doors().iter().map(|&door| (floor.gap(square, door), door)).min();
                 assert_eq!(Some((floor.distance(square), floor.door_of(square))), nearest);
-                for step in downhill.into_iter().flatten() {
-                    assert!(seen[square + step] && floor.door_of(square + step) == floor.door_of(square));
+                for offset in downhill.into_iter().flatten() {
+                    assert!(seen[square + offset] && floor.door_of(square + offset) == floor.door_of(square));
                 }
                 assert!(!std::mem::replace(&mut seen[square], true));
             }

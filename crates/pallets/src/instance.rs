@@ -1,25 +1,31 @@
 //! A store and its order.
 
+mod builder;
 mod draw;
 mod possible;
 mod read;
 
-use crate::rules::{name_of, Motion, Order};
+use crate::rules::Rules;
+pub use builder::{InstanceBuilder, InvalidInstance};
 pub use draw::{Pattern, Recipe, Sequence};
 use grid::Shape;
 use itertools::Itertools;
 pub use possible::Impossible;
+use std::fmt;
 
-pub(crate) const MAX_SIDE: u64 = 1_000;
+pub(crate) const MAX_SIDE: usize = 1_000;
 /// A plan of steps is held in memory whole, and a full order of this size just fits.
 pub(crate) const MAX_SIDE_WITH_STEPS: usize = 200;
+/// Each step of handling may be a line of the plan.
+pub(crate) const MAX_HANDLING: usize = 1_000;
 
 /// A store with its doors and its empty cells, distinct pallets requested from it, and the rules by which they move.
 ///
+/// It displays as the text that [`Instance::read`] takes.
+///
 /// ```
 /// let instance = pallets::Instance::read("3x2\nRequest: 02,04,01,05".as_bytes()).unwrap();
-/// let in_full = "3 2 2 4 1 5 Empty: 6 Doors: 6 Order: given Motion: single";
-/// assert_eq!(instance, pallets::Instance::read(in_full.as_bytes()).unwrap());
+/// assert_eq!(instance, pallets::Instance::builder(3, 2).requests([2, 4, 1, 5]).build().unwrap());
 /// ```
 #[derive(Clone, Debug, PartialEq, Eq)]
 pub struct Instance {
@@ -30,8 +36,7 @@ pub struct Instance {
     pub(crate) empty: Vec<usize>,
     /// At least one, in rising order.
     pub(crate) doors: Vec<usize>,
-    pub(crate) order: Order,
-    pub(crate) motion: Motion,
+    pub(crate) rules: Rules,
 }
 
 /// The challenge's door is the last cell.
@@ -39,30 +44,43 @@ pub(crate) fn default_doors(shape: Shape) -> Vec<usize> {
     vec![shape.area() - 1]
 }
 
-/// Says why a store is too large for its motion, if it is.
-pub(crate) fn check_size(shape: Shape, motion: Motion) -> Result<(), String> {
-    if motion == Motion::Single || shape.rows.max(shape.cols) <= MAX_SIDE_WITH_STEPS {
-        return Ok(());
-    }
-    Err(format!("under {} motion a side is limited to {MAX_SIDE_WITH_STEPS}", name_of(motion)))
-}
-
 impl Instance {
     pub(crate) fn has_steps(&self) -> bool {
-        self.motion != Motion::Single
+        self.rules.motion.has_steps()
     }
 
-    /// The text that `read` takes, without the parts that have their defaults.
-    pub(crate) fn text(&self) -> String {
+    pub(crate) fn is_door(&self, cell: usize) -> bool {
+        self.doors.binary_search(&cell).is_ok()
+    }
+
+    /// The parts that hold a rule other than the default.
+    pub(crate) fn rule_parts(&self) -> impl Iterator<Item = String> {
+        let parts = |Rules { order, motion, goal, handling }| {
+            [
+                format!("Order: {order}"),
+                format!("Motion: {motion}"),
+                format!("Goal: {goal}"),
+                format!("Handling: {handling}"),
+            ]
+        };
+        parts(self.rules)
+            .into_iter()
+            .zip(parts(Rules::default()))
+            .filter(|(own, usual)| own != usual)
+            .map(|(own, _)| own)
+    }
+}
+
+impl fmt::Display for Instance {
+    fn fmt(&self, f: &mut fmt::Formatter) -> fmt::Result {
         let numbers = |cells: &[usize]| cells.iter().map(|cell| cell + 1).join(" ");
-        let lines = [
-            Some(format!("{} {}", self.shape.rows, self.shape.cols)),
-            Some(numbers(&self.requests)),
-            (self.empty != self.doors).then(|| format!("Empty: {}", numbers(&self.empty))),
-            (self.doors != default_doors(self.shape)).then(|| format!("Doors: {}", numbers(&self.doors))),
-            (self.order != Order::Given).then(|| format!("Order: {}", name_of(self.order))),
-            self.has_steps().then(|| format!("Motion: {}", name_of(self.motion))),
-        ];
-        lines.into_iter().flatten().join("\n") + "\n"
+        writeln!(f, "{} {}\n{}", self.shape.rows, self.shape.cols, numbers(&self.requests))?;
+        if self.empty != self.doors {
+            writeln!(f, "Empty: {}", numbers(&self.empty))?;
+        }
+        if self.doors != default_doors(self.shape) {
+            writeln!(f, "Doors: {}", numbers(&self.doors))?;
+        }
+        self.rule_parts().try_for_each(|part| writeln!(f, "{part}"))
     }
 }

@@ -1,72 +1,119 @@
-//! A move, and how it is written.
+//! A plan: its steps and its departures, and what it costs.
 
 mod read;
+mod write;
 
+use crate::floor::{Floor, Slide};
+use crate::rules::{Goal, Rules};
 use grid::Heading;
-pub(crate) use read::{read_moves, Taken, Written};
+pub(crate) use read::{read_moves, Item, Taken, Written};
+use serde::Serialize;
 use std::fmt;
-use std::io::{self, Write};
+use std::sync::Arc;
+pub(crate) use write::{write_step, Format, PlanWriter};
 
 const LETTERS: [u8; 4] = *b"NSWE";
-const JOINS_STEP: u32 = 1 << 31;
 
-/// What a plan is judged by: first its length, and then its moves.
+/// What a plan is judged by: first its goal, and then its moves.
 #[derive(Clone, Copy, Debug, Default, PartialEq, Eq, PartialOrd, Ord)]
 pub struct Cost {
-    /// The steps. In single motion each move is one.
-    pub length: usize,
+    /// The steps or the total wait. In single motion each move is a step.
+    pub objective: usize,
     pub moves: usize,
 }
 
 impl Cost {
-    pub const MAX: Cost = Cost { length: usize::MAX, moves: usize::MAX };
-
-    pub fn of(plan: &[Move]) -> Cost {
-        Cost { length: plan.iter().filter(|made| !made.joins_step()).count(), moves: plan.len() }
-    }
+    pub const MAX: Cost = Cost { objective: usize::MAX, moves: usize::MAX };
 
     /// In single motion.
     pub fn of_moves(moves: usize) -> Cost {
-        Cost { length: moves, moves }
+        Cost { objective: moves, moves }
     }
 }
 
 /// A pallet sliding one cell. It displays as in a plan, such as `12S`.
 #[derive(Clone, Copy, Debug, PartialEq, Eq)]
-pub struct Move(u32);
+pub struct Move {
+    /// The pallet's cell before the move, counted from 1.
+    pub cell: usize,
+    /// The way that it goes.
+    pub heading: Heading,
+}
 
 impl Move {
-    pub(crate) fn new(from: usize, heading: Heading) -> Move {
-        Move((from as u32) << 2 | heading as u32)
-    }
-
-    /// Whether it is made in the same step as the move before it, which only `Motion: parallel` and `Motion: block` allow.
-    pub fn joins_step(self) -> bool {
-        self.0 & JOINS_STEP != 0
-    }
-
-    pub(crate) fn joining_step(self, joins: bool) -> Move {
-        Move(self.0 & !JOINS_STEP | if joins { JOINS_STEP } else { 0 })
-    }
-
-    /// The pallet's cell before the move, as an index from 0.
-    pub(crate) fn from(self) -> usize {
-        (self.0 & !JOINS_STEP) as usize >> 2
-    }
-
-    pub(crate) fn heading(self) -> Heading {
-        Heading::ALL[self.0 as usize & 3]
-    }
-
-    /// As it displays, but several times as fast, which counts for a plan of millions of moves.
-    pub(crate) fn write_to(self, output: &mut impl Write) -> io::Result<()> {
-        output.write_all(itoa::Buffer::new().format(self.from() + 1).as_bytes())?;
-        output.write_all(&[LETTERS[self.heading() as usize]])
+    fn letter(self) -> u8 {
+        LETTERS[self.heading as usize]
     }
 }
 
 impl fmt::Display for Move {
     fn fmt(&self, f: &mut fmt::Formatter) -> fmt::Result {
-        write!(f, "{}{}", self.from() + 1, char::from(LETTERS[self.heading() as usize]))
+        write!(f, "{}{}", self.cell, char::from(self.letter()))
+    }
+}
+
+/// A request that is served.
+#[derive(Clone, Copy, Debug, PartialEq, Eq, Serialize)]
+pub struct Departure {
+    /// The pallet's first cell, counted from 1.
+    pub pallet: usize,
+    /// The step at whose end it is served. It is 0 for a pallet that starts on a door.
+    pub step: u64,
+    /// The door's cell, counted from 1.
+    pub door: usize,
+}
+
+/// The steps that serve an order, and when each pallet leaves. It displays as the text that [`crate::check`] reads.
+#[derive(Clone)]
+pub struct Plan {
+    pub(crate) floor: Arc<Floor>,
+    pub(crate) rules: Rules,
+    pub(crate) slides: Vec<Slide>,
+    /// Where each step ends among the slides. It is empty in single motion.
+    pub(crate) step_ends: Vec<usize>,
+    pub(crate) departures: Vec<Departure>,
+}
+
+impl Plan {
+    /// The moves of each step. In single motion each step has one, and a step that waits for a door has none.
+    pub fn steps(&self) -> impl ExactSizeIterator<Item = impl Iterator<Item = Move> + '_> {
+        self.slides_by_step().map(|slides| slides.iter().map(|&slide| self.floor.to_move(slide)))
+    }
+
+    /// The moves of all the steps.
+    pub fn moves(&self) -> impl ExactSizeIterator<Item = Move> + '_ {
+        self.slides.iter().map(|&slide| self.floor.to_move(slide))
+    }
+
+    /// In the order in which the pallets leave.
+    pub fn departures(&self) -> &[Departure] {
+        &self.departures
+    }
+
+    pub(crate) fn slides_by_step(&self) -> impl ExactSizeIterator<Item = &[Slide]> {
+        let has_steps = self.rules.motion.has_steps();
+        let end = move |steps: usize| if has_steps && steps > 0 { self.step_ends[steps - 1] } else { steps };
+        (0..if has_steps { self.step_ends.len() } else { self.slides.len() })
+            .map(move |step| &self.slides[end(step)..end(step + 1)])
+    }
+
+    pub(crate) fn cost(&self) -> Cost {
+        let objective = match self.rules.goal {
+            Goal::Makespan => self.slides_by_step().len(),
+            Goal::Wait => total_wait(&self.departures) as usize,
+        };
+        Cost { objective, moves: self.slides.len() }
+    }
+}
+
+pub(crate) fn total_wait(departures: &[Departure]) -> u64 {
+    departures.iter().map(|departure| departure.step).sum()
+}
+
+impl fmt::Display for Plan {
+    fn fmt(&self, f: &mut fmt::Formatter) -> fmt::Result {
+        let mut text = Vec::new();
+        PlanWriter::new(&mut text, Format::Text).write(self).map_err(|_| fmt::Error)?;
+        f.write_str(&String::from_utf8_lossy(&text))
     }
 }

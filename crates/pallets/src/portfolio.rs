@@ -44,7 +44,7 @@ const PROOF_PROGRESS: f64 = 0.2;
 /// The best plan within the budget, and the most work that one thread counted.
 pub fn plan(start: &Position, clock: &Clock, options: &Options) -> (Incumbent, u64) {
     let mut runner = Runner::new(start, clock, options);
-    let first_bound = runner.incumbent().lower_bound.length;
+    let first_bound = runner.incumbent().lower_bound.objective;
     open(&mut runner, start, clock);
     let mut length = FIRST_ROUND;
     while !runner.is_finished() {
@@ -59,7 +59,7 @@ pub fn plan(start: &Position, clock: &Clock, options: &Options) -> (Incumbent, u
             length = left;
         }
         // Once the steps are proven, one more round looks for fewer moves.
-        let is_last = runner.incumbent().cost.length == runner.incumbent().lower_bound.length;
+        let is_last = runner.incumbent().cost.objective == runner.incumbent().lower_bound.objective;
         play_round(&mut runner, used + length, first_bound);
         if is_last {
             break;
@@ -106,7 +106,7 @@ fn play_round(runner: &mut Runner, end: f64, first_bound: usize) {
 
     // A trial says little of an exact search, which gains most at its greatest width. It needs its time in one piece.
     let Some(&exact) = with_role(runner, Role::Exact).first() else { return shorten(runner, end) };
-    let gap = runner.incumbent().cost.length - first_bound;
+    let gap = runner.incumbent().cost.objective - first_bound;
     if runner.threads() > 1 {
         runner.run_beside(exact, end - runner.used(), |others| shorten(others, end));
     } else {
@@ -148,7 +148,7 @@ fn improve(runner: &mut Runner, end: f64) -> bool {
         let jobs = vec![searches[which]; runner.threads()];
         runner.run_within_budget(&jobs, (end - runner.used()) / turns_left as f64);
         let after = runner.incumbent().cost;
-        let gain = (before.length - after.length) as f64
+        let gain = (before.objective - after.objective) as f64
             + before.moves.saturating_sub(after.moves) as f64 / before.moves as f64;
         gains[which] = Some(gains[which].map_or(gain, |earlier| 0.5 * (earlier + gain)));
     }

@@ -2,8 +2,7 @@
 
 use crate::floor::{Floor, Slide, Square, SquareMap};
 use crate::instance::Instance;
-use crate::plan::Move;
-use crate::rules::{Motion, Order};
+use crate::rules::{Motion, Order, Rules, Step};
 use grid::Cell;
 use itertools::Itertools;
 use std::sync::Arc;
@@ -39,8 +38,11 @@ pub struct Position {
     occupants: SquareMap<Occupant>,
     /// By rank. A pallet that has left keeps its door here.
     places: Vec<Square>,
-    order: Order,
-    motion: Motion,
+    rules: Rules,
+    /// The doors whose pallets were due before the first move.
+    served_at_start: Vec<Square>,
+    /// At the first move, each with the last step in which it is.
+    busy_doors: Vec<(Square, Step)>,
     /// By rank.
     has_left: Vec<bool>,
     /// The first rank that has not left.
@@ -59,21 +61,17 @@ impl Position {
         let floor = Arc::new(Floor::new(instance.shape, &instance.doors));
         let places = instance.requests.iter().map(|&cell| floor.square(cell)).collect();
         let holes = instance.empty.iter().map(|&cell| floor.square(cell)).collect_vec();
-        let mut position = Position::arranged(floor, places, &holes, instance.order, instance.motion);
+        let mut position = Position::arranged(floor, places, &holes, instance.rules);
         for door in position.floor.doors().to_vec() {
             position.release(door);
         }
-        position.remainder()
+        let served_at_start = position.departures_since(0).map(|(_, door)| door).collect_vec();
+        let busy_doors = served_at_start.iter().map(|&door| (door, instance.rules.busy_until(0))).collect();
+        Position { served_at_start, busy_doors, ..position.remainder(usize::MAX) }
     }
 
-    fn arranged(
-        floor: Arc<Floor>,
-        mut places: Vec<Square>,
-        holes: &[Square],
-        order: Order,
-        motion: Motion,
-    ) -> Position {
-        if order == Order::Any {
+    fn arranged(floor: Arc<Floor>, mut places: Vec<Square>, holes: &[Square], rules: Rules) -> Position {
+        if rules.order == Order::Any {
             places.sort_by_key(|&place| floor.distance(place));
         }
         let mut occupants = floor.map(Occupant::Wall);
@@ -89,8 +87,9 @@ impl Position {
             floor,
             occupants,
             places,
-            order,
-            motion,
+            rules,
+            served_at_start: Vec::new(),
+            busy_doors: Vec::new(),
             first_waiting: 0,
             departed: Vec::new(),
             key: 0,
@@ -102,24 +101,24 @@ impl Position {
         position
     }
 
-    /// What is left to do, with ranks that count from 0 again.
-    pub fn remainder(&self) -> Position {
-        Position::arranged(
-            self.floor.clone(),
-            self.waiting().collect(),
-            &self.holes().collect_vec(),
-            self.order,
-            self.motion,
-        )
+    /// What is left to do for the first so many of the waiting pallets, with ranks that count from 0 again.
+    pub fn remainder(&self, most_pallets: usize) -> Position {
+        let places = self.waiting().take(most_pallets).collect();
+        Position::arranged(self.floor.clone(), places, &self.holes().collect_vec(), self.rules)
     }
 
     /// The same store, but the pallets on these squares must leave in this order, and the doors have tolls.
-    pub fn held_to(&self, places: &[Square], tolls: &[u32]) -> Position {
+    pub fn with_order_and_tolls(&self, places: &[Square], tolls: &[u32]) -> Position {
         let doors = self.floor.doors().iter().map(|&door| self.floor.index(door)).collect_vec();
         let has_tolls = tolls.iter().any(|&toll| toll > 0);
         let floor =
             if has_tolls { Arc::new(Floor::with_tolls(self.floor.shape(), &doors, tolls)) } else { self.floor.clone() };
-        Position::arranged(floor, places.into(), &self.holes().collect_vec(), Order::Given, self.motion)
+        Position::arranged(
+            floor,
+            places.into(),
+            &self.holes().collect_vec(),
+            Rules { order: Order::Given, ..self.rules },
+        )
     }
 
     /// Becomes a copy of a position of the same instance, without allocating.
@@ -137,12 +136,28 @@ impl Position {
         &self.floor
     }
 
+    pub fn shared_floor(&self) -> Arc<Floor> {
+        self.floor.clone()
+    }
+
+    pub fn rules(&self) -> Rules {
+        self.rules
+    }
+
     pub fn order(&self) -> Order {
-        self.order
+        self.rules.order
     }
 
     pub fn motion(&self) -> Motion {
-        self.motion
+        self.rules.motion
+    }
+
+    pub fn served_at_start(&self) -> &[Square] {
+        &self.served_at_start
+    }
+
+    pub fn busy_doors(&self) -> &[(Square, Step)] {
+        &self.busy_doors
     }
 
     pub fn occupant(&self, square: Square) -> Occupant {
@@ -175,9 +190,9 @@ impl Position {
         self.departed.len()
     }
 
-    /// The doors of the pallets that have left after the first so many.
-    pub fn departures_since(&self, served: usize) -> impl Iterator<Item = Square> + '_ {
-        self.departed[served..].iter().map(|&rank| self.places[rank as usize])
+    /// The pallets that have left after the first so many, with their doors.
+    pub fn departures_since(&self, served: usize) -> impl Iterator<Item = (Rank, Square)> + '_ {
+        self.departed[served..].iter().map(|&rank| (rank, self.places[rank as usize]))
     }
 
     /// The square of each requested pallet, by rank. For one that has left it is its door.
@@ -201,15 +216,7 @@ impl Position {
         self.places.get(self.first_waiting).copied()
     }
 
-    /// How many of so many waiting pallets are due. They are the first ones.
-    pub fn due_among(&self, waiting: usize) -> usize {
-        match self.order {
-            Order::Given => waiting.min(1),
-            Order::Any => waiting,
-        }
-    }
-
-    /// The steps that the waiting pallets have to go.
+    /// The cells that the waiting pallets have to go.
     pub fn total_distance(&self) -> usize {
         self.waiting().map(|place| self.floor.distance(place)).sum()
     }
@@ -254,10 +261,10 @@ impl Position {
         if !self.floor.is_door(entered) {
             return;
         }
-        if let (Order::Any, Occupant::Requested(rank)) = (self.order, self.occupants[entered]) {
+        if let (Order::Any, Occupant::Requested(rank)) = (self.rules.order, self.occupants[entered]) {
             self.depart(rank);
         }
-        while self.order == Order::Given && self.due().is_some_and(|due| self.floor.is_door(due)) {
+        while self.rules.order == Order::Given && self.due().is_some_and(|due| self.floor.is_door(due)) {
             self.depart(self.first_waiting as Rank);
         }
     }
@@ -274,7 +281,7 @@ impl Position {
     /// For a search that keeps only the squares of the waiting pallets: puts those first that leave now, and counts them.
     /// Where the order is free it also sorts the others, since they are all alike.
     pub fn leaving(&self, waiting: &mut [Square]) -> usize {
-        if self.order == Order::Any {
+        if self.rules.order == Order::Any {
             waiting.sort_unstable_by_key(|&place| (self.floor.distance(place), place));
         }
         waiting.iter().take_while(|&&place| self.floor.is_door(place)).count()
@@ -313,21 +320,7 @@ impl Position {
         self.due().is_none() || self.is_hole(slide.from)
     }
 
-    /// The moves that are left of a plan if pallets leave sooner than it supposed. Their later moves start from
-    /// squares that are now empty, and no other move depends on them.
-    pub fn without_idle_moves(&self, slides: impl IntoIterator<Item = Slide>) -> Vec<Move> {
-        let mut position = self.clone();
-        let mut plan = Vec::new();
-        for slide in slides {
-            if !position.is_idle(slide) {
-                position.play(slide);
-                plan.push(self.floor.to_move(slide));
-            }
-        }
-        plan
-    }
-
-    /// Visits the holes at most `radius` steps from a square, at a cost of a word or so for each row.
+    /// Visits the holes at most `radius` cells from a square, at a cost of a word or so for each row.
     pub fn holes_within(&self, centre: Square, radius: usize, mut visit: impl FnMut(Square)) {
         let shape = self.floor.shape();
         let middle = self.floor.cell(centre);

@@ -1,9 +1,13 @@
-//! The rules by which a store can differ from the challenge's.
+//! The rules by which a store can differ from the challenge's. The planner asks here, and the checker knows them apart.
 
-use clap::ValueEnum;
+use strum::{Display, EnumMessage, EnumString, IntoStaticStr, VariantArray};
+
+/// A moment in a plan: the end of that step, counted from 1. The start is 0.
+pub type Step = u32;
 
 /// Which requested pallets are due.
-#[derive(Clone, Copy, Debug, Default, PartialEq, Eq, ValueEnum)]
+#[derive(Clone, Copy, Debug, Default, PartialEq, Eq, Display, EnumMessage, EnumString, IntoStaticStr, VariantArray)]
+#[strum(serialize_all = "lowercase", ascii_case_insensitive)]
 pub enum Order {
     /// The pallets leave in the order of the requests
     #[default]
@@ -13,7 +17,8 @@ pub enum Order {
 }
 
 /// What can move at once.
-#[derive(Clone, Copy, Debug, Default, PartialEq, Eq, ValueEnum)]
+#[derive(Clone, Copy, Debug, Default, PartialEq, Eq, Display, EnumMessage, EnumString, IntoStaticStr, VariantArray)]
+#[strum(serialize_all = "lowercase", ascii_case_insensitive)]
 pub enum Motion {
     /// One pallet moves at a time
     #[default]
@@ -24,7 +29,73 @@ pub enum Motion {
     Block,
 }
 
-/// The word by which a file or an option names a value.
-pub fn name_of(value: impl ValueEnum) -> String {
-    value.to_possible_value().map(|value| value.get_name().to_string()).unwrap_or_default()
+/// What a plan is judged by, before its moves.
+#[derive(Clone, Copy, Debug, Default, PartialEq, Eq, Display, EnumMessage, EnumString, IntoStaticStr, VariantArray)]
+#[strum(serialize_all = "lowercase", ascii_case_insensitive)]
+pub enum Goal {
+    /// The step in which the last pallet is served
+    #[default]
+    Makespan,
+    /// The sum of the steps in which the pallets are served
+    Wait,
+}
+
+/// All of them.
+#[derive(Clone, Copy, Debug, Default, PartialEq, Eq)]
+pub struct Rules {
+    /// Which pallets are due.
+    pub order: Order,
+    /// What can move at once.
+    pub motion: Motion,
+    /// What a plan is judged by.
+    pub goal: Goal,
+    /// The steps for which a served pallet keeps its door busy.
+    pub handling: Step,
+}
+
+impl Order {
+    /// The first of the waiting pallets, which leave as soon as they stand on doors.
+    pub(crate) fn due<T>(self, waiting: &[T]) -> &[T] {
+        match self {
+            Order::Given => &waiting[..waiting.len().min(1)],
+            Order::Any => waiting,
+        }
+    }
+}
+
+impl Motion {
+    /// Whether several holes may take pallets in one step.
+    pub(crate) fn has_steps(self) -> bool {
+        self != Motion::Single
+    }
+
+    /// Whether a pallet may enter a cell in the very step in which another leaves it, each by its own heading.
+    pub(crate) fn lets_follow<Heading: PartialEq>(self, leader: Heading, follower: Heading) -> bool {
+        self == Motion::Block && leader == follower
+    }
+}
+
+impl Goal {
+    /// What the departures come to with one more at this step.
+    pub(crate) fn add_departure(self, so_far: usize, step: usize) -> usize {
+        match self {
+            Goal::Makespan => so_far.max(step),
+            Goal::Wait => so_far + step,
+        }
+    }
+}
+
+impl Rules {
+    /// When a pallet that has come to a door is served. In a given order it waits there for the one before it.
+    pub fn served_at(self, arrival: Step, served_before: Step) -> Step {
+        match self.order {
+            Order::Given => arrival.max(served_before),
+            Order::Any => arrival,
+        }
+    }
+
+    /// The last step in which a door takes part in no shift, after it has served a pallet.
+    pub fn busy_until(self, served: Step) -> Step {
+        served + self.handling
+    }
 }

@@ -2,18 +2,19 @@
 
 pub mod beam;
 pub mod convoy;
+pub mod dispatch;
 pub mod endings;
 pub mod exact;
 pub mod greedy;
 pub mod itinerary;
 pub mod reroute;
 pub mod single;
-pub mod steps;
 
 use crate::budget::{Meter, Stop};
-use crate::plan::{Cost, Move};
+use crate::floor::Slide;
+use crate::plan::{Cost, Plan};
 use crate::position::Position;
-use crate::timeline::by_the_rules;
+use crate::schedule::plan_of_sequence;
 use rand_chacha::ChaCha8Rng;
 use std::sync::Arc;
 
@@ -45,16 +46,15 @@ impl Switches {
 /// The best plan so far, and what any plan must cost.
 #[derive(Clone)]
 pub struct Incumbent {
-    pub plan: Arc<Vec<Move>>,
+    pub plan: Arc<Plan>,
     pub cost: Cost,
     pub lower_bound: Cost,
 }
 
 impl Incumbent {
-    /// With no bound yet. See `by_the_rules` for the sequence.
-    pub fn new(start: &Position, sequence: Vec<Move>) -> Incumbent {
-        let plan = by_the_rules(start, sequence);
-        Incumbent { cost: Cost::of(&plan), plan: Arc::new(plan), lower_bound: Cost::default() }
+    /// With no bound yet.
+    pub fn new(plan: Plan) -> Incumbent {
+        Incumbent { cost: plan.cost(), plan: Arc::new(plan), lower_bound: Cost::default() }
     }
 
     /// Whether no plan is better, even by its moves.
@@ -115,14 +115,14 @@ impl<'a> Turn<'a> {
     }
 
     /// Takes a sequence of moves that serves the order, and returns what it costs by the store's rules.
-    pub fn offer(&mut self, sequence: Vec<Move>) -> Result<Cost, Stop> {
-        self.offer_plan(by_the_rules(self.start, sequence))
+    pub fn offer(&mut self, sequence: &[Slide]) -> Result<Cost, Stop> {
+        self.offer_plan(plan_of_sequence(self.start, sequence))
     }
 
     /// Takes a plan that already keeps to the store's rules, with its own steps.
-    pub fn offer_plan(&mut self, plan: Vec<Move>) -> Result<Cost, Stop> {
+    pub fn offer_plan(&mut self, plan: Plan) -> Result<Cost, Stop> {
         self.check_limit()?;
-        let cost = Cost::of(&plan);
+        let cost = plan.cost();
         self.best_offer = Some(cost.min(self.best_offer.unwrap_or(Cost::MAX)));
         self.incumbent.merge(Incumbent { plan: Arc::new(plan), cost, lower_bound: Cost::default() });
         if self.ending == Ending::AtFirstPlan || self.incumbent.is_proven() {
@@ -152,9 +152,9 @@ impl<'a> Turn<'a> {
 
 /// One turn of one search, which starts from this plan.
 #[cfg(any(test, feature = "tuning"))]
-pub fn run_alone(search: &mut dyn Search, start: &Position, plan: Vec<Move>, work: u64) -> Incumbent {
+pub fn run_alone(search: &mut dyn Search, start: &Position, sequence: &[Slide], work: u64) -> Incumbent {
     use rand::SeedableRng;
-    let incumbent = Incumbent::new(start, plan);
+    let incumbent = Incumbent::new(plan_of_sequence(start, sequence));
     if incumbent.is_proven() {
         return incumbent;
     }

@@ -1,6 +1,6 @@
 //! The searches that compete for the budget. Of two that do equally well, the earlier one goes first.
 
-use crate::search::{beam, convoy, endings, exact, reroute, single, steps, NewSearch};
+use crate::search::{beam, convoy, dispatch, endings, exact, reroute, single, NewSearch};
 
 #[derive(Clone, Copy, PartialEq, Eq)]
 pub enum Role {
@@ -21,7 +21,7 @@ pub struct Entry {
 pub const SEARCHES: &[Entry] = &[
     Entry { name: "single", role: Role::Exact, new: single::new },
     Entry { name: "exact", role: Role::Exact, new: exact::new },
-    Entry { name: "steps", role: Role::Constructive, new: steps::new },
+    Entry { name: "dispatcher", role: Role::Constructive, new: dispatch::new },
     Entry { name: "beam", role: Role::Constructive, new: beam::new },
     Entry { name: "convoys", role: Role::Constructive, new: convoy::new },
     Entry { name: "lanes", role: Role::Constructive, new: beam::new_keeping_lanes },

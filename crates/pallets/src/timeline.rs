@@ -4,12 +4,8 @@
 //! legal if the sequence is.
 
 use crate::floor::{Offset, Slide, Square, SquareMap};
-use crate::plan::Move;
 use crate::position::Position;
-use crate::rules::{Motion, Order};
-
-/// Counted from 1. The start is 0.
-pub type Step = u32;
+use crate::rules::Step;
 
 #[derive(Clone, Copy, Default)]
 struct LastUse {
@@ -24,17 +20,33 @@ pub struct Timeline {
     position: Position,
     last_uses: SquareMap<LastUse>,
     last_departure: Step,
+    objective: usize,
 }
 
 impl Timeline {
     pub fn new(start: &Position) -> Timeline {
-        Timeline { position: start.clone(), last_uses: start.floor().map(LastUse::default()), last_departure: 0 }
+        let mut timeline = Timeline {
+            position: start.clone(),
+            last_uses: start.floor().map(LastUse::default()),
+            last_departure: 0,
+            objective: 0,
+        };
+        timeline.reserve_busy_doors();
+        timeline
     }
 
     pub fn reset_to(&mut self, start: &Position) {
         self.position.reset_to(start);
         self.last_uses.fill(LastUse::default());
         self.last_departure = 0;
+        self.objective = 0;
+        self.reserve_busy_doors();
+    }
+
+    fn reserve_busy_doors(&mut self) {
+        for &(door, until) in self.position.busy_doors() {
+            self.last_uses[door].step = until;
+        }
     }
 
     pub fn position(&self) -> &Position {
@@ -46,62 +58,31 @@ impl Timeline {
         self.last_uses[square].step
     }
 
-    /// The latest step at whose end a pallet has left.
-    pub fn last_departure(&self) -> Step {
-        self.last_departure
+    /// What the departures so far come to, by the goal.
+    pub fn objective(&self) -> usize {
+        self.objective
+    }
+
+    /// The step at whose end a door has served its last pallet, if nothing has used the door since.
+    pub fn served_at(&self, door: Square) -> Step {
+        self.last_use(door) - self.position.rules().handling
     }
 
     /// Makes a legal move, and returns its step.
     pub fn play(&mut self, slide: Slide) -> Step {
+        let rules = self.position.rules();
         let ahead = self.last_uses[slide.to];
-        let follows = self.position.motion() == Motion::Block && ahead.left_by == Some(slide.offset());
+        let follows = rules.motion.lets_follow(ahead.left_by, Some(slide.offset()));
         let step = (self.last_use(slide.from) + 1).max(ahead.step + Step::from(!follows));
         self.last_uses[slide.from] = LastUse { step, left_by: Some(slide.offset()) };
         self.last_uses[slide.to] = LastUse { step, left_by: None };
         let served = self.position.served();
         self.position.play(slide);
-        for door in self.position.departures_since(served) {
-            self.last_departure = self.last_departure.max(self.last_uses[door].step);
-            if self.position.order() == Order::Given {
-                // The pallet waits on its door for those before it.
-                self.last_uses[door].step = self.last_departure;
-            }
+        for (_, door) in self.position.departures_since(served) {
+            self.last_departure = rules.served_at(self.last_uses[door].step, self.last_departure);
+            self.last_uses[door].step = rules.busy_until(self.last_departure);
+            self.objective = rules.goal.add_departure(self.objective, self.last_departure as usize);
         }
         step
     }
-}
-
-/// The plan that a sequence of moves gives under the store's own rules. The sequence is legal if pallets leave in a
-/// stricter order, or by fewer doors; the later moves of a pallet that leaves sooner are dropped.
-pub fn by_the_rules(start: &Position, sequence: Vec<Move>) -> Vec<Move> {
-    let floor = start.floor();
-    let slides = sequence.iter().map(|&made| floor.to_slide(made));
-    match start.motion() {
-        Motion::Single if start.order() == Order::Given && floor.doors().len() == 1 => sequence,
-        Motion::Single => start.without_idle_moves(slides),
-        Motion::Parallel | Motion::Block => in_steps(start, slides),
-    }
-}
-
-fn in_steps(start: &Position, slides: impl Iterator<Item = Slide>) -> Vec<Move> {
-    let mut timeline = Timeline::new(start);
-    let mut steps: Vec<Vec<Slide>> = Vec::new();
-    for slide in slides {
-        if !timeline.position.is_idle(slide) {
-            let step = timeline.play(slide) as usize;
-            steps.resize_with(steps.len().max(step), Vec::new);
-            steps[step - 1].push(slide);
-        }
-    }
-    // In steps a pallet can be due sooner than in the sequence, and so leave by a door that it was to cross.
-    let mut position = start.clone();
-    let mut plan = Vec::new();
-    for mut step in steps {
-        step.retain(|&slide| !position.is_idle(slide));
-        position.play_step(&step);
-        plan.extend(
-            step.iter().enumerate().map(|(index, &slide)| start.floor().to_move(slide).joining_step(index > 0)),
-        );
-    }
-    plan
 }

@@ -1,32 +1,26 @@
 //! The planner's parts, for the programs in `scripts/tuning`. Not a stable interface.
 
 pub use crate::instance::{Pattern, Recipe, Sequence};
-pub use crate::rules::{Motion, Order};
+pub use crate::rules::{Goal, Motion, Order, Rules};
 pub use crate::search::beam::{LaneWeights, Weights, LANE_WEIGHTS, MANY_HOLES};
 pub use crate::search::convoy::{ConvoyWeights, CONVOY_WEIGHTS};
+pub use crate::search::dispatch::StepWeights;
 pub use crate::search::exact::{HeuristicWeights, HEURISTIC_WEIGHTS};
-pub use crate::search::steps::StepWeights;
 pub use crate::tunable::Tunable;
 
 use crate::budget::with_work;
-use crate::plan::{Cost, Move};
+use crate::floor::Slide;
+use crate::plan::Cost;
 use crate::position::Position;
+use crate::schedule::plan_of_sequence;
 use crate::search::beam::{self, Width};
 use crate::search::convoy::Convoys;
-use crate::search::itinerary::ITINERARIES;
-use crate::search::{exact, greedy, run_alone, steps, Incumbent};
-use crate::strategy::SEARCHES;
+use crate::search::{dispatch, exact, greedy, run_alone};
 use crate::{Instance, Planner};
 
-/// The names of the searches and the presets.
-pub fn parts() -> Vec<String> {
-    let searches = SEARCHES.iter().map(|entry| entry.name).chain([ITINERARIES]);
-    searches.map(String::from).chain(beam::preset_names()).collect()
-}
-
-/// Switches some of the `parts` off.
-pub fn without<'a>(mut planner: Planner<'a>, parts: &[String]) -> Planner<'a> {
-    planner.switches.off = parts.to_vec();
+/// Switches off a search or a preset, by its name.
+pub fn without(mut planner: Planner, part: &str) -> Planner {
+    planner.options.switches.off.push(part.into());
     planner
 }
 
@@ -35,7 +29,7 @@ pub fn preset_for(instance: &Instance) -> Weights {
     beam::preset_for(&Position::new(instance))
 }
 
-fn beam_plan(instance: &Instance, weights: Weights, width: Width) -> Vec<Move> {
+fn beam_plan(instance: &Instance, weights: Weights, width: Width) -> Vec<Slide> {
     let plan = with_work(u64::MAX, |mut meter| beam::search(&Position::new(instance), weights, width, &mut meter));
     plan.expect("the budget has no end")
 }
@@ -45,7 +39,7 @@ pub fn after_a_quarter(instance: &Instance) -> Instance {
     let mut position = Position::new(instance);
     for made in beam_plan(instance, preset_for(instance), Width::KeepingLanes(LANE_WEIGHTS)) {
         if 4 * position.served() < position.requests() {
-            position.play(position.floor().to_slide(made));
+            position.play(made);
         }
     }
     let floor = position.floor();
@@ -57,7 +51,7 @@ pub fn after_a_quarter(instance: &Instance) -> Instance {
 /// The length of the greedy plan.
 pub fn greedy_length(instance: &Instance) -> usize {
     let start = Position::new(instance);
-    Incumbent::new(&start, greedy::plan(&start)).cost.length
+    plan_of_sequence(&start, &greedy::plan(&start)).cost().objective
 }
 
 /// The moves of one beam.
@@ -76,22 +70,22 @@ pub fn exact_moves(instance: &Instance, weights: HeuristicWeights, width: usize)
     let found = with_work(u64::MAX, |mut meter| {
         exact::search(&Position::new(instance), weights, Cost::of_moves(failure), width, &mut meter)
     });
-    found.ok().and_then(|found| found.plan).map_or(failure, |plan| plan.len())
+    found.ok().and_then(|found| found.plan).map_or(failure, |plan| plan.cost().moves)
 }
 
 /// The moves of the convoys after so much work. At most the greedy plan's.
 pub fn convoy_moves(instance: &Instance, weights: ConvoyWeights, work: u64) -> usize {
     let start = Position::new(instance);
-    run_alone(&mut Convoys::new(weights), &start, greedy::plan(&start), work).plan.len()
+    run_alone(&mut Convoys::new(weights), &start, &greedy::plan(&start), work).cost.moves
 }
 
 /// The dispatcher's first weights for this instance.
 pub fn step_weights_for(instance: &Instance) -> StepWeights {
-    steps::step_weights_for(&Position::new(instance))
+    dispatch::step_weights_for(&Position::new(instance))
 }
 
 /// The steps of the dispatcher's plan. At most twice the greedy plan's.
 pub fn dispatched_steps(instance: &Instance, weights: StepWeights) -> usize {
     let failure = 2 * greedy_length(instance);
-    steps::dispatch(&Position::new(instance), weights, failure).unwrap_or(failure)
+    dispatch::dispatch(&Position::new(instance), weights, failure).unwrap_or(failure)
 }

@@ -1,14 +1,13 @@
-//! Stores with any doors, order and motion, held to a breadth-first search that shares no code with the planner.
+//! Stores with any doors, order and motion, held to a search of all positions that shares no code with the planner.
 
 use assert_cmd::Command;
 use itertools::Itertools;
-use pallets::{check, Budget, Instance, Planner, Rejection, Summary};
+use pallets::{check, Budget, Instance, Planner, Rejection, Solution, Summary};
 use rand::seq::index::sample;
 use rand::{Rng, SeedableRng};
 use rand_chacha::ChaCha8Rng;
 use serde_json::{json, Value};
-use std::collections::{HashMap, HashSet};
-use std::ops::ControlFlow;
+use std::collections::{BTreeSet, HashSet};
 
 const AMPLE: u64 = 5_000_000_000;
 const MOTIONS: [&str; 3] = ["single", "parallel", "block"];
@@ -21,13 +20,17 @@ struct Store {
     doors: Vec<usize>,
     is_order_free: bool,
     motion: &'static str,
+    minimises_wait: bool,
+    handling: u32,
     start: State,
 }
 
-#[derive(Clone, Debug, PartialEq, Eq, Hash)]
+#[derive(Clone, Debug, PartialEq, Eq, Hash, PartialOrd, Ord)]
 struct State {
     wanted: Vec<usize>,
     holes: Vec<usize>,
+    /// Doors, each with the steps of handling that it has left.
+    busy: Vec<(usize, u32)>,
 }
 
 /// A hole, and then the pallets in line behind it.
@@ -40,7 +43,13 @@ impl Store {
         let doors = random.random_range(1..=3.min(rows * cols));
         let doors = sample(random, rows * cols, doors).into_vec();
         let motion = MOTIONS[random.random_range(0..3)];
-        Store { rows, cols, doors, is_order_free: random.random(), motion, start: State { wanted, holes } }
+        let start = State { wanted, holes, busy: Vec::new() };
+        Store { rows, cols, doors, is_order_free: random.random(), motion, minimises_wait: false, handling: 0, start }
+    }
+
+    fn with_any_goal_and_handling(self, random: &mut ChaCha8Rng) -> Store {
+        let motion = MOTIONS[random.random_range(1..3)];
+        Store { motion, minimises_wait: random.random_ratio(2, 3), handling: random.random_range(0..4), ..self }
     }
 
     fn instance(&self) -> Instance {
@@ -49,16 +58,18 @@ impl Store {
         let order = if self.is_order_free { "any" } else { "given" };
         let Store { rows, cols, motion, .. } = self;
         let text = format!("{rows} {cols} {wanted} Motion: {motion} Doors: {doors} Empty: {holes} Order: {order}");
-        Instance::read(text.as_bytes()).unwrap()
+        let goal = if self.minimises_wait { "Goal: wait" } else { "" };
+        let handling = if self.handling > 0 { format!("Handling: {}", self.handling) } else { String::new() };
+        Instance::read(format!("{text} {goal} {handling}").as_bytes()).unwrap()
     }
 
-    fn shifts(&self, hole: usize, holes: &[usize]) -> Vec<Shift> {
+    fn shifts(&self, hole: usize, barred: &[usize]) -> Vec<Shift> {
         let mut shifts = vec![Vec::new()];
         for (down, across) in [(0, 1), (0, -1), (1, 0), (-1, 0)] {
             let cell = |steps: isize| {
                 let row = (hole / self.cols).checked_add_signed(down * steps).filter(|&row| row < self.rows)?;
                 let col = (hole % self.cols).checked_add_signed(across * steps).filter(|&col| col < self.cols)?;
-                Some(row * self.cols + col).filter(|cell| steps == 0 || !holes.contains(cell))
+                Some(row * self.cols + col).filter(|cell| steps == 0 || !barred.contains(cell))
             };
             let line = (0..).map_while(cell).take(if self.motion == "block" { usize::MAX } else { 2 }).collect_vec();
             shifts.extend((2..=line.len()).map(|length| line[..length].to_vec()));
@@ -66,8 +77,12 @@ impl Store {
         shifts
     }
 
-    fn steps(&self, holes: &[usize]) -> Vec<Vec<Shift>> {
-        let shifts = holes.iter().map(|&hole| self.shifts(hole, holes));
+    fn steps(&self, State { holes, busy, .. }: &State) -> Vec<Vec<Shift>> {
+        let barred = busy.iter().map(|&(door, _)| door).chain(holes.iter().copied()).collect_vec();
+        let shifts = holes.iter().map(|&hole| self.shifts(hole, &barred));
+        if holes.is_empty() {
+            return vec![Vec::new()];
+        }
         if self.motion == "single" {
             return shifts.flatten().map(|shift| vec![shift]).collect();
         }
@@ -75,67 +90,86 @@ impl Store {
     }
 
     fn after(&self, state: &State, step: &[Shift]) -> State {
-        let State { mut wanted, mut holes } = state.clone();
+        let State { mut wanted, mut holes, mut busy } = state.clone();
+        busy.iter_mut().for_each(|(_, left)| *left -= 1);
         for (&to, &from) in step.iter().flat_map(|shift| shift.iter().tuple_windows()) {
             wanted.iter_mut().filter(|cell| **cell == from).for_each(|cell| *cell = to);
             holes.iter_mut().filter(|cell| **cell == to).for_each(|cell| *cell = from);
         }
         let due = if self.is_order_free { usize::MAX } else { 1 };
         while let Some(index) = wanted.iter().take(due).position(|cell| self.doors.contains(cell)) {
-            holes.push(wanted.remove(index));
+            busy.push((wanted.remove(index), self.handling));
         }
+        holes.extend(busy.extract_if(.., |(_, left)| *left == 0).map(|(door, _)| door));
         holes.sort_unstable();
-        State { wanted, holes }
+        busy.sort_unstable();
+        State { wanted, holes, busy }
     }
 
-    /// The fewest steps, and then the fewest moves.
+    /// The fewest steps or the least total wait, and then the fewest moves, by Dijkstra's search.
     fn optimum(&self) -> Option<(u64, u64)> {
-        let mut layer = HashMap::from([(self.after(&self.start, &[]), 0)]);
-        let mut seen: HashSet<State> = HashSet::new();
-        let mut steps = 0;
-        while !layer.is_empty() {
-            if let Some(&moves) =
-                layer.iter().filter(|(state, _)| state.wanted.is_empty()).map(|(_, moves)| moves).min()
-            {
-                return Some((steps, moves));
+        let mut open = BTreeSet::from([(0, 0, self.after(&self.start, &[]))]);
+        let mut closed = HashSet::new();
+        while let Some((objective, moves, state)) = open.pop_first() {
+            if state.wanted.is_empty() {
+                return Some((objective, moves));
             }
-            seen.extend(layer.keys().cloned());
-            let children = layer.iter().flat_map(|(state, moves)| {
-                self.steps(&state.holes).into_iter().map(move |step| {
-                    let made: usize = step.iter().map(|shift| shift.len().saturating_sub(1)).sum();
-                    (self.after(state, &step), moves + made as u64)
-                })
-            });
-            layer = children.filter(|(state, _)| !seen.contains(state)).into_grouping_map().min();
-            steps += 1;
+            if !closed.insert(state.clone()) {
+                continue;
+            }
+            let objective = objective + if self.minimises_wait { state.wanted.len() as u64 } else { 1 };
+            for step in self.steps(&state) {
+                let made: usize = step.iter().map(|shift| shift.len().saturating_sub(1)).sum();
+                let child = self.after(&state, &step);
+                if !closed.contains(&child) {
+                    open.insert((objective, moves + made as u64, child));
+                }
+            }
         }
         None
+    }
+
+    fn objective(&self, summary: Summary) -> u64 {
+        if self.minimises_wait {
+            summary.wait
+        } else {
+            summary.steps
+        }
     }
 
     /// The checker replays the plan. `None` for an impossible order.
     fn planned(&self, work: u64) -> Option<Summary> {
         let instance = self.instance();
-        let mut text = String::new();
-        let summary = Planner::new(&instance).ok()?.plan(Budget::Work(work), 0, &|_| (), |made| {
-            text += &format!("{}{made}", if made.joins_step() { ',' } else { '\n' });
-            ControlFlow::Continue(())
-        });
+        let Solution { plan, summary, .. } = Planner::new().budget(Budget::Work(work)).solve(&instance).ok()?;
+        let text = plan.to_string();
         assert_eq!(check(&instance, text.as_bytes()), Ok(summary.moves), "{self:?}");
-        assert_eq!(text.matches('\n').count() as u64, summary.steps, "{self:?}");
-        assert!(summary.lower_bound <= summary.steps, "{self:?}");
+        let separator = if self.motion == "single" { ',' } else { '\n' };
+        assert_eq!(text.split_terminator(separator).count() as u64, summary.steps, "{self:?}");
+        assert!(summary.lower_bound <= self.objective(summary), "{self:?}");
         Some(summary)
     }
 
     fn assert_optimal(&self) {
         let optimum = self.optimum();
         let found = self.planned(AMPLE);
-        assert_eq!(
-            found.map(|found| (found.steps, found.lower_bound)),
-            optimum.map(|(steps, _)| (steps, steps)),
-            "{self:?}"
-        );
-        assert_eq!(found.map(|found| found.moves), optimum.map(|(_, moves)| moves), "{self:?}");
-        assert!(self.planned(0).map(|hasty| hasty.lower_bound) <= optimum.map(|(steps, _)| steps), "{self:?}");
+        assert_eq!(found.map(|found| (self.objective(found), found.moves)), optimum, "{self:?}");
+        let least = optimum.map(|(objective, _)| objective);
+        assert_eq!(found.map(|found| found.lower_bound), least, "{self:?}");
+        assert!(self.planned(0).map(|hasty| hasty.lower_bound) <= least, "{self:?}");
+    }
+}
+
+#[test]
+fn small_stores_with_handling_get_the_least_wait_or_the_fewest_steps() {
+    let mut random = ChaCha8Rng::seed_from_u64(6);
+    for (rows, cols, requests, holes) in
+        [(2, 2, 3, 0), (2, 3, 3, 1), (3, 3, 3, 1), (2, 5, 2, 2), (3, 4, 2, 2), (1, 7, 3, 3)]
+    {
+        for _ in 0..60 {
+            Store::random(rows, cols, requests, holes, &mut random)
+                .with_any_goal_and_handling(&mut random)
+                .assert_optimal();
+        }
     }
 }
 
@@ -192,13 +226,14 @@ fn one_request_gets_its_fewest_moves_wherever_the_doors_are() {
 #[test]
 fn plans_on_random_floors_are_valid_and_more_work_never_lengthens_them() {
     let mut random = ChaCha8Rng::seed_from_u64(5);
-    for _ in 0..75 {
+    for round in 0..75 {
         let rows = random.random_range(1..14);
         let cols = random.random_range(4..20);
         let requests = random.random_range(1..=rows * cols / 2);
         let holes = random.random_range(1..=rows * cols / 3);
         let store = Store::random(rows, cols, requests, holes, &mut random);
-        let lengths = [0, 9, 22].map(|work| store.planned(work * 1_000_000).map(|summary| summary.steps));
+        let store = if round % 3 == 0 { store.with_any_goal_and_handling(&mut random) } else { store };
+        let lengths = [0, 9, 22].map(|work| store.planned(work * 1_000_000).map(|summary| store.objective(summary)));
         assert!(lengths.is_sorted_by(|less, more| more <= less), "{store:?}");
     }
 }
@@ -249,8 +284,8 @@ fn a_wrong_part_is_named() {
         let error = Instance::read(format!("3 3\n1 {parts}").as_bytes()).unwrap_err().to_string();
         assert!(error.starts_with(&format!("line 2: {message}")), "{error}");
     }
-    assert!(Instance::read("200 200 Motion: block".as_bytes()).is_ok());
-    assert!(Instance::read("2 201 Motion: block".as_bytes()).unwrap_err().cause.contains("limited to 200"));
+    assert!(Instance::read("200 200 1 Motion: block".as_bytes()).is_ok());
+    assert!(Instance::read("2 201 1 Motion: block".as_bytes()).unwrap_err().cause.contains("limited to 200"));
     let spelt = Instance::read("3 3 1 MOTION:Block door 2,4 order : ANY".as_bytes());
     assert_eq!(
         spelt.unwrap(),
@@ -271,22 +306,32 @@ fn steps_are_lines_of_text_and_lists_of_json() {
     let object: Value = serde_json::from_str(&output("--json", instance, 0)).unwrap();
     let schedule = json!([["2W", "4E"], ["5E"]]);
     let plan = json!(["2W", "4E", "5E"]);
-    assert_eq!(
-        object,
-        json!({ "plan": plan, "moves": 3, "steps": 2, "schedule": schedule, "lower_bound": 2, "proven": true })
-    );
-    let nothing: Value = serde_json::from_str(&output("--json", "2 2 Motion: block", 0)).unwrap();
+    let departures = json!([{ "pallet": 2, "step": 1, "door": 1 }, { "pallet": 4, "step": 2, "door": 6 }]);
+    let expected = json!({
+        "plan": plan, "moves": 3, "steps": 2, "schedule": schedule, "lower_bound": 2, "proven": true, "proven_moves": true,
+        "departures": departures, "wait": 3,
+    });
+    assert_eq!(object, expected);
+    let nothing: Value = serde_json::from_str(&output("--json", "2 2 4 Empty: 1 Motion: block", 0)).unwrap();
     assert_eq!(nothing["schedule"], json!([]));
+    let handled = "1 3 1 2 Order: any Motion: block Goal: wait Handling: 2";
+    assert_eq!(output("-", handled, 0), "2E,1E\n-\n-\n2E\n");
+    let object: Value = serde_json::from_str(&output("--json", handled, 0)).unwrap();
+    assert_eq!(object["schedule"], json!([["2E", "1E"], [], [], ["2E"]]));
+    assert_eq!([&object["wait"], &object["lower_bound"]], [5, 5]);
+    let early = "line 3: step 3 (2E) is illegal: door 3 handles a pallet until the end of step 3";
+    assert_eq!(cause(handled, "2E,1E\n-\n2E"), early);
+    assert!(cause(handled, r#"{"schedule": [["2E", "1E"], [], [], []]}"#).starts_with("the plan ends after 4 steps"));
     assert_eq!(output("-", "1 6 2 Doors: 4", 1), "");
 }
 
 #[test]
 fn generate_writes_the_parts_and_a_possible_order() {
-    let parts = "--doors 9,3 --order any --motion block --seed 1";
+    let parts = "--doors 9,3 --order any --motion block --goal wait --handling 2 --seed 1";
     assert!(output(&format!("generate --rows 4 --cols 5 --requests 3 {parts}"), "", 0)
-        .ends_with("\nDoors: 3 9\nOrder: any\nMotion: block\n"));
+        .ends_with("\nDoors: 3 9\nOrder: any\nMotion: block\nGoal: wait\nHandling: 2\n"));
     let line = output("generate --rows 1 --cols 40 --requests 30 --doors 9,30 --empty 4 --seed 1", "", 0);
-    assert!(Planner::new(&Instance::read(line.as_bytes()).unwrap()).is_ok());
+    assert!(Instance::read(line.as_bytes()).unwrap().check_possible().is_ok());
     for doors in ["0", "21", "3,3"] {
         output(&format!("generate --rows 4 --cols 5 --requests 3 --doors {doors}"), "", 2);
     }

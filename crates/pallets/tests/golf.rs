@@ -3,7 +3,7 @@
 mod common;
 
 use common::Order;
-use pallets::{check, Planner};
+use pallets::check;
 use rand::SeedableRng;
 use rand_chacha::ChaCha8Rng;
 use std::io::Write;
@@ -34,7 +34,7 @@ fn assert_served(order: &Order) {
     let mut child = start(order);
     let instance = order.instance();
     let checked = check(&instance, child.stdout.take().unwrap());
-    let possible = Planner::new(&instance).is_ok();
+    let possible = instance.check_possible().is_ok();
     assert_eq!(checked.is_ok(), possible, "{order:?}: {checked:?}");
     assert_eq!(child.wait().unwrap().code(), Some(i32::from(!possible)));
 }

@@ -150,7 +150,7 @@ fn the_checker_draws_the_cells_around_an_illegal_move() {
 
 #[test]
 fn words_in_an_instance_are_answered_with_its_format() {
-    for (text, word) in [("3x2\nRequest: pallet at 03", "\"pallet\""), ("Example A\n3x2 3", "\"Example\"")] {
+    for (text, word) in [("3x2\nRequest: pallet at 03", "\"pallet\""), ("3x2 3\nThanks", "\"Thanks\"")] {
         let told = stderr(pallets().write_stdin(text).assert().code(2));
         assert!(told.contains(word) && told.contains("3x2 Request: 3 1"), "{told}");
     }
@@ -166,16 +166,44 @@ fn an_instance_may_be_typed_as_arguments() {
 #[test]
 fn json_carries_the_plan_and_the_verdict() {
     let planned = |text: &str| object(pallets().args(["--json", "--work", "0"]).write_stdin(text).assert().success());
-    assert_eq!(planned(INSTANCE), json!({ "plan": ["4S", "3E", "4S"], "moves": 3, "lower_bound": 3, "proven": true }));
-    assert_eq!(planned("3 2"), json!({ "plan": [], "moves": 0, "lower_bound": 0, "proven": true }));
+    let departures = json!([{ "pallet": 4, "step": 1, "door": 6 }, { "pallet": 3, "step": 3, "door": 6 }]);
+    let plan = json!(["4S", "3E", "4S"]);
+    let expected =
+        json!({ "plan": plan, "moves": 3, "lower_bound": 3, "proven": true, "departures": departures, "wait": 4 });
+    assert_eq!(planned(INSTANCE), expected);
     assert_eq!(planned("10 10 1 2 3")["proven"], false);
     let valid = object(checked_with(&["--json"], INSTANCE, PLAN).success());
-    assert_eq!(valid, json!({ "valid": true, "moves": 3, "cause": null }));
+    assert_eq!(valid, json!({ "valid": true, "moves": 3, "cause": null, "departures": departures, "wait": 4 }));
     let cause = "line 1: move 2 (4) is illegal: that cell is empty";
     assert_eq!(
         object(checked_with(&["--json"], INSTANCE, "4 4").code(1)),
-        json!({ "valid": false, "moves": 1, "cause": cause })
+        json!({ "valid": false, "moves": 1, "cause": cause, "departures": [departures[0]], "wait": 1 })
     );
+}
+
+#[test]
+fn no_request_is_lost_in_silence() {
+    for (text, cause) in [
+        ("3x4\nDoors: 9 12\n1 8\n", "no pallet is requested"),
+        ("3 2", "no pallet is requested"),
+        ("3,4\n1,2\n#N/A,8\n", "line 3: \"#N/A\" is a spreadsheet's error cell"),
+        ("3;4\n1;#REF!;8\n", "line 2: \"#REF!\" is a spreadsheet's error cell"),
+    ] {
+        let told = stderr(pallets().write_stdin(text).assert().code(2).stdout(""));
+        assert!(told.contains(cause), "{told}");
+    }
+}
+
+#[test]
+fn a_spreadsheets_file_reads_as_a_typed_one() {
+    let clean = Instance::read("3 4 1 8 Doors: 9 12".as_bytes()).unwrap();
+    for text in [
+        "3;4;\r\n1;8;\r\n;;\r\nDoors:;9;12",
+        "\"3\",\"4\"\n\"1\",\"8\"\n\"Doors:\",\"9\",\"12\"",
+        "Monday's order\n3x4\n1 8\nDoors: 9 12",
+    ] {
+        assert_eq!(Instance::read(text.as_bytes()).as_ref(), Ok(&clean), "{text}");
+    }
 }
 
 #[test]

@@ -4,24 +4,19 @@ mod common;
 
 use common::Order;
 use itertools::Itertools;
-use pallets::{check, Budget, Planner, Summary};
+use pallets::{check, Budget, Planner, Solution, Summary};
 use rand::seq::index::sample;
 use rand::{Rng, SeedableRng};
 use rand_chacha::ChaCha8Rng;
 use std::collections::{HashSet, VecDeque};
-use std::fmt::Write;
-use std::ops::ControlFlow;
 
 const AMPLE: u64 = 5_000_000_000;
 
 /// `None` for an impossible order.
 fn plan(order: &Order, work: u64, seed: u64) -> Option<(Summary, String)> {
     let instance = order.instance();
-    let mut text = String::new();
-    let summary = Planner::new(&instance).ok()?.plan(Budget::Work(work), seed, &|_| (), |made| {
-        write!(text, "{made} ").unwrap();
-        ControlFlow::Continue(())
-    });
+    let Solution { plan, summary, .. } = Planner::new().budget(Budget::Work(work)).seed(seed).solve(&instance).ok()?;
+    let text = plan.to_string();
     assert_eq!(check(&instance, text.as_bytes()), Ok(summary.moves), "{order:?}");
     assert!(summary.lower_bound <= summary.moves, "{order:?}");
     Some((summary, text))

@@ -1,7 +1,7 @@
 //! The checker's own store, which knows the rules of a move and of a step.
 
 use crate::instance::Instance;
-use crate::plan::{Move, Written};
+use crate::plan::{Departure, Move, Written};
 use crate::rules::{Motion, Order};
 use fxhash::FxHashMap;
 use grid::{Cell, Heading};
@@ -12,6 +12,8 @@ const DRAWN_REACH: usize = 2;
 
 pub struct Illegal {
     pub written: Written,
+    /// The move that it clashes with.
+    pub other: Option<Written>,
     pub why: String,
 }
 
@@ -30,7 +32,10 @@ pub struct Store<'a> {
     cells: Vec<Option<u32>>,
     /// By pallet: its cell, while it is requested and has not left.
     places: Vec<Option<u32>>,
-    served: usize,
+    steps: u64,
+    departures: Vec<Departure>,
+    /// By door, the last step in which it handles a pallet. Here that pallet is gone already.
+    handling_ends: FxHashMap<usize, u64>,
 }
 
 impl<'a> Store<'a> {
@@ -39,13 +44,14 @@ impl<'a> Store<'a> {
         instance.empty.iter().for_each(|&cell| cells[cell] = None);
         let mut places = vec![None; cells.len()];
         instance.requests.iter().for_each(|&cell| places[cell] = Some(cell as u32));
-        let mut store = Store { instance, cells, places, served: 0 };
+        let mut store =
+            Store { instance, cells, places, steps: 0, departures: Vec::new(), handling_ends: FxHashMap::default() };
         store.release(instance.doors.iter().copied());
         store
     }
 
-    pub fn served(&self) -> usize {
-        self.served
+    pub fn departures(&self) -> &[Departure] {
+        &self.departures
     }
 
     pub fn first_waiting(&self) -> Option<usize> {
@@ -54,8 +60,10 @@ impl<'a> Store<'a> {
 
     /// Lets the due pallets leave that stand on doors, once pallets have come to these cells.
     fn release(&mut self, entered: impl Iterator<Item = usize>) {
-        match self.instance.order {
-            Order::Given => while self.instance.requests.get(self.served).is_some_and(|&due| self.leave(due)) {},
+        match self.instance.rules.order {
+            Order::Given => {
+                while self.instance.requests.get(self.departures.len()).is_some_and(|&due| self.leave(due)) {}
+            }
             Order::Any => {
                 for cell in entered {
                     self.cells[cell].map(|pallet| self.leave(pallet as usize));
@@ -70,7 +78,8 @@ impl<'a> Store<'a> {
             return false;
         };
         self.cells[door as usize] = None;
-        self.served += 1;
+        self.departures.push(Departure { pallet: pallet + 1, step: self.steps, door: door as usize + 1 });
+        self.handling_ends.insert(door as usize, self.steps + u64::from(self.instance.rules.handling));
         true
     }
 
@@ -94,41 +103,49 @@ impl<'a> Store<'a> {
     }
 
     /// Makes all the moves, or none. In single motion there is one.
-    pub fn make_step(&mut self, step: &[Written], mut visit: impl FnMut(Move)) -> Result<(), Illegal> {
-        let place = |&written: &Written| self.place(written).map_err(|why| Illegal { written, why: why.into() });
+    pub fn make_step(&mut self, step: &[Written], mut visit: impl FnMut(&[Move])) -> Result<(), Illegal> {
+        let place = |&written: &Written| self.place(written).map_err(|why| Illegal { written, other: None, why });
         let moves: Vec<Placed> = step.iter().map(place).try_collect()?;
         if self.instance.has_steps() {
             self.check_shifts(&moves)?;
         }
         let pallets = moves.iter().map(|placed| self.cells[placed.from].take()).collect_vec();
-        for (index, (placed, pallet)) in moves.iter().zip(pallets).enumerate() {
+        for (placed, pallet) in moves.iter().zip(pallets) {
             self.cells[placed.to] = pallet;
             if let Some(place) = pallet.and_then(|pallet| self.places[pallet as usize].as_mut()) {
                 *place = placed.to as u32;
             }
-            visit(Move::new(placed.from, placed.heading).joining_step(index > 0));
         }
+        visit(&moves.iter().map(|placed| Move { cell: placed.from + 1, heading: placed.heading }).collect_vec());
+        self.steps += 1;
         self.release(moves.iter().map(|placed| placed.to));
         Ok(())
     }
 
-    fn place(&self, written: Written) -> Result<Placed, &'static str> {
+    fn check_not_busy(&self, cell: usize) -> Result<(), String> {
+        let end = self.handling_ends.get(&cell).filter(|&&end| end > self.steps);
+        end.map_or(Ok(()), |end| Err(format!("door {} handles a pallet until the end of step {end}", cell + 1)))
+    }
+
+    fn place(&self, written: Written) -> Result<Placed, String> {
         let shape = self.instance.shape;
         let from = self.cell_of(written).ok_or("there is no such cell")?;
+        self.check_not_busy(from)?;
         self.cells[from].ok_or("that cell is empty")?;
         let way = |heading: Heading| {
             let to = shape.index(shape.step(shape.cell(from), heading)?);
             Some(Placed { written, from, to, heading })
         };
         if self.instance.has_steps() {
-            return way(written.heading.ok_or("in a step each move needs its direction")?).ok_or(NO_WAY);
+            let placed = way(written.heading.ok_or("in a step each move needs its direction")?).ok_or(NO_WAY)?;
+            return self.check_not_busy(placed.to).map(|()| placed);
         }
         let asked = Heading::ALL.into_iter().filter(|&heading| written.heading.is_none_or(|asked| asked == heading));
         match asked.filter_map(way).filter(|placed| self.cells[placed.to].is_none()).at_most_one() {
             Ok(Some(placed)) => Ok(placed),
-            Err(_) => Err("more than one way is free, so it needs a direction"),
-            Ok(None) if written.heading.is_some() => Err(NO_WAY),
-            Ok(None) => Err("there is no free cell next to it"),
+            Err(_) => Err("more than one way is free, so it needs a direction".into()),
+            Ok(None) if written.heading.is_some() => Err(NO_WAY.into()),
+            Ok(None) => Err("there is no free cell next to it".into()),
         }
     }
 
@@ -136,7 +153,7 @@ impl<'a> Store<'a> {
     fn check_shifts(&self, moves: &[Placed]) -> Result<(), Illegal> {
         let clash = |placed: Placed, other: Placed, cell: usize| {
             let why = format!("its shift and that of {} both use cell {}", other.written, cell + 1);
-            Err(Illegal { written: placed.written, why })
+            Err(Illegal { written: placed.written, other: Some(other.written), why })
         };
         let mut leaving = FxHashMap::default();
         let mut entering = FxHashMap::default();
@@ -149,9 +166,12 @@ impl<'a> Store<'a> {
             }
         }
         for &placed in moves.iter().filter(|placed| self.cells[placed.to].is_some()) {
-            let &ahead =
-                leaving.get(&placed.to).ok_or_else(|| Illegal { written: placed.written, why: NO_WAY.into() })?;
-            if self.instance.motion != Motion::Block || ahead.heading != placed.heading {
+            let &ahead = leaving.get(&placed.to).ok_or_else(|| Illegal {
+                written: placed.written,
+                other: None,
+                why: NO_WAY.into(),
+            })?;
+            if self.instance.rules.motion != Motion::Block || ahead.heading != placed.heading {
                 return clash(placed, ahead, placed.to);
             }
         }

@@ -1,13 +1,16 @@
 //! The command line.
 
-use crate::instance::{Pattern, Sequence, MAX_SIDE};
-use crate::planner::DEFAULT_THREADS;
-use crate::rules::{Motion, Order};
-use crate::Budget;
+use crate::instance::{Pattern, Sequence, MAX_HANDLING, MAX_SIDE};
+use crate::planner::{DEFAULT_BUDGET_MS, DEFAULT_THREADS};
+use crate::rules::{Goal, Motion, Order};
+use crate::{Budget, Planner};
+use clap::builder::{PossibleValue, PossibleValuesParser, TypedValueParser};
 use clap::{value_parser, Args, Parser, Subcommand};
 use std::num::NonZeroUsize;
 use std::path::PathBuf;
+use std::str::FromStr;
 use std::time::Duration;
+use strum::{EnumMessage, VariantArray};
 
 const MOST_THREADS: usize = 256;
 
@@ -28,7 +31,7 @@ pub struct Plan {
     pub instance: Vec<PathBuf>,
     #[command(flatten)]
     pub effort: Effort,
-    /// Write one object: plan, moves, lower_bound and proven, and under Motion: also steps and schedule
+    /// Write one object: plan, moves, departures, wait, lower_bound and proven, and under Motion: also steps, schedule and proven_moves
     #[arg(long)]
     pub json: bool,
 }
@@ -37,24 +40,37 @@ pub struct Plan {
 #[derive(Args)]
 pub struct Effort {
     /// Wall clock to spend on a shorter plan
-    #[arg(long, value_name = "MS", default_value_t = 8000)]
+    #[arg(long, value_name = "MS", default_value_t = DEFAULT_BUDGET_MS)]
     budget_ms: u64,
-    /// Count work in place of time, so that a seed always gives the same plan; 1 is about a millisecond
+    /// Count work in place of time, so that a seed and a number of threads always give the same plan; 1 is about a millisecond
     #[arg(long, value_name = "N", conflicts_with = "budget_ms")]
     work: Option<u64>,
     /// Varies the search
     #[arg(long, value_name = "N", default_value_t = 0)]
-    pub seed: u64,
+    seed: u64,
     /// The threads that search for one plan, up to 256
     #[arg(long, value_name = "N", default_value_t = DEFAULT_THREADS, value_parser = thread_count)]
     pub threads: NonZeroUsize,
 }
 
 impl Effort {
-    pub fn budget(&self) -> Budget {
-        let time = Budget::Time(Duration::from_millis(self.budget_ms));
-        self.work.map_or(time, |work| Budget::Work(work.saturating_mul(1_000_000)))
+    pub fn planner(&self) -> Planner {
+        Planner::new().budget(budget(self.budget_ms, self.work)).seed(self.seed).threads(self.threads)
     }
+}
+
+fn budget(milliseconds: u64, work: Option<u64>) -> Budget {
+    let time = Budget::Time(Duration::from_millis(milliseconds));
+    work.map_or(time, |work| Budget::Work(work.saturating_mul(1_000_000)))
+}
+
+/// Offers the words of one of the library's enums, with their descriptions.
+fn keyword<T>() -> impl TypedValueParser<Value = T>
+where
+    T: VariantArray + EnumMessage + FromStr<Err = strum::ParseError> + Into<&'static str> + Copy + Send + Sync,
+{
+    let values = T::VARIANTS.iter().map(|&value| PossibleValue::new(value.into()).help(value.get_documentation()));
+    PossibleValuesParser::new(values).try_map(|word| word.parse())
 }
 
 fn thread_count(text: &str) -> Result<NonZeroUsize, String> {
@@ -85,12 +101,12 @@ pub struct Files {
 #[derive(Args)]
 pub struct Generate {
     /// The store's height
-    #[arg(long, value_name = "R", value_parser = value_parser!(u64).range(1..=MAX_SIDE))]
+    #[arg(long, value_name = "R", value_parser = value_parser!(u64).range(1..=MAX_SIDE as u64))]
     pub rows: u64,
     /// The store's width
-    #[arg(long, value_name = "C", value_parser = value_parser!(u64).range(1..=MAX_SIDE))]
+    #[arg(long, value_name = "C", value_parser = value_parser!(u64).range(1..=MAX_SIDE as u64))]
     pub cols: u64,
-    /// The pallets in the order
+    /// The pallets in the order; 0 gives a store for `control` and `simulate`
     #[arg(long, value_name = "N")]
     pub requests: u64,
     /// The empty cells, of which the doors are the first; by default the doors alone
@@ -100,19 +116,25 @@ pub struct Generate {
     #[arg(long, value_name = "CELL,...", value_delimiter = ',')]
     pub doors: Vec<usize>,
     /// Which pallets are due
-    #[arg(long, value_enum, default_value_t, ignore_case = true)]
+    #[arg(long, value_parser = keyword::<Order>(), default_value_t, ignore_case = true)]
     pub order: Order,
     /// What can move at once
-    #[arg(long, value_enum, default_value_t, ignore_case = true)]
+    #[arg(long, value_parser = keyword::<Motion>(), default_value_t, ignore_case = true)]
     pub motion: Motion,
+    /// What a plan is judged by
+    #[arg(long, value_parser = keyword::<Goal>(), default_value_t, ignore_case = true)]
+    pub goal: Goal,
+    /// The steps for which a served pallet keeps its door busy
+    #[arg(long, value_name = "K", default_value_t = 0, value_parser = value_parser!(u32).range(0..=MAX_HANDLING as i64))]
+    pub handling: u32,
     /// Where the requested pallets stand
-    #[arg(long, value_enum, default_value_t)]
+    #[arg(long, value_parser = keyword::<Pattern>(), default_value_t)]
     pub pattern: Pattern,
     /// The order in which they are requested
-    #[arg(long, value_enum, default_value_t)]
+    #[arg(long, value_parser = keyword::<Sequence>(), default_value_t)]
     pub sequence: Sequence,
     /// Where the empty cells are, besides the doors
-    #[arg(long, value_enum, default_value_t, value_name = "PATTERN")]
+    #[arg(long, value_parser = keyword::<Pattern>(), default_value_t, value_name = "PATTERN")]
     pub empty_pattern: Pattern,
     /// Put pallets on the doors, so that all the empty cells are elsewhere
     #[arg(long)]
@@ -128,7 +150,7 @@ pub enum Command {
     Check {
         #[command(flatten)]
         files: Files,
-        /// Write one object: valid, moves and cause, and under Motion: also steps
+        /// Write one object: valid, moves, departures, wait and cause, and under Motion: also steps
         #[arg(long)]
         json: bool,
     },

@@ -1,14 +1,15 @@
 //! Plans many instances, and writes a line of JSON for each, in the order of the files.
 
 use super::arguments::Batch;
-use super::output::{Format, PlanWriter};
+use super::interrupt::{cancel_on_interrupt, INTERRUPTED};
+use super::planning::{members, write_plan};
 use super::{read_instance, tell};
-use crate::Planner;
+use crate::plan::{Format, PlanWriter};
+use crate::Canceller;
 use grid::Failure;
 use serde_json::json;
 use std::collections::BTreeMap;
 use std::io::{self, Seek, Write};
-use std::ops::ControlFlow;
 use std::path::Path;
 use std::process::ExitCode;
 use std::sync::atomic::{AtomicUsize, Ordering};
@@ -37,22 +38,31 @@ pub fn batch(options: &Batch) -> Result<ExitCode, Failure> {
     let cores = thread::available_parallelism().map_or(1, usize::from);
     let jobs = options.jobs.map_or(cores / options.effort.threads, usize::from).clamp(1, options.files.len());
     let next = AtomicUsize::new(0);
-    thread::scope(|scope| {
+    let canceller = &cancel_on_interrupt();
+    let status = thread::scope(|scope| {
         let (sender, receiver) = mpsc::channel();
         for _ in 0..jobs {
             let sender = sender.clone();
             let next = &next;
             scope.spawn(move || loop {
-                let index = next.fetch_add(1, Ordering::Relaxed);
-                let Some(path) = options.files.get(index) else { return };
-                if sender.send((index, line_for(path, options))).is_err() {
+                let take =
+                    |index: usize| (index < options.files.len() && !canceller.is_cancelled()).then_some(index + 1);
+                let Ok(index) = next.fetch_update(Ordering::Relaxed, Ordering::Relaxed, take) else { return };
+                let path = &options.files[index];
+                if sender.send((index, line_for(path, options, canceller))).is_err() {
                     return;
                 }
             });
         }
         drop(sender);
         write_in_order(receiver)
-    })
+    })?;
+    let planned = next.into_inner();
+    if planned < options.files.len() {
+        tell(format_args!("pallets: interrupted after {planned} of {} files", options.files.len()));
+        return Ok(ExitCode::from(INTERRUPTED));
+    }
+    Ok(status)
 }
 
 fn write_in_order(lines: mpsc::Receiver<(usize, io::Result<Line>)>) -> Result<ExitCode, Failure> {
@@ -70,14 +80,14 @@ fn write_in_order(lines: mpsc::Receiver<(usize, io::Result<Line>)>) -> Result<Ex
     Ok(ExitCode::from(gravest as u8))
 }
 
-fn line_for(path: &Path, options: &Batch) -> io::Result<Line> {
+fn line_for(path: &Path, options: &Batch, canceller: &Canceller) -> io::Result<Line> {
     let mut text = SpooledTempFile::new(LONGEST_LINE_IN_MEMORY);
-    let status = write_line(path, options, &mut text)?;
+    let status = write_line(path, options, canceller, &mut text)?;
     text.rewind()?;
     Ok(Line { text, status })
 }
 
-fn write_line(path: &Path, options: &Batch, output: &mut impl Write) -> io::Result<Status> {
+fn write_line(path: &Path, options: &Batch, canceller: &Canceller, output: &mut impl Write) -> io::Result<Status> {
     let started = Instant::now();
     let name = json!(path.to_string_lossy());
     let seconds = || json!(started.elapsed().as_micros() as f64 / 1e6);
@@ -90,21 +100,12 @@ fn write_line(path: &Path, options: &Batch, output: &mut impl Write) -> io::Resu
         Ok(instance) => instance,
         Err(failure) => return refuse(failure, Status::BadInput),
     };
-    let planner = match Planner::new(&instance) {
-        Ok(planner) => planner.with_threads(options.effort.threads),
-        Err(impossible) => return refuse(Failure::in_file(path, impossible), Status::Impossible),
-    };
-    let mut writer = PlanWriter::new(output, Format::Json, &instance)?;
-    let mut written = Ok(());
-    let summary = planner.plan(options.effort.budget(), options.effort.seed, &|_| (), |made| {
-        written = writer.write(made);
-        if written.is_ok() {
-            ControlFlow::Continue(())
-        } else {
-            ControlFlow::Break(())
-        }
-    });
-    written?;
-    writer.finish(summary, &[("name", name), ("seconds", seconds())])?;
+    if let Err(impossible) = instance.check_possible() {
+        return refuse(Failure::in_file(path, impossible), Status::Impossible);
+    }
+    let mut writer = PlanWriter::new(output, Format::Json);
+    let summary =
+        write_plan(&options.effort.planner().canceller(canceller.clone()), &instance, |part| writer.write(part))?;
+    writer.finish(&[members(summary, &instance), vec![("name", name), ("seconds", seconds())]].concat())?;
     Ok(Status::Planned)
 }

@@ -2,9 +2,8 @@
 
 use super::arguments::Generate;
 use super::tell;
-use crate::instance::{check_size, default_doors, Recipe};
+use crate::instance::{Instance, Recipe};
 use grid::{Failure, Shape};
-use itertools::Itertools;
 use rand::{Rng, SeedableRng};
 use rand_chacha::ChaCha8Rng;
 use std::io::{self, Write};
@@ -18,14 +17,16 @@ pub fn generate(options: &Generate) -> Result<ExitCode, Failure> {
         seed
     });
     let instance = recipe.draw(&mut ChaCha8Rng::seed_from_u64(seed));
-    io::stdout().write_all(instance.text().as_bytes()).map_err(Failure::Output)?;
+    io::stdout().write_all(instance.to_string().as_bytes()).map_err(Failure::Output)?;
     Ok(ExitCode::SUCCESS)
 }
 
 fn recipe(options: &Generate) -> Result<Recipe, String> {
-    let shape = Shape { rows: options.rows as usize, cols: options.cols as usize };
-    check_size(shape, options.motion)?;
-    let doors = doors(&options.doors, shape)?;
+    let store =
+        Instance::builder(options.rows as usize, options.cols as usize).order(options.order).motion(options.motion);
+    let store = store.goal(options.goal).handling(options.handling);
+    let store = if options.doors.is_empty() { store } else { store.doors(options.doors.clone()) };
+    let Instance { shape, doors, rules, .. } = store.build().map_err(|invalid| invalid.to_string())?;
     let recipe = Recipe {
         shape,
         requests: options.requests as usize,
@@ -35,8 +36,7 @@ fn recipe(options: &Generate) -> Result<Recipe, String> {
         empty_pattern: options.empty_pattern,
         are_doors_filled: options.filled_doors,
         doors,
-        order: options.order,
-        motion: options.motion,
+        rules,
     };
     if !recipe.fits() {
         let Recipe { shape: Shape { rows, cols }, requests, empty, .. } = recipe;
@@ -45,18 +45,4 @@ fn recipe(options: &Generate) -> Result<Recipe, String> {
         ));
     }
     Ok(recipe)
-}
-
-fn doors(numbers: &[usize], shape: Shape) -> Result<Vec<usize>, String> {
-    if let Some(number) = numbers.iter().find(|number| !(1..=shape.area()).contains(number)) {
-        return Err(format!("a door must be a cell from 1 to {}, not {number}", shape.area()));
-    }
-    if let Some(number) = numbers.iter().duplicates().next() {
-        return Err(format!("cell {number} is named as a door twice"));
-    }
-    Ok(if numbers.is_empty() {
-        default_doors(shape)
-    } else {
-        numbers.iter().map(|number| number - 1).sorted().collect()
-    })
 }

@@ -1,61 +1,96 @@
 //! Plans an order and writes the plan.
 
-use super::arguments::Plan;
-use super::output::{Format, PlanWriter};
+use super::arguments;
+use super::interrupt::cancel_on_interrupt;
 use super::{read_instance, tell};
-use crate::{Instance, Planner, Summary};
+use crate::plan::{Format, PlanWriter};
+use crate::{Goal, Instance, Plan, Planner, Summary};
 use grid::Failure;
 use indicatif::{ProgressBar, ProgressStyle};
 use itertools::Itertools;
+use serde_json::{json, Value};
 use std::io::{self, IsTerminal};
 use std::ops::ControlFlow;
 use std::path::PathBuf;
-use std::process::{self, ExitCode};
-use std::sync::atomic::{AtomicBool, Ordering};
-use std::time::{Duration, Instant};
+use std::process::ExitCode;
 
-const BAR_STEPS: u64 = 100;
-/// Interrupts closer than this count as one, since `timeout` sends two.
-const ONE_INTERRUPT: Duration = Duration::from_secs(1);
-const INTERRUPTED_STATUS: i32 = 130;
+const BAR_LENGTH: u64 = 100;
 
-static STOPPED: AtomicBool = AtomicBool::new(false);
-
-pub fn plan(options: &Plan) -> Result<ExitCode, Failure> {
+pub fn plan(options: &arguments::Plan) -> Result<ExitCode, Failure> {
     let instance = instance_from(&options.instance)?;
-    let planner = match Planner::new(&instance) {
-        Ok(planner) => planner.with_threads(options.effort.threads),
-        Err(impossible) => {
-            tell(format_args!("pallets: {impossible}"));
-            return Ok(ExitCode::FAILURE);
-        }
-    };
-    if !planner.is_streamed() {
-        stop_on_interrupt();
+    if io::stderr().is_terminal() {
+        tell(description(&instance));
+    }
+    if let Err(impossible) = instance.check_possible() {
+        tell(format_args!("pallets: {impossible}"));
+        return Ok(ExitCode::FAILURE);
     }
     let style = ProgressStyle::with_template("planning {wide_bar} {percent}%").expect("the template is valid");
-    let bar = ProgressBar::new(BAR_STEPS).with_style(style);
-    let progress = |share: f64| {
-        let step = (share * BAR_STEPS as f64) as u64;
-        if step > bar.position() {
-            bar.set_position(step);
+    let bar = ProgressBar::new(BAR_LENGTH).with_style(style);
+    let shown = bar.clone();
+    let progress = move |share: f64| {
+        let position = (share * BAR_LENGTH as f64) as u64;
+        if position > shown.position() {
+            shown.set_position(position);
         }
     };
-    let format = if options.json { Format::Json } else { Format::Text };
-    let mut writer = PlanWriter::new(io::stdout().lock(), format, &instance).map_err(Failure::Output)?;
-    let mut written = Ok(());
-    let on_screen = io::stdout().is_terminal();
-    let summary = planner.plan_until(&STOPPED, options.effort.budget(), options.effort.seed, &progress, |made| {
-        if on_screen && writer.is_empty() {
+    let planner = options.effort.planner().canceller(cancel_on_interrupt()).on_progress(progress);
+    let mut writer = PlanWriter::new(io::stdout().lock(), if options.json { Format::Json } else { Format::Text });
+    let summary = write_plan(&planner, &instance, |part| {
+        if io::stdout().is_terminal() {
             bar.finish_and_clear();
         }
-        written = writer.write(made);
-        written.as_ref().map_or(ControlFlow::Break(()), |()| ControlFlow::Continue(()))
+        writer.write(part)
     });
     bar.finish_and_clear();
-    written.and_then(|()| writer.finish(summary, &[])).map_err(Failure::Output)?;
+    let summary = summary.map_err(Failure::Output)?;
+    writer.finish(&members(summary, &instance)).map_err(Failure::Output)?;
     report(summary, &instance);
     Ok(ExitCode::SUCCESS)
+}
+
+/// The order is possible.
+pub fn write_plan(
+    planner: &Planner,
+    instance: &Instance,
+    mut write: impl FnMut(&Plan) -> io::Result<()>,
+) -> io::Result<Summary> {
+    let mut written = Ok(());
+    let summary = planner.stream(instance, |part| {
+        written = write(part);
+        written.as_ref().map_or(ControlFlow::Break(()), |()| ControlFlow::Continue(()))
+    });
+    written.and(summary.map_err(io::Error::other))
+}
+
+/// Those of the JSON object that are not in the plan itself.
+pub fn members(summary: Summary, instance: &Instance) -> Vec<(&'static str, Value)> {
+    let mut members = vec![
+        ("moves", json!(summary.moves)),
+        ("lower_bound", json!(summary.lower_bound)),
+        ("proven", json!(summary.is_proven)),
+    ];
+    if instance.has_steps() {
+        members.extend([("steps", json!(summary.steps)), ("proven_moves", json!(summary.are_moves_proven))]);
+    }
+    members
+}
+
+/// What was read, so that a list which landed in the wrong part shows.
+fn description(instance: &Instance) -> String {
+    let counted =
+        |cells: &[usize], noun: &str| format!("{} {noun}{}", cells.len(), if cells.len() == 1 { "" } else { "s" });
+    let counts = [
+        counted(&instance.requests, "request"),
+        counted(&instance.empty, "empty cell"),
+        counted(&instance.doors, "door"),
+    ];
+    format!(
+        "read a store of {}x{} with {}",
+        instance.shape.rows,
+        instance.shape.cols,
+        counts.into_iter().chain(instance.rule_parts()).join(", ")
+    )
 }
 
 /// The words name a file, or are the instance itself.
@@ -71,25 +106,19 @@ fn instance_from(words: &[PathBuf]) -> Result<Instance, Failure> {
     }
 }
 
-/// The first Ctrl-C ends the search. A later one ends the program, should writing the plan take long.
-fn stop_on_interrupt() {
-    let mut first: Option<Instant> = None;
-    // This fails where the signal is ignored, and there it should stay so.
-    let _ = ctrlc::try_set_handler(move || {
-        STOPPED.store(true, Ordering::Relaxed);
-        if first.get_or_insert_with(Instant::now).elapsed() > ONE_INTERRUPT {
-            process::exit(INTERRUPTED_STATUS);
-        }
-    });
-}
-
-fn report(Summary { moves, steps, lower_bound }: Summary, instance: &Instance) {
-    let length =
-        if instance.has_steps() { format!("{moves} moves in {steps} steps") } else { format!("{moves} moves") };
-    if steps == lower_bound {
+fn report(summary: Summary, instance: &Instance) {
+    let Summary { moves, steps, wait, lower_bound, .. } = summary;
+    let (length, objective, best) = match instance.rules.goal {
+        _ if !instance.has_steps() => (format!("{moves} moves"), moves, ""),
+        Goal::Makespan => (format!("{moves} moves in {steps} steps"), steps, "the steps are proven fewest"),
+        Goal::Wait => (format!("{moves} moves in {steps} steps, total wait {wait}"), wait, "the wait is proven least"),
+    };
+    if summary.are_moves_proven {
         tell(format_args!("{length}, proven shortest"));
+    } else if summary.is_proven {
+        tell(format_args!("{length}; {best}, but not the moves"));
     } else if io::stderr().is_terminal() {
-        let gap = 100.0 * (steps - lower_bound) as f64 / lower_bound as f64;
+        let gap = 100.0 * (objective - lower_bound) as f64 / lower_bound as f64;
         tell(format_args!("{length}, lower bound {lower_bound}, gap {gap:.1}%"));
     }
 }

@@ -3,16 +3,17 @@
 use super::possible::Line;
 use super::Instance;
 use crate::floor::Floor;
-use crate::rules::{name_of, Motion, Order};
-use clap::ValueEnum;
+use crate::rules::Rules;
 use grid::{Cell, Shape};
 use itertools::Itertools;
 use rand::seq::index::sample;
 use rand::seq::{IteratorRandom, SliceRandom};
 use rand::Rng;
+use strum::{Display, EnumMessage, EnumString, IntoStaticStr, VariantArray};
 
 /// Which cells are chosen.
-#[derive(Clone, Copy, Debug, Default, PartialEq, ValueEnum)]
+#[derive(Clone, Copy, Debug, Default, PartialEq, Display, EnumMessage, EnumString, IntoStaticStr, VariantArray)]
+#[strum(serialize_all = "lowercase", ascii_case_insensitive)]
 pub enum Pattern {
     /// Any cells
     #[default]
@@ -30,7 +31,8 @@ pub enum Pattern {
 }
 
 /// The order in which the chosen pallets are requested.
-#[derive(Clone, Copy, Debug, Default, PartialEq, ValueEnum)]
+#[derive(Clone, Copy, Debug, Default, PartialEq, Display, EnumMessage, EnumString, IntoStaticStr, VariantArray)]
+#[strum(serialize_all = "lowercase", ascii_case_insensitive)]
 pub enum Sequence {
     /// As the pattern chose them
     #[default]
@@ -64,10 +66,8 @@ pub struct Recipe {
     pub are_doors_filled: bool,
     /// Distinct cell indexes, in rising order.
     pub doors: Vec<usize>,
-    /// Which pallets are due.
-    pub order: Order,
-    /// What can move at once.
-    pub motion: Motion,
+    /// How the pallets move and leave.
+    pub rules: Rules,
 }
 
 impl Recipe {
@@ -84,8 +84,7 @@ impl Recipe {
             empty_pattern: pattern,
             are_doors_filled: false,
             doors: super::default_doors(shape),
-            order: Order::Given,
-            motion: Motion::Single,
+            rules: Rules::default(),
         }
     }
 
@@ -128,7 +127,7 @@ impl Recipe {
             Sequence::Farthest => requests.sort_by_key(|&cell| std::cmp::Reverse(distance(cell))),
         }
         let doors = self.doors.clone();
-        let instance = Instance { shape: self.shape, requests, empty, doors, order: self.order, motion: self.motion };
+        let instance = Instance { shape: self.shape, requests, empty, doors, rules: self.rules };
         let Some(mut line) = Line::of(&instance) else { return instance };
         let mut requests = Vec::new();
         while requests.len() < self.requests {
@@ -174,9 +173,9 @@ impl Recipe {
         let requests = up_to(rows * cols - empty - 1);
         Recipe {
             empty: if random.random() { empty } else { 1 },
-            pattern: *Pattern::value_variants().choose(random).expect("there are patterns"),
-            sequence: *Sequence::value_variants().choose(random).expect("there are sequences"),
-            empty_pattern: *Pattern::value_variants().choose(random).expect("there are patterns"),
+            pattern: *Pattern::VARIANTS.choose(random).expect("there are patterns"),
+            sequence: *Sequence::VARIANTS.choose(random).expect("there are sequences"),
+            empty_pattern: *Pattern::VARIANTS.choose(random).expect("there are patterns"),
             are_doors_filled: random.random_ratio(1, 4),
             ..Recipe::new(Shape { rows, cols }, requests, empty)
         }
@@ -184,12 +183,15 @@ impl Recipe {
 
     /// The same with any doors that leave it room, and any order and motion.
     pub fn on_any_floor(self, random: &mut impl Rng) -> Recipe {
+        use crate::rules::{Goal, Motion, Order};
         let room = self.shape.area() - self.requests - self.empty;
         let count = random.random_range(1..=room.min(4));
         let doors = sample(random, self.shape.area(), count).into_iter().sorted().collect();
-        let order = Order::value_variants()[random.random_range(0..2)];
-        let motion = Motion::value_variants()[random.random_range(0..3)];
-        Recipe { doors, order, motion, ..self }
+        let order = Order::VARIANTS[random.random_range(0..2)];
+        let motion = Motion::VARIANTS[random.random_range(0..3)];
+        let goal = if motion.has_steps() { Goal::VARIANTS[random.random_range(0..2)] } else { Goal::Makespan };
+        let handling = if motion.has_steps() { random.random_range(0..3) } else { 0 };
+        Recipe { doors, rules: Rules { order, motion, goal, handling }, ..self }
     }
 }
 
@@ -198,10 +200,11 @@ impl std::fmt::Display for Recipe {
     fn fmt(&self, f: &mut std::fmt::Formatter) -> std::fmt::Result {
         let Shape { rows, cols } = self.shape;
         write!(f, "--rows {rows} --cols {cols} --requests {} --empty {}", self.requests, self.empty)?;
-        write!(f, " --pattern {} --sequence {}", name_of(self.pattern), name_of(self.sequence))?;
-        write!(f, " --empty-pattern {}", name_of(self.empty_pattern))?;
+        write!(f, " --pattern {} --sequence {}", self.pattern, self.sequence)?;
+        write!(f, " --empty-pattern {}", self.empty_pattern)?;
         write!(f, " --doors {}", self.doors.iter().map(|door| door + 1).join(","))?;
-        write!(f, " --order {} --motion {}", name_of(self.order), name_of(self.motion))?;
+        let Rules { order, motion, goal, handling } = self.rules;
+        write!(f, " --order {order} --motion {motion} --goal {goal} --handling {handling}")?;
         f.write_str(if self.are_doors_filled { " --filled-doors" } else { "" })
     }
 }

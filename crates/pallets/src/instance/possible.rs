@@ -5,7 +5,6 @@
 //! widens that range for the others, so it never hurts to let a pallet leave.
 
 use super::Instance;
-use crate::rules::Order;
 use std::fmt;
 
 /// An order that no plan can serve: the store is one cell wide, or has no empty cell.
@@ -66,10 +65,11 @@ impl<'a> Line<'a> {
 }
 
 impl Instance {
-    pub(crate) fn check_possible(&self) -> Result<(), Impossible> {
+    /// Says at once whether any plan serves the order.
+    pub fn check_possible(&self) -> Result<(), Impossible> {
         let Some(mut line) = Line::of(self) else {
             let can_start =
-                !self.empty.is_empty() || self.due_of(&self.requests).iter().any(|cell| self.is_door(*cell));
+                !self.empty.is_empty() || self.rules.order.due(&self.requests).iter().any(|cell| self.is_door(*cell));
             return self
                 .requests
                 .first()
@@ -78,21 +78,10 @@ impl Instance {
         };
         let mut waiting = self.requests.clone();
         while let Some(&wanted) = waiting.first() {
-            let leaving = self.due_of(&waiting).iter().position(|&pallet| line.can_leave(pallet));
+            let leaving = self.rules.order.due(&waiting).iter().position(|&pallet| line.can_leave(pallet));
             let leaving = leaving.ok_or_else(|| Impossible { wanted, blocker: line.blocker(wanted) })?;
             line.remove(waiting.remove(leaving));
         }
         Ok(())
-    }
-
-    pub(crate) fn is_door(&self, cell: usize) -> bool {
-        self.doors.binary_search(&cell).is_ok()
-    }
-
-    fn due_of<'a>(&self, waiting: &'a [usize]) -> &'a [usize] {
-        match self.order {
-            Order::Given => &waiting[..waiting.len().min(1)],
-            Order::Any => waiting,
-        }
     }
 }

@@ -1,25 +1,24 @@
 //! Reads an instance from text.
 
-use super::{check_size, default_doors, Instance, MAX_SIDE};
-use crate::rules::{name_of, Motion, Order};
-use clap::ValueEnum;
-use grid::{quoted, InputError, Shape, Tokens};
+use super::builder::{InstanceBuilder, Part};
+use super::{Instance, MAX_HANDLING, MAX_SIDE};
+use crate::rules::{Goal, Motion, Order};
+use crate::text::{decoded, number, Word, Words};
+use fxhash::FxHashMap;
+use grid::{quoted, InputError};
 use itertools::Itertools;
+use std::fmt::Display;
 use std::io::Read;
+use std::iter::Peekable;
+use std::str::FromStr;
+use strum::VariantArray;
 
 const FORMAT: &str = "an instance is two sides and then cell numbers, as in \"3x2 Request: 3 1\", \
-    and then any of the parts Empty:, Doors:, Order: and Motion:";
+    and then any of the parts Empty:, Doors:, Order:, Motion:, Goal: and Handling:";
+const CROSSES: [char; 3] = ['x', 'X', '×'];
+const MOST_TITLE_WORDS: usize = 200;
 
-#[derive(Clone, Copy, PartialEq)]
-enum Part {
-    Requests,
-    Empty,
-    Doors,
-    Order,
-    Motion,
-}
-
-const LABELS: [(&str, Part); 8] = [
+const LABELS: [(&str, Part); 10] = [
     ("Requests", Part::Requests),
     ("Request", Part::Requests),
     ("Req", Part::Requests),
@@ -28,201 +27,197 @@ const LABELS: [(&str, Part); 8] = [
     ("Door", Part::Doors),
     ("Order", Part::Order),
     ("Motion", Part::Motion),
+    ("Goal", Part::Goal),
+    ("Handling", Part::Handling),
 ];
 
-impl Part {
-    fn label(self) -> &'static str {
-        LABELS.iter().find(|&&(_, part)| part == self).map_or("", |&(label, _)| label)
-    }
+fn label_of(part: Part) -> &'static str {
+    LABELS.iter().find(|&&(_, known)| known == part).map_or("", |&(label, _)| label)
 }
 
-/// What the text has said of a cell.
-#[derive(Clone, Copy, Default)]
-struct Mentions {
-    /// The line of its request.
-    requested: Option<u64>,
-    is_empty: bool,
-    is_door: bool,
-}
-
-struct Reader<R> {
-    tokens: Tokens<R>,
-    shape: Shape,
-    cells: Vec<Mentions>,
-    requests: Vec<usize>,
-    order: Option<Order>,
-    motion: Option<Motion>,
+struct Reader {
+    builder: InstanceBuilder,
     /// The parts that have begun, after the requests.
     parts: Vec<Part>,
-    /// The line of the last label, until a value follows it.
-    bare_label: Option<u64>,
+    /// The line of the last label.
+    label_line: u64,
+    /// The line of each value.
+    lines: FxHashMap<Part, Vec<u64>>,
 }
 
 impl Instance {
-    /// Reads `ROWS COLS` or `ROWSxCOLS`, an optional `Request:` and the requested cells. These parts may follow, in
-    /// any order: `Empty:` with all the empty cells, `Doors:` with their cells, `Order: given|any` and
-    /// `Motion: single|parallel|block`. By default the door is the last cell, and only the doors are empty.
-    /// `#` starts a comment.
+    /// Reads `ROWS COLS` or `ROWSxCOLS`, an optional `Request:` and at least one requested cell. These parts may follow,
+    /// in any order: `Empty:` with all the empty cells, `Doors:` with their cells, `Order: given|any`,
+    /// `Motion: single|parallel|block`, `Goal: makespan|wait` and `Handling:` with its steps. `#` starts a comment.
     pub fn read(input: impl Read) -> Result<Instance, InputError> {
-        let mut tokens = crate::text::tokens(input);
-        let shape = read_shape(&mut tokens)?;
-        let cells = vec![Mentions::default(); shape.area()];
-        let mut reader = Reader {
-            tokens,
-            shape,
-            cells,
-            requests: Vec::new(),
-            order: None,
-            motion: None,
-            parts: Vec::new(),
-            bare_label: None,
-        };
-        while !reader.tokens.at_end()? {
-            reader.read_word()?;
-        }
-        reader.finish()
+        let (instance, line) = read_parts(input)?;
+        let cause = "no pallet is requested; the requested cells come right after the sides, before any other part";
+        Some(instance).filter(|instance| !instance.requests.is_empty()).ok_or(InputError { line, cause: cause.into() })
+    }
+
+    /// Reads a store for live operation, which is an instance with no requests.
+    pub fn read_store(input: impl Read) -> Result<Instance, InputError> {
+        let (instance, line) = read_parts(input)?;
+        let cause = "a store has no requests, since they arrive while it runs; leave out the cells after its sides";
+        Some(instance).filter(|instance| instance.requests.is_empty()).ok_or(InputError { line, cause: cause.into() })
     }
 }
 
-impl<R: Read> Reader<R> {
+/// With the line of its sides.
+fn read_parts(input: impl Read) -> Result<(Instance, u64), InputError> {
+    let mut words = Words::new(decoded(input)).peekable();
+    skip_titles(&mut words)?;
+    let (builder, line) = read_sides(&mut words)?;
+    let mut reader = Reader { builder, parts: Vec::new(), label_line: line, lines: FxHashMap::default() };
+    for word in words {
+        reader.read_word(&word?)?;
+    }
+    reader.end_part()?;
+    let built = reader.builder.build().map_err(|invalid| {
+        let line = reader.lines.get(&invalid.part).and_then(|lines| lines.get(invalid.index)).map_or(line, |&own| own);
+        InputError { line, cause: invalid.to_string() }
+    });
+    Ok((built?, line))
+}
+
+fn starts_sides(text: &str) -> bool {
+    text.starts_with(|letter: char| letter.is_ascii_digit())
+}
+
+/// A line that starts with a word is a title, unless something in it could be a side, a cell or a rule.
+fn skip_titles(words: &mut Peekable<impl Iterator<Item = Result<Word, InputError>>>) -> Result<(), InputError> {
+    let could_count = |text: &str| {
+        let value =
+            after_label(text).map_or(text, |(_, rest)| rest).trim_matches(|letter: char| "():.".contains(letter));
+        let is_rule =
+            value.parse::<Order>().is_ok() || value.parse::<Motion>().is_ok() || value.parse::<Goal>().is_ok();
+        is_rule || value.split(CROSSES).all(|side| number(side, "", 0..=MAX_SIDE).is_ok())
+    };
+    let mut line = 0;
+    for _ in 0..MOST_TITLE_WORDS {
+        let is_title =
+            |word: &Word| word.line == line || word.text.contains(char::is_alphabetic) && !starts_sides(&word.text);
+        let Some(Ok(word)) = words.next_if(|word| word.as_ref().is_ok_and(is_title)) else { break };
+        line = word.line;
+        if could_count(&word.text) {
+            return Err(word.error(format!(
+                "{} stands before the sides; if this line is a title, put # in front; {FORMAT}",
+                word.quoted()
+            )));
+        }
+    }
+    Ok(())
+}
+
+/// Takes `3 2`, `3x2`, `3 x 2` and `3x2:`.
+fn read_sides(
+    words: &mut impl Iterator<Item = Result<Word, InputError>>,
+) -> Result<(InstanceBuilder, u64), InputError> {
+    const NAMES: [&str; 2] = ["the number of rows", "the number of columns"];
+    let mut sides = Vec::new();
+    let mut line = 1;
+    while let Some(name) = NAMES.get(sides.len()) {
+        let word = words.next().ok_or(InputError { line, cause: format!("the input ends before {name}") })??;
+        line = word.line;
+        let is_shape = starts_sides(&word.text) || word.text.starts_with(CROSSES);
+        let parts = word.text.trim_end_matches(':').split(|letter| is_shape && CROSSES.contains(&letter));
+        for digits in parts.filter(|digits| !digits.is_empty()) {
+            let name = NAMES.get(sides.len()).ok_or_else(|| word.error("a store has two sides, not three"))?;
+            sides.push(positive(digits, name, MAX_SIDE).map_err(|cause| word.error(cause))?);
+        }
+    }
+    Ok((Instance::builder(sides[0], sides[1]), line))
+}
+
+/// Whoever wrote a word in its place is also told the format.
+fn positive(digits: &str, name: &str, most: usize) -> Result<usize, String> {
+    let is_word = !digits.bytes().all(|byte| byte.is_ascii_digit());
+    number(digits, name, 1..=most).map_err(|cause| if is_word { format!("{cause}; {FORMAT}") } else { cause })
+}
+
+fn keyword<T: FromStr + VariantArray + Display>(text: &str, label: &str) -> Result<T, String> {
+    text.parse()
+        .map_err(|_| format!("{label}: must be {}, not {}", T::VARIANTS.iter().join(" or "), quoted(text.as_bytes())))
+}
+
+/// The part that a word begins, if it starts with a label, and what follows the label's colon.
+fn after_label(text: &str) -> Option<(Part, &str)> {
+    let (head, rest) = text.split_once(':').unwrap_or((text, ""));
+    LABELS.iter().find(|(label, _)| head.eq_ignore_ascii_case(label)).map(|&(_, part)| (part, rest))
+}
+
+impl Reader {
     fn part(&self) -> Part {
         self.parts.last().copied().unwrap_or(Part::Requests)
     }
 
-    fn read_word(&mut self) -> Result<(), InputError> {
-        let word = self.tokens.word("a cell")?.to_vec();
-        let mut value = word.strip_prefix(b":").unwrap_or(&word);
+    fn values(&self, part: Part) -> usize {
+        self.lines.get(&part).map_or(0, Vec::len)
+    }
+
+    fn read_word(&mut self, word: &Word) -> Result<(), InputError> {
+        let mut value = word.text.strip_prefix(':').unwrap_or(&word.text);
         if let Some((part, rest)) = after_label(value) {
-            self.begin(part)?;
+            self.end_part()?;
+            self.begin(part).map_err(|cause| word.error(cause))?;
+            self.label_line = word.line;
             value = rest;
         }
-        if value.is_empty() {
-            return Ok(());
+        if word.is_within_cell && value.len() == 3 && starts_sides(value) && self.builder.shape.area() >= 1000 {
+            return Err(word
+                .error(format!("the comma before {value} may mark thousands; leave it out, or put a space after it")));
         }
-        self.bare_label = None;
-        match self.part() {
-            Part::Order => self.order = Some(self.keyword(value, self.order)?),
-            Part::Motion => {
-                let motion = self.keyword(value, self.motion)?;
-                check_size(self.shape, motion).map_err(|cause| self.tokens.error(cause))?;
-                self.motion = Some(motion);
-            }
-            part => self.read_cell(part, value)?,
+        if !value.is_empty() {
+            self.read_value(value).map_err(|cause| word.error(cause))?;
+            self.lines.entry(self.part()).or_default().push(word.line);
         }
         Ok(())
     }
 
-    fn begin(&mut self, part: Part) -> Result<(), InputError> {
-        self.end_part()?;
-        let cause = match (part, self.parts.first()) {
-            (Part::Requests, None) if self.requests.is_empty() => return Ok(()),
-            (Part::Requests, None) => "Request: must come before the first requested cell".into(),
-            (Part::Requests, Some(Part::Empty)) => "the requests must come before the empty cells".into(),
-            (Part::Requests, Some(first)) => format!("the requests must come before {}:", first.label()),
-            _ if self.parts.contains(&part) => format!("{}: is given twice", part.label()),
-            _ => {
-                self.parts.push(part);
-                self.bare_label = Some(self.tokens.line());
-                return Ok(());
+    fn begin(&mut self, part: Part) -> Result<(), String> {
+        match (part, self.parts.first()) {
+            (Part::Requests, None) if self.values(part) == 0 => return Ok(()),
+            (Part::Requests, None) => return Err("Request: must come before the first requested cell".into()),
+            (Part::Requests, Some(Part::Empty)) => return Err("the requests must come before the empty cells".into()),
+            (Part::Requests, Some(&first)) => {
+                return Err(format!("the requests must come before {}:", label_of(first)))
             }
-        };
-        Err(self.tokens.error(cause))
+            _ if self.parts.contains(&part) => return Err(format!("{}: is given twice", label_of(part))),
+            (Part::Empty, _) => self.builder.empty = Some(Vec::new()),
+            _ => {}
+        }
+        self.parts.push(part);
+        Ok(())
     }
 
-    /// Only the list of empty cells may itself be empty.
+    /// Only the lists of requests and of empty cells may themselves be empty.
     fn end_part(&self) -> Result<(), InputError> {
-        let line = self.bare_label.filter(|_| self.part() != Part::Empty);
-        line.map_or(Ok(()), |line| Err(InputError { line, cause: format!("nothing follows {}:", self.part().label()) }))
-    }
-
-    fn keyword<T: ValueEnum + Copy>(&self, word: &[u8], earlier: Option<T>) -> Result<T, InputError> {
-        let label = self.part().label();
-        if earlier.is_some() {
-            return Err(self.tokens.error(format!("{label}: takes one word, but {} follows; {FORMAT}", quoted(word))));
+        let part = self.part();
+        if self.values(part) > 0 || [Part::Requests, Part::Empty].contains(&part) {
+            return Ok(());
         }
-        T::from_str(&String::from_utf8_lossy(word), true).map_err(|_| {
-            let known = T::value_variants().iter().map(|&value| name_of(value)).join(" or ");
-            self.tokens.error(format!("{label}: must be {known}, not {}", quoted(word)))
-        })
+        Err(InputError { line: self.label_line, cause: format!("nothing follows {}:", label_of(part)) })
     }
 
-    fn read_cell(&mut self, part: Part, digits: &[u8]) -> Result<(), InputError> {
-        let name = match part {
-            Part::Empty => "an empty cell",
-            Part::Doors => "a door",
-            _ => "a requested cell",
-        };
-        let number = parse(&self.tokens, digits, name, self.shape.area() as u64)?;
-        let cell = &mut self.cells[number - 1];
-        let repetition = match part {
-            Part::Doors => std::mem::replace(&mut cell.is_door, true).then_some("named as a door twice"),
-            Part::Empty if cell.requested.is_some() => Some("both requested and empty"),
-            Part::Empty => std::mem::replace(&mut cell.is_empty, true).then_some("listed as empty twice"),
-            _ => {
-                self.requests.push(number - 1);
-                cell.requested.replace(self.tokens.line()).map(|_| "requested twice")
+    fn read_value(&mut self, text: &str) -> Result<(), String> {
+        let part = self.part();
+        let label = label_of(part);
+        let earlier = self.values(part);
+        let InstanceBuilder { shape, requests, empty, doors, rules } = &mut self.builder;
+        let cell = || positive(text, part.cell_name(), shape.area());
+        match part {
+            _ if earlier > shape.area() => return Err(format!("{label}: has more cells than the store")),
+            Part::Requests => requests.push(cell()?),
+            Part::Empty => empty.get_or_insert_default().push(cell()?),
+            Part::Doors => doors.get_or_insert_default().push(cell()?),
+            _ if earlier > 0 => {
+                return Err(format!("{label}: takes one word, but {} follows; {FORMAT}", quoted(text.as_bytes())))
             }
-        };
-        repetition.map_or(Ok(()), |how| Err(self.tokens.error(format!("cell {number} is {how}"))))
-    }
-
-    fn finish(self) -> Result<Instance, InputError> {
-        self.end_part()?;
-        let listed = |part: Part, is_listed: fn(&Mentions) -> bool| {
-            self.parts.contains(&part).then(|| self.cells.iter().positions(is_listed).collect_vec())
-        };
-        let doors = listed(Part::Doors, |cell| cell.is_door).unwrap_or_else(|| default_doors(self.shape));
-        let empty = listed(Part::Empty, |cell| cell.is_empty).unwrap_or_else(|| doors.clone());
-        if let Some((door, line)) = empty.iter().find_map(|&cell| Some((cell, self.cells[cell].requested?))) {
-            let article = if doors.len() == 1 { "the" } else { "a" };
-            return Err(InputError {
-                line,
-                cause: format!("cell {} is {article} door, and holds no pallet", door + 1),
-            });
+            Part::Order => rules.order = keyword(text, label)?,
+            Part::Motion => rules.motion = keyword(text, label)?,
+            Part::Goal => rules.goal = keyword(text, label)?,
+            Part::Handling => rules.handling = number(text, "Handling:", 0..=MAX_HANDLING)? as u32,
         }
-        let order = self.order.unwrap_or_default();
-        Ok(Instance {
-            shape: self.shape,
-            requests: self.requests,
-            empty,
-            doors,
-            order,
-            motion: self.motion.unwrap_or_default(),
-        })
+        Ok(())
     }
-}
-
-/// Takes `3 2`, `3x2`, `3 x 2` and `3x2:`.
-fn read_shape(tokens: &mut Tokens<impl Read>) -> Result<Shape, InputError> {
-    const NAMES: [&str; 2] = ["the number of rows", "the number of columns"];
-    let mut sides = Vec::new();
-    while let Some(name) = NAMES.get(sides.len()) {
-        let word = String::from_utf8_lossy(tokens.word(name)?).into_owned();
-        let is_cross = |letter: char| "xX×".contains(letter);
-        // The x in a title such as "Example" divides nothing.
-        let is_shape = word.starts_with(|letter: char| letter.is_ascii_digit() || is_cross(letter));
-        let parts = word.trim_end_matches(':').split(|letter| is_shape && is_cross(letter));
-        for digits in parts.filter(|digits| !digits.is_empty()) {
-            let name = NAMES.get(sides.len()).ok_or_else(|| tokens.error("a store has two sides, not three"))?;
-            sides.push(parse(tokens, digits.as_bytes(), name, MAX_SIDE)?);
-        }
-    }
-    Ok(Shape { rows: sides[0], cols: sides[1] })
-}
-
-/// A number from 1 to `most`. Whoever wrote a word in its place is also told the format.
-fn parse(tokens: &Tokens<impl Read>, digits: &[u8], name: &str, most: u64) -> Result<usize, InputError> {
-    let explained = |error: InputError| InputError { cause: format!("{}; {FORMAT}", error.cause), ..error };
-    let is_word = !digits.iter().all(u8::is_ascii_digit);
-    let number =
-        tokens.parse(digits, name, 1..=most).map_err(|error| if is_word { explained(error) } else { error })?;
-    Ok(number as usize)
-}
-
-/// The part that a word begins, if it starts with a label, and what follows the label's colon.
-fn after_label(word: &[u8]) -> Option<(Part, &[u8])> {
-    let mut halves = word.splitn(2, |&byte| byte == b':');
-    let head = halves.next()?;
-    let &(_, part) = LABELS.iter().find(|(label, _)| head.eq_ignore_ascii_case(label.as_bytes()))?;
-    Some((part, halves.next().unwrap_or_default()))
 }

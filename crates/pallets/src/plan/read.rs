@@ -1,11 +1,11 @@
 //! Reads a plan move by move, from its text or from the JSON that the planner writes.
 
 use super::LETTERS;
-use crate::text;
-use grid::{Heading, InputError, Utf8Reader};
+use crate::text::{decoded, Word, Words};
+use grid::{Heading, InputError};
 use serde::de::{self, DeserializeSeed, Deserializer, IgnoredAny, MapAccess, SeqAccess, Visitor};
 use std::fmt;
-use std::io::{self, BufRead, BufReader, Read};
+use std::io::{self, BufRead, Read};
 
 /// A move as a plan has it: it may name any cell, and leave its heading out.
 #[derive(Clone, Copy)]
@@ -14,8 +14,12 @@ pub(crate) struct Written {
     pub heading: Option<Heading>,
     /// `None` in JSON, which the planner writes on one line.
     pub line: Option<u64>,
-    /// The same for the moves of one line, or of one list in JSON.
-    pub step: u64,
+}
+
+pub(crate) enum Item {
+    Move(Written),
+    /// Under `Motion:`, the end of a line or of a list in JSON. Without moves before it, it is a step that moves nothing.
+    EndOfStep,
 }
 
 impl Written {
@@ -24,9 +28,7 @@ impl Written {
         let digits = &word[..word.len() - usize::from(letter.is_some())];
         let digits = std::str::from_utf8(digits).ok().filter(|digits| !digits.starts_with('+'));
         match digits.and_then(|digits| digits.parse().ok()) {
-            Some(number) => {
-                Ok(Written { number, heading: letter.map(|index| Heading::ALL[index]), line: None, step: 0 })
-            }
+            Some(number) => Ok(Written { number, heading: letter.map(|index| Heading::ALL[index]), line: None }),
             None => Err(format!("a move is a cell's number and N, S, E or W, not {}", grid::quoted(word))),
         }
     }
@@ -51,29 +53,46 @@ pub(crate) enum Taken {
 pub(crate) fn read_moves(
     source: impl Read,
     has_steps: bool,
-    mut take: impl FnMut(Written) -> Taken,
+    mut take: impl FnMut(Item) -> Taken,
 ) -> Result<(), InputError> {
-    let mut source = BufReader::new(Utf8Reader::from(source));
+    let mut source = decoded(source);
     let unreadable = |error: io::Error| InputError { line: 1, cause: format!("cannot read the input: {error}") };
     let is_json = source.fill_buf().map_err(unreadable)?.trim_ascii_start().starts_with(b"{");
     if is_json {
         return read_json(source, has_steps, &mut take);
     }
-    let mut tokens = text::tokens(source);
-    while !tokens.at_end()? {
-        let written = Written::parse(tokens.word("a move")?).map_err(|cause| tokens.error(cause))?;
-        match take(Written { line: Some(tokens.line()), step: tokens.line(), ..written }) {
-            Taken::GoOn => {}
-            Taken::Enough => break,
-            Taken::Refused(cause) => return Err(tokens.error(cause)),
+    let mut words = Words::new(source);
+    let mut word = Word::default();
+    // The line of the step that is being read, and whether it is `-`.
+    let mut step: Option<(u64, bool)> = None;
+    loop {
+        let has_word = words.read(&mut word)?;
+        let is_idle = has_steps && word.text == "-";
+        let has_ended = step.take_if(|&mut (line, _)| !has_word || line != word.line).is_some();
+        if has_word && step.is_some_and(|(_, was_idle)| was_idle || is_idle) {
+            return Err(word.error("a step that moves nothing is - on a line of its own"));
+        }
+        step = has_steps.then_some((word.line, is_idle));
+        let written =
+            (has_word && !is_idle).then(|| Written::parse(word.text.as_bytes()).map_err(|cause| word.error(cause)));
+        let made =
+            written.map(|written| written.map(|written| Item::Move(Written { line: Some(word.line), ..written })));
+        for item in has_ended.then_some(Ok(Item::EndOfStep)).into_iter().chain(made) {
+            match take(item?) {
+                Taken::GoOn => {}
+                Taken::Enough => return Ok(()),
+                Taken::Refused(cause) => return Err(word.error(cause)),
+            }
+        }
+        if !has_word {
+            return Ok(());
         }
     }
-    Ok(())
 }
 
-fn read_json(source: impl Read, has_steps: bool, take: &mut dyn FnMut(Written) -> Taken) -> Result<(), InputError> {
+fn read_json(source: impl Read, has_steps: bool, take: &mut dyn FnMut(Item) -> Taken) -> Result<(), InputError> {
     let mut deserializer = serde_json::Deserializer::from_reader(source);
-    let mut moves = Moves { take, step: 0, has_enough: false };
+    let mut moves = Moves { take, has_enough: false };
     let read = deserializer.deserialize_map(Object { moves: &mut moves, has_steps }).and_then(|()| deserializer.end());
     read.or_else(|error| {
         let cause = error.to_string().replace(&format!(" at line {} column", error.line()), ", at column");
@@ -88,9 +107,21 @@ fn read_json(source: impl Read, has_steps: bool, take: &mut dyn FnMut(Written) -
 
 /// Serde can stop early only by an error, which `has_enough` tells from a real one.
 struct Moves<'a> {
-    take: &'a mut dyn FnMut(Written) -> Taken,
-    step: u64,
+    take: &'a mut dyn FnMut(Item) -> Taken,
     has_enough: bool,
+}
+
+impl Moves<'_> {
+    fn pass_on<E: de::Error>(&mut self, item: Item) -> Result<(), E> {
+        match (self.take)(item) {
+            Taken::GoOn => Ok(()),
+            Taken::Refused(cause) => Err(E::custom(cause)),
+            Taken::Enough => {
+                self.has_enough = true;
+                Err(E::custom("enough"))
+            }
+        }
+    }
 }
 
 struct Object<'a, 'b> {
@@ -145,14 +176,7 @@ impl<'de> Visitor<'de> for &mut Moves<'_> {
     fn visit_seq<A: SeqAccess<'de>>(self, mut list: A) -> Result<(), A::Error> {
         while let Some(word) = list.next_element::<String>()? {
             let written = Written::parse(word.as_bytes()).map_err(de::Error::custom)?;
-            match (self.take)(Written { step: self.step, ..written }) {
-                Taken::GoOn => {}
-                Taken::Refused(cause) => return Err(de::Error::custom(cause)),
-                Taken::Enough => {
-                    self.has_enough = true;
-                    return Err(de::Error::custom("enough"));
-                }
-            }
+            self.pass_on(Item::Move(written))?;
         }
         Ok(())
     }
@@ -177,7 +201,7 @@ impl<'de> Visitor<'de> for Steps<'_, '_> {
 
     fn visit_seq<A: SeqAccess<'de>>(self, mut list: A) -> Result<(), A::Error> {
         while list.next_element_seed(&mut *self.0)?.is_some() {
-            self.0.step += 1;
+            self.0.pass_on(Item::EndOfStep)?;
         }
         Ok(())
     }

@@ -4,6 +4,7 @@ use crate::bound::lower_bound;
 use crate::budget::{Clock, Meter};
 use crate::plan::Cost;
 use crate::position::Position;
+use crate::schedule::plan_of_sequence;
 use crate::search::{greedy, Ending, Incumbent, Search, Switches, Turn};
 use crate::strategy::{Role, SEARCHES};
 use itertools::Itertools;
@@ -78,7 +79,10 @@ pub struct Runner<'a> {
 impl<'a> Runner<'a> {
     /// Makes the greedy plan, in time that follows its length.
     pub fn new(start: &'a Position, clock: &'a Clock<'a>, options: &Options) -> Runner<'a> {
-        let incumbent = Incumbent { lower_bound: lower_bound(start), ..Incumbent::new(start, greedy::plan(start)) };
+        let incumbent = Incumbent {
+            lower_bound: lower_bound(start),
+            ..Incumbent::new(plan_of_sequence(start, &greedy::plan(start)))
+        };
         let mut contenders = Vec::new();
         for entry in SEARCHES.iter().filter(|entry| options.switches.is_on(entry.name) && !incumbent.is_proven()) {
             let Some(search) = (entry.new)(start, &options.switches) else { continue };
@@ -167,7 +171,7 @@ impl<'a> Runner<'a> {
         self.turns_played += jobs.len() as u64;
         // The best outcome comes last, and so its plan and its copy of the search are the ones that stay.
         outcomes.sort_by_key(|outcome| std::cmp::Reverse((outcome.best_offer.unwrap_or(Cost::MAX), outcome.job)));
-        let bound_before = self.incumbent.lower_bound.length;
+        let bound_before = self.incumbent.lower_bound.objective;
         for outcome in outcomes {
             self.take_in(stage, outcome, bound_before);
         }
@@ -214,10 +218,10 @@ impl<'a> Runner<'a> {
     fn take_in(&mut self, stage: Stage, outcome: Outcome, bound_before: usize) {
         let contender = &mut self.contenders[stage.jobs[outcome.job].contender];
         contender.search = outcome.search;
-        contender.shortest = contender.shortest.into_iter().chain(outcome.best_offer.map(|cost| cost.length)).min();
+        contender.shortest = contender.shortest.into_iter().chain(outcome.best_offer.map(|cost| cost.objective)).min();
         contender.is_exhausted = outcome.is_exhausted;
         if contender.role == Role::Exact {
-            contender.bound_gain += outcome.incumbent.lower_bound.length - bound_before;
+            contender.bound_gain += outcome.incumbent.lower_bound.objective - bound_before;
         }
         if stage.ending == Ending::AtFirstPlan {
             contender.first_turn = outcome.spent;

@@ -1,7 +1,8 @@
 use super::*;
 use crate::budget::{with_work, Budget, Meter};
 use crate::instance::Recipe;
-use crate::rules::{Motion, Order};
+use crate::rules::{Motion, Order, Rules};
+use crate::schedule::plan_of_sequence;
 use crate::search::{greedy, Switches, Turn};
 use crate::strategy::SEARCHES;
 use crate::{check, Instance};
@@ -20,13 +21,12 @@ fn planned(instance: &Instance, work: u64, threads: usize, off: &[&str]) -> (usi
     let clock = Clock::new(Budget::Work(work), &stopped, &|_| ());
     let switches = Switches { off: off.iter().map(|name| name.to_string()).collect() };
     let (best, counted) = plan(&start, &clock, &Options { seed: 0, threads, switches });
-    let written = |made: &crate::Move| format!("{}{made}", if made.joins_step() { ',' } else { '\n' });
-    assert_eq!(
-        check(instance, best.plan.iter().map(written).join("").as_bytes()),
-        Ok(best.plan.len() as u64),
-        "{instance:?}"
-    );
-    (best.cost.length, counted as f64 - grace(&start, &clock).max(work as f64))
+    assert_eq!(check(instance, best.plan.to_string().as_bytes()), Ok(best.cost.moves as u64), "{instance:?}");
+    (best.cost.objective, counted as f64 - grace(&start, &clock).max(work as f64))
+}
+
+fn greedy_incumbent(start: &Position) -> Incumbent {
+    Incumbent::new(plan_of_sequence(start, &greedy::plan(start)))
 }
 
 #[test]
@@ -39,7 +39,7 @@ fn no_shaped_order_takes_more_work_than_its_budget_or_more_steps_than_the_greedy
         let start = Position::new(&instance);
         let (length, excess) = planned(&instance, 20_000_000, 1 + round / 2 % 4, &[]);
         assert!(excess < OVERSHOOT, "{recipe}");
-        assert!(length <= Incumbent::new(&start, greedy::plan(&start)).cost.length, "{recipe}");
+        assert!(length <= greedy_incumbent(&start).cost.objective, "{recipe}");
     }
 }
 
@@ -54,14 +54,14 @@ fn half_the_largest_store_in_reading_order_keeps_to_the_grace() {
 fn a_stopped_search_of_any_kind_returns_without_a_plan() {
     let many = Recipe::new(Shape { rows: 60, cols: 60 }, 9, 1);
     let one = Recipe::new(Shape { rows: 90, cols: 90 }, 1, 8);
-    let stepped = Recipe { motion: Motion::Parallel, ..many.clone() };
+    let stepped = Recipe { rules: Rules { motion: Motion::Parallel, ..Rules::default() }, ..many.clone() };
     let starts = [many, one, stepped].map(|recipe| Position::new(&recipe.draw(&mut ChaCha8Rng::seed_from_u64(1))));
     let stopped = AtomicBool::new(true);
     let clock = Clock::new(Budget::Work(u64::MAX), &stopped, &|_| ());
     for entry in SEARCHES {
         let suited = starts.iter().find_map(|start| Some((start, (entry.new)(start, &Switches::default())?)));
         let (start, mut search) = suited.expect(entry.name);
-        let incumbent = Incumbent::new(start, greedy::plan(start));
+        let incumbent = greedy_incumbent(start);
         let meter = Meter::new(&clock, 0, f64::MAX, f64::MAX);
         let mut turn = Turn::new(start, incumbent, meter, ChaCha8Rng::seed_from_u64(1), Ending::Never);
         assert!(search.run(&mut turn).is_err() && turn.best_offer().is_none(), "{}", entry.name);
@@ -92,16 +92,22 @@ fn keeping_lanes_shortens_the_first_plan_for_a_long_order() {
 #[test]
 fn the_dispatcher_takes_far_fewer_steps_than_a_sequential_plan_made_early() {
     for motion in [Motion::Parallel, Motion::Block] {
-        let recipe = Recipe { motion, ..Recipe::new(Shape { rows: 25, cols: 25 }, 25, 30) };
+        let recipe =
+            Recipe { rules: Rules { motion, ..Rules::default() }, ..Recipe::new(Shape { rows: 25, cols: 25 }, 25, 30) };
         let instance = recipe.draw(&mut ChaCha8Rng::seed_from_u64(1));
-        assert!(3 * planned(&instance, 50_000_000, 2, &[]).0 < 2 * planned(&instance, 50_000_000, 2, &["steps"]).0);
+        assert!(
+            3 * planned(&instance, 50_000_000, 2, &[]).0 < 2 * planned(&instance, 50_000_000, 2, &["dispatcher"]).0
+        );
     }
 }
 
 #[test]
 fn searching_the_order_and_the_doors_shortens_plans() {
-    let recipe =
-        Recipe { doors: vec![247, 256, 265], order: Order::Any, ..Recipe::new(Shape { rows: 10, cols: 27 }, 8, 8) };
+    let recipe = Recipe {
+        doors: vec![247, 256, 265],
+        rules: Rules { order: Order::Any, ..Rules::default() },
+        ..Recipe::new(Shape { rows: 10, cols: 27 }, 8, 8)
+    };
     let total = |off: &[&str]| -> usize {
         (0..6).map(|seed| planned(&recipe.draw(&mut ChaCha8Rng::seed_from_u64(seed)), 250_000_000, 2, off).0).sum()
     };

@@ -1,4 +1,4 @@
-//! A beam search whose levels are the steps of the pallet that is due.
+//! A beam search whose levels are the advances of the pallet that is due.
 //!
 //! All positions in a level have served the same pallets and have the next one equally far from its door.
 //! So they compare fairly by their moves so far and the evaluation of what the rest will cost.
@@ -12,17 +12,15 @@ mod restarts;
 mod tree;
 mod weights;
 
-use super::itinerary::Itinerary;
-use crate::budget::{with_work, Meter, Stop};
-use crate::plan::Move;
+use crate::budget::{Meter, Stop};
+use crate::floor::Slide;
 use crate::position::Position;
 pub use lanes::{LaneWeights, LANE_WEIGHTS};
 use levels::Beam;
 pub use presets::preset_for;
 #[cfg(feature = "tuning")]
-pub use presets::{preset_names, MANY_HOLES};
+pub use presets::MANY_HOLES;
 pub use restarts::{new, new_keeping_lanes};
-use std::ops::ControlFlow;
 pub use weights::Weights;
 
 const WIDEST: usize = 20_000;
@@ -46,19 +44,19 @@ struct Pace {
     spent: f64,
     recent_cost: f64,
     recent_nodes: f64,
-    steps_left: f64,
+    advances_left: f64,
 }
 
 impl Pace {
-    /// After a pallet's retrieval in so many steps, at that width.
-    fn next_width(&mut self, steps: f64, width: usize, spent: f64, goal: f64) -> usize {
-        // The cost of a node drifts as holes multiply, so only the last eighth or so of the steps left counts.
-        let memory = 1.0 - (8.0 * steps / self.steps_left.max(1.0)).min(0.5);
+    /// After a pallet's retrieval in so many advances, at that width.
+    fn next_width(&mut self, advances: f64, width: usize, spent: f64, goal: f64) -> usize {
+        // The cost of a node drifts as holes multiply, so only the last eighth or so of the advances left counts.
+        let memory = 1.0 - (8.0 * advances / self.advances_left.max(1.0)).min(0.5);
         self.recent_cost = self.recent_cost * memory + spent - self.spent;
-        self.recent_nodes = self.recent_nodes * memory + steps * width as f64;
+        self.recent_nodes = self.recent_nodes * memory + advances * width as f64;
         self.spent = spent;
-        self.steps_left -= steps;
-        let affordable = (goal - spent) * self.recent_nodes / (self.recent_cost * self.steps_left.max(1.0));
+        self.advances_left -= advances;
+        let affordable = (goal - spent) * self.recent_nodes / (self.recent_cost * self.advances_left.max(1.0));
         (affordable as usize).clamp(1, WIDEST.min(2 * width))
     }
 }
@@ -69,7 +67,7 @@ pub(crate) fn suits(start: &Position) -> bool {
 }
 
 /// Plans the whole order, which is a given one.
-pub(crate) fn search(start: &Position, weights: Weights, width: Width, meter: &mut Meter) -> Result<Vec<Move>, Stop> {
+pub(crate) fn search(start: &Position, weights: Weights, width: Width, meter: &mut Meter) -> Result<Vec<Slide>, Stop> {
     meter.spend(WORK_PER_SQUARE * start.floor().map_size() as u64)?;
     let mut beam = Beam::new(start, weights);
     let mut plan = Vec::new();
@@ -78,8 +76,8 @@ pub(crate) fn search(start: &Position, weights: Weights, width: Width, meter: &m
         Width::Fixed(first) | Width::Until { first, .. } => now = first,
         Width::KeepingLanes(weights) => beam.keep_lanes_by(weights),
     }
-    let steps_left = start.total_distance() as f64;
-    let mut pace = Pace { spent: meter.share_spent(), recent_cost: 0.0, recent_nodes: 0.0, steps_left };
+    let advances_left = start.total_distance() as f64;
+    let mut pace = Pace { spent: meter.share_spent(), recent_cost: 0.0, recent_nodes: 0.0, advances_left };
     for place in start.waiting() {
         beam.retrieve(now, meter, |made| plan.push(made))?;
         if let Width::Until { share, .. } = width {
@@ -88,32 +86,4 @@ pub(crate) fn search(start: &Position, weights: Weights, width: Width, meter: &m
     }
     beam.finish(|made| plan.push(made));
     Ok(plan)
-}
-
-/// A beam of width one, whose moves are passed on as they come until `emit` breaks. Returns how many there were.
-/// No budget ends it, since there is no other plan.
-pub(crate) fn stream(start: &Position, progress: &dyn Fn(f64), mut emit: impl FnMut(Move) -> ControlFlow<()>) -> u64 {
-    let itinerary = Itinerary::new(start);
-    let mut beam = Beam::new(itinerary.position(), preset_for(start));
-    let mut position = start.clone();
-    let mut moves = 0;
-    let mut stopped = false;
-    let mut pass_on = |made: Move, stopped: &mut bool| {
-        let slide = start.floor().to_slide(made);
-        if !position.is_idle(slide) {
-            position.play(slide);
-            moves += 1;
-            *stopped = *stopped || emit(made).is_break();
-        }
-    };
-    with_work(u64::MAX, |mut meter| {
-        for served in 0..start.requests() {
-            progress(served as f64 / start.requests() as f64);
-            if beam.retrieve(1, &mut meter, |made| pass_on(made, &mut stopped)).is_err() || stopped {
-                break;
-            }
-        }
-    });
-    beam.finish(|made| pass_on(made, &mut stopped));
-    moves
 }

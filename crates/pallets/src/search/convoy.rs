@@ -1,6 +1,6 @@
 //! Gathers the pallets of a short order into convoys, along trees that join them to the doors.
 //!
-//! A lone pallet costs three to five moves a step, and the hole's trip to fetch it. In a convoy it costs two.
+//! A lone pallet costs three to five moves an advance, and the hole's trip to fetch it. In a convoy it costs two.
 //! The trees are found by threshold accepting, under three objectives of rising truth and price.
 
 mod descent;
@@ -20,8 +20,8 @@ use descent::{Descent, Limits, Objective};
 pub use weights::{ConvoyWeights, CONVOY_WEIGHTS};
 
 /// Proposals for each pallet: in the search for the first tree, and in a later one by a model.
-const QUICK_STEPS: usize = 200;
-const MODEL_STEPS: usize = 3_000;
+const QUICK_PROPOSALS: usize = 200;
+const MODEL_PROPOSALS: usize = 3_000;
 /// The shares of a turn by which the search for the first tree ends, and those by the two models.
 const QUICK_UNTIL: f64 = 0.3;
 const EDGES_UNTIL: f64 = 0.2;
@@ -55,11 +55,11 @@ impl Search for Convoys {
             descent.descend(
                 &mut solution,
                 Objective::Edges,
-                Limits { steps: QUICK_STEPS * pallets, until: QUICK_UNTIL },
+                Limits { proposals: QUICK_PROPOSALS * pallets, until: QUICK_UNTIL },
                 turn,
             )?;
             // Convoys that do not even beat the greedy plan will not catch up.
-            let hopeless = turn.incumbent().plan.len();
+            let hopeless = turn.incumbent().cost.moves;
             let played = descent.play(&solution, hopeless, turn);
             if descent.fewest_moves().is_none() {
                 return played.map(drop);
@@ -70,14 +70,19 @@ impl Search for Convoys {
         while turn.meter.share_spent() < QUEUE_UNTIL {
             let mut solution = descent.best().clone();
             for (objective, until) in [(Objective::Edges, EDGES_UNTIL), (Objective::Queue, QUEUE_UNTIL)] {
-                descent.descend(&mut solution, objective, Limits { steps: MODEL_STEPS * pallets, until }, turn)?;
+                descent.descend(
+                    &mut solution,
+                    objective,
+                    Limits { proposals: MODEL_PROPOSALS * pallets, until },
+                    turn,
+                )?;
                 descent.play(&solution, descent.fewest_moves().unwrap_or(usize::MAX), turn)?;
             }
         }
         descent.descend(
             &mut descent.best().clone(),
             Objective::Plan,
-            Limits { steps: usize::MAX, until: 1.0 },
+            Limits { proposals: usize::MAX, until: 1.0 },
             turn,
         )?;
         Err(Stop)

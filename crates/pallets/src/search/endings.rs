@@ -28,17 +28,16 @@ impl Search for Endings {
     fn run(&mut self, turn: &mut Turn) -> Result<(), Stop> {
         let floor = turn.start.floor();
         loop {
-            let best = turn.incumbent().plan.clone();
+            let plan = turn.incumbent().plan.clone();
+            let best = &plan.slides;
             let share = SHORTEST_ENDING.powf(turn.random.random());
             let kept = &best[..best.len() - (share * best.len() as f64).ceil() as usize];
             turn.meter.spend(WORK_PER_MOVE * (kept.len() + floor.map_size()) as u64)?;
             // A plan of steps may have moves that a sequence does not need.
-            let kept = turn.start.without_idle_moves(kept.iter().map(|&made| floor.to_slide(made)));
             let mut position = turn.start.clone();
-            for &made in &kept {
-                position.play(floor.to_slide(made));
-            }
-            let rest = position.remainder();
+            let mut kept = kept.to_vec();
+            kept.retain(|&slide| !position.is_idle(slide) && position.play(slide).is_pallet());
+            let rest = position.remainder(usize::MAX);
             let mut itinerary = Itinerary::new(&rest);
             while self.varies_itinerary && Itinerary::has_choice(&rest) && turn.random.random() {
                 turn.meter.spend(Itinerary::work(&rest))?;
@@ -47,7 +46,7 @@ impl Search for Endings {
             let weights = preset_for(&rest).varied(SPREAD, &mut turn.random);
             let width = WIDTHS[turn.random.random_range(0..WIDTHS.len())];
             let ending = beam::search(itinerary.position(), weights, Width::Fixed(width), &mut turn.meter)?;
-            turn.offer([kept, ending].concat())?;
+            turn.offer(&[kept, ending].concat())?;
         }
     }
 }

@@ -1,9 +1,8 @@
-//! The plain way: for each step toward the door, fetch the hole that is nearest.
+//! The plain way: for each advance toward the door, fetch the hole that is nearest.
 //!
 //! It is the plan that exists before any search, so its time follows its length and nothing else.
 
 use crate::floor::{Axis, Slide, Square};
-use crate::plan::Move;
 use crate::position::Position;
 use itertools::Itertools;
 
@@ -15,7 +14,7 @@ struct Fetch {
     front: Square,
 }
 
-pub fn plan(start: &Position) -> Vec<Move> {
+pub fn plan(start: &Position) -> Vec<Slide> {
     let floor = start.floor();
     let mut position = start.clone();
     let mut plan = Vec::new();
@@ -23,14 +22,14 @@ pub fn plan(start: &Position) -> Vec<Move> {
         if floor.is_line() {
             retrieve_in_line(&mut position, &mut plan);
         } else {
-            step(&mut position, due, floor.door_of(due), &mut plan);
+            advance(&mut position, due, floor.door_of(due), &mut plan);
         }
     }
     plan
 }
 
 /// Pallets can't pass each other here, so each has a reach. The one goes that has the nearest door within it.
-fn retrieve_in_line(position: &mut Position, plan: &mut Vec<Move>) {
+fn retrieve_in_line(position: &mut Position, plan: &mut Vec<Slide>) {
     let floor = position.floor();
     let holes = position.holes().collect_vec();
     let trips = |pallet: Square| {
@@ -40,21 +39,22 @@ fn retrieve_in_line(position: &mut Position, plan: &mut Vec<Move>) {
         let forward = later.first().filter(|&&door| floor.gap(pallet, door) <= holes.len() - before);
         backward.into_iter().chain(forward).map(move |&door| (floor.gap(pallet, door), pallet, door))
     };
-    let due = position.waiting().take(position.due_among(position.requests()));
-    let (steps, mut pallet, door) = due.flat_map(trips).min().expect("the order is possible");
-    for _ in 0..steps {
-        pallet = step(position, pallet, door, plan);
+    let waiting = position.waiting().collect_vec();
+    let due = position.order().due(&waiting).iter().copied();
+    let (advances, mut pallet, door) = due.flat_map(trips).min().expect("the order is possible");
+    for _ in 0..advances {
+        pallet = advance(position, pallet, door, plan);
     }
 }
 
-/// Moves a pallet one step toward a door, and returns its new square.
-fn step(position: &mut Position, pallet: Square, door: Square, plan: &mut Vec<Move>) -> Square {
+/// Moves a pallet one advance toward a door, and returns its new square.
+fn advance(position: &mut Position, pallet: Square, door: Square, plan: &mut Vec<Slide>) -> Square {
     let Fetch { mut hole, front, .. } = cheapest_fetch(position, pallet, door);
     while hole != pallet {
         let from = position.floor().way_round(hole, front, pallet).next().unwrap_or(pallet);
         let slide = Slide::new(from, hole);
         position.play(slide);
-        plan.push(position.floor().to_move(slide));
+        plan.push(slide);
         hole = from;
     }
     front
@@ -63,7 +63,7 @@ fn step(position: &mut Position, pallet: Square, door: Square, plan: &mut Vec<Mo
 fn cheapest_fetch(position: &Position, due: Square, door: Square) -> Fetch {
     let floor = position.floor();
     let [across, down] = floor.spans(due, door);
-    // On a tie, keep to the diagonal, where a step costs least.
+    // On a tie, keep to the diagonal, where an advance costs least.
     let first = if across > down { Axis::Horizontal } else { Axis::Vertical };
     let fronts = [first, first.other()].map(|axis| Some(due + floor.toward(due, door)[axis]?));
     if let Some(front) = fronts.into_iter().flatten().find(|&front| position.is_hole(front)) {

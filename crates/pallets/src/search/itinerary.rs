@@ -29,7 +29,7 @@ impl Itinerary {
     pub fn new(start: &Position) -> Itinerary {
         let places = start.waiting().collect_vec();
         let tolls = vec![0; start.floor().doors().len()];
-        Itinerary { position: start.held_to(&places, &tolls), places, tolls }
+        Itinerary { position: start.with_order_and_tolls(&places, &tolls), places, tolls }
     }
 
     pub fn position(&self) -> &Position {
@@ -64,6 +64,6 @@ impl Itinerary {
             // A toll above the gap to the next door closes this one.
             tolls[door] = (random.random::<f32>().powi(2) * (gaps.min().unwrap_or(0) + 2) as f32) as u32;
         }
-        Itinerary { position: start.held_to(&places, &tolls), places, tolls }
+        Itinerary { position: start.with_order_and_tolls(&places, &tolls), places, tolls }
     }
 }

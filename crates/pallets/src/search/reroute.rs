@@ -9,7 +9,7 @@ mod sipp;
 use super::{Search, Switches, Turn};
 use crate::budget::Stop;
 use crate::floor::Square;
-use crate::plan::Move;
+use crate::plan::Plan;
 use crate::position::Position;
 use crate::rules::Motion;
 use rand::seq::{IteratorRandom, SliceRandom};
@@ -35,7 +35,7 @@ struct Rerouting;
 
 /// A reservation table can't say that pallets follow each other within a step, as those of a block do.
 pub fn new(start: &Position, _: &Switches) -> Option<Box<dyn Search>> {
-    (start.motion() != Motion::Block).then(|| Box::new(Rerouting) as _)
+    (start.motion() != Motion::Block && start.rules().handling == 0).then(|| Box::new(Rerouting) as _)
 }
 
 impl Search for Rerouting {
@@ -43,26 +43,27 @@ impl Search for Rerouting {
         let mut router = Router::default();
         loop {
             let plan = turn.incumbent().plan.clone();
-            let size = plan.len() + turn.start.floor().shape().area();
+            let size = plan.slides.len() + turn.start.floor().shape().area();
             if size > MOST_MOVES_AND_CELLS {
                 return Ok(());
             }
             turn.meter.spend(WORK_PER_STAY * size as u64)?;
             let mut schedule = Schedule::new(turn.start, &plan);
             let outcome = reroute_plan(&mut schedule, &plan, &mut router, turn);
-            turn.offer(schedule.plan())?;
+            turn.offer(&schedule.plan())?;
             outcome?;
         }
     }
 }
 
 /// Goes through the plan once. It starts anywhere, since a turn may be too short for all of it.
-fn reroute_plan(schedule: &mut Schedule, plan: &[Move], router: &mut Router, turn: &mut Turn) -> Result<(), Stop> {
+fn reroute_plan(schedule: &mut Schedule, plan: &Plan, router: &mut Router, turn: &mut Turn) -> Result<(), Stop> {
     let floor = schedule.floor();
-    let times: Vec<Time> = times_of(turn.start, plan).collect();
+    let times: Vec<Time> = times_of(plan);
+    let plan = &plan.slides;
     let first = turn.random.random_range(0..plan.len());
     for index in (first..plan.len()).chain(0..first) {
-        let slide = floor.to_slide(plan[index]);
+        let slide = plan[index];
         if floor.is_downhill(slide) && !turn.random.random_ratio(1, INWARD_MOVES_PER_TRY) {
             continue;
         }
@@ -117,20 +118,22 @@ fn reroute(schedule: &mut Schedule, windows: &[Window], router: &mut Router, ran
 #[cfg(test)]
 mod tests {
     use super::*;
+    use crate::floor::Slide;
     use crate::search::{greedy, run_alone};
     use crate::Instance;
-    use grid::{Heading, Shape};
+    use grid::Shape;
     use itertools::Itertools;
     use rand::SeedableRng;
     use rand_chacha::ChaCha8Rng;
 
     /// The result is replayed by the checker.
-    fn rerouted(instance: &Instance, plan: Vec<Move>, work: u64) -> usize {
+    fn rerouted(instance: &Instance, plan: Vec<Slide>, work: u64) -> usize {
         let before = plan.len();
-        let plan = run_alone(&mut Rerouting, &Position::new(instance), plan, work).plan;
-        assert_eq!(crate::check(instance, plan.iter().join(",").as_bytes()), Ok(plan.len() as u64), "{instance:?}");
-        assert!(plan.len() <= before, "{instance:?}");
-        plan.len()
+        let plan = run_alone(&mut Rerouting, &Position::new(instance), &plan, work).plan;
+        let after = plan.moves().len();
+        assert_eq!(crate::check(instance, plan.to_string().as_bytes()), Ok(after as u64), "{instance:?}");
+        assert!(after <= before, "{instance:?}");
+        after
     }
 
     #[test]
@@ -142,14 +145,8 @@ mod tests {
             cells.shuffle(&mut random);
             let empty = cells.drain(..random.random_range(1..=shape.area() / 2)).sorted().collect();
             cells.truncate(random.random_range(1..=cells.len()));
-            let instance = Instance {
-                shape,
-                requests: cells,
-                empty,
-                doors: vec![shape.area() - 1],
-                order: Default::default(),
-                motion: Motion::Single,
-            };
+            let instance =
+                Instance { shape, requests: cells, empty, doors: vec![shape.area() - 1], rules: Default::default() };
             rerouted(&instance, greedy::plan(&Position::new(&instance)), 2_000_000);
         }
     }
@@ -158,8 +155,8 @@ mod tests {
     fn a_detour_is_cut_out() {
         // The pallet goes round by the far column of an empty store, and need only go down.
         let instance = Instance::read("3 2 2 Empty: 1 3 4 5 6".as_bytes()).unwrap();
-        let plan = [(1, Heading::West), (0, Heading::South), (2, Heading::South), (4, Heading::East)];
-        let plan = plan.map(|(from, heading)| Move::new(from, heading)).into();
+        let path = [1, 0, 2, 4, 5].map(|cell| Position::new(&instance).floor().square(cell));
+        let plan = path.into_iter().tuple_windows().map(|(from, to)| Slide::new(from, to)).collect();
         assert_eq!(rerouted(&instance, plan, 1_000_000), 2);
     }
 

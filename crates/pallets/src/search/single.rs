@@ -1,7 +1,7 @@
 //! The exact search for a single request: branch and bound over the pallet's path alone.
 //!
-//! Each step of a path needs a hole: one of the first, or one that an earlier step left behind. Bringing it costs
-//! at least their distance, so an assignment of holes to steps bounds all plans with that path. The bound is nearly
+//! Each advance of a path needs a hole: one of the first, or one that an earlier advance left behind. Bringing it costs
+//! at least their distance, so an assignment of holes to advances bounds all plans with that path. The bound is nearly
 //! always met. And where a search by moves drowns in the orders in which scattered holes can move, this has none.
 //!
 //! A path need not cross itself. Without a loop the holes reach the same places in two moves fewer, and that pays
@@ -13,7 +13,7 @@ mod estimate;
 use super::{Search, Switches, Turn};
 use crate::budget::Stop;
 use crate::floor::{Slide, Square, SquareMap};
-use crate::plan::{Cost, Move};
+use crate::plan::Cost;
 use crate::position::Position;
 use crate::rules::Motion;
 use assignment::Assignment;
@@ -21,8 +21,8 @@ use estimate::Estimate;
 
 /// Each pass looks at the paths that may take so many more moves than the bound so far.
 const DEEPENING: usize = 3;
-/// The assignment takes memory and time that grow with the holes times the steps.
-const MOST_HOLES_TIMES_STEPS: usize = 100_000;
+/// The assignment takes memory and time that grow with the holes times the advances.
+const MOST_HOLES_TIMES_ADVANCES: usize = 100_000;
 /// Costs count in such parts. A detour that the bound may not charge costs a part or two, which only breaks ties.
 const PARTS_PER_MOVE: usize = 1024;
 const WORK_PER_NODE: u64 = 150;
@@ -38,8 +38,8 @@ struct Deepening {
 }
 
 pub fn new(start: &Position, _: &Switches) -> Option<Box<dyn Search>> {
-    let steps = start.total_distance();
-    let is_small = (start.holes_after(0) + steps) * steps <= MOST_HOLES_TIMES_STEPS;
+    let advances = start.total_distance();
+    let is_small = (start.holes_after(0) + advances) * advances <= MOST_HOLES_TIMES_ADVANCES;
     let suits = start.requests() == 1 && !start.floor().is_line() && start.motion() == Motion::Single && is_small;
     suits.then(|| Box::new(Deepening { seen_below: 0, least_of_a_path: usize::MAX }) as _)
 }
@@ -48,10 +48,10 @@ impl Search for Deepening {
     fn run(&mut self, turn: &mut Turn) -> Result<(), Stop> {
         let mut paths = Paths::new(turn)?;
         self.seen_below = self.seen_below.max(paths.estimate.rest(paths.path[0], paths.first_distance(), true));
-        while self.seen_below < turn.incumbent().plan.len() {
+        while self.seen_below < turn.incumbent().cost.moves {
             paths.threshold = self.seen_below + DEEPENING;
             paths.extend(&Assignment::default(), paths.first_distance(), turn)?;
-            self.seen_below = paths.threshold.min(turn.incumbent().plan.len());
+            self.seen_below = paths.threshold.min(turn.incumbent().cost.moves);
             self.least_of_a_path = self.least_of_a_path.min(paths.least_of_a_path);
             turn.prove(Cost::of_moves(self.seen_below.min(self.least_of_a_path)))?;
         }
@@ -66,13 +66,13 @@ struct Paths<'a> {
     first_holes: Vec<Square>,
     path: Vec<Square>,
     is_on_path: SquareMap<bool>,
-    /// For each step, the cost of each hole that can serve it: the first ones, then those left on the path.
+    /// For each advance, the cost of each hole that can serve it: the first ones, then those left on the path.
     costs: Vec<Vec<i32>>,
     threshold: usize,
     least_of_a_path: usize,
 }
 
-/// A way to go on by one step.
+/// A way to go on by one advance.
 struct Branch {
     bound: usize,
     square: Square,
@@ -110,7 +110,7 @@ impl<'a> Paths<'a> {
         let columns = self.first_holes.len() + self.path.len();
         turn.meter.spend(WORK_PER_NODE + WORK_PER_COLUMN * columns as u64)?;
         for branch in self.branches(assignment, record) {
-            if branch.bound >= self.threshold.min(turn.incumbent().plan.len()) {
+            if branch.bound >= self.threshold.min(turn.incumbent().cost.moves) {
                 break;
             }
             self.path.push(branch.square);
@@ -119,7 +119,7 @@ impl<'a> Paths<'a> {
             if floor.is_door(branch.square) {
                 self.least_of_a_path = self.least_of_a_path.min(branch.bound);
                 turn.meter.spend(WORK_PER_PLANNED_MOVE * branch.bound as u64 + floor.map_size() as u64)?;
-                turn.offer(self.plan(&branch.assignment))?;
+                turn.offer(&self.plan(&branch.assignment))?;
             } else {
                 self.extend(&branch.assignment, record.min(floor.distance(branch.square)), turn)?;
             }
@@ -133,19 +133,19 @@ impl<'a> Paths<'a> {
     /// Those below the threshold, the most promising first.
     fn branches(&mut self, before: &Assignment, record: usize) -> Vec<Branch> {
         let floor = self.start.floor();
-        let steps = self.path.len();
+        let advances = self.path.len();
         let mut branches = Vec::new();
-        for square in floor.neighbours(self.path[steps - 1]).filter(|&square| !self.is_on_path[square]) {
+        for square in floor.neighbours(self.path[advances - 1]).filter(|&square| !self.is_on_path[square]) {
             let distance = floor.distance(square);
             let rest = self.estimate.rest(square, record.min(distance), distance < record);
-            if steps + before.cost() / PARTS_PER_MOVE + rest >= self.threshold {
+            if advances + before.cost() / PARTS_PER_MOVE + rest >= self.threshold {
                 continue;
             }
             self.costs.push(self.hole_costs(square));
             let assignment = before.with_last_row(&self.costs);
             let costs = self.costs.pop().unwrap_or_default();
             branches.push(Branch {
-                bound: steps + assignment.cost() / PARTS_PER_MOVE + rest,
+                bound: advances + assignment.cost() / PARTS_PER_MOVE + rest,
                 square,
                 costs,
                 assignment,
@@ -155,16 +155,16 @@ impl<'a> Paths<'a> {
         branches
     }
 
-    /// The least that each hole takes to reach the square of the next step.
+    /// The least that each hole takes to reach the square of the next advance.
     ///
     /// A hole that the pallet has kept right behind it must go round it, in two more moves. Two holes can share the
-    /// pallet's stepping aside, so one that waited for two steps is charged one move, and an older one none.
+    /// pallet's moving aside, so one that waited for two advances is charged one move, and an older one none.
     fn hole_costs(&self, front: Square) -> Vec<i32> {
         let floor = self.start.floor();
-        let steps = self.path.len();
-        let pallet = self.path[steps - 1];
+        let advances = self.path.len();
+        let pallet = self.path[advances - 1];
         let ahead = Slide::new(pallet, front).offset();
-        let went_straight = steps > 1 && self.path[steps - 2] + ahead == pallet;
+        let went_straight = advances > 1 && self.path[advances - 2] + ahead == pallet;
         let cost = |hole: Square, is_just_left: bool, is_left_before: bool| {
             let detour = floor.gap_round(hole, front, pallet).map_or(0, |gap| gap - floor.gap(hole, front));
             let charged = match () {
@@ -174,40 +174,40 @@ impl<'a> Paths<'a> {
             };
             ((floor.gap(hole, front) + charged) * PARTS_PER_MOVE + detour - charged) as i32
         };
-        let first = self.first_holes.iter().map(|&hole| cost(hole, steps == 1, steps == 2));
-        let left = (0..steps - 1).map(|at| cost(self.path[at], at + 2 == steps, at + 3 == steps));
+        let first = self.first_holes.iter().map(|&hole| cost(hole, advances == 1, advances == 2));
+        let left = (0..advances - 1).map(|at| cost(self.path[at], at + 2 == advances, at + 3 == advances));
         first.chain(left).collect()
     }
 
     /// Makes the plan of a whole path. Each hole sets out when its way round the pallet is shortest, and as late as
     /// that allows.
-    fn plan(&self, assignment: &Assignment) -> Vec<Move> {
+    fn plan(&self, assignment: &Assignment) -> Vec<Slide> {
         let floor = self.start.floor();
         let mut trips = vec![Vec::new(); self.costs.len()];
-        for (step, column) in assignment.columns().into_iter().enumerate() {
+        for (advance, column) in assignment.columns().into_iter().enumerate() {
             let left_at = column.checked_sub(self.first_holes.len());
             let hole = left_at.map_or_else(|| self.first_holes[column], |at| self.path[at]);
-            let front = self.path[step + 1];
-            let times = (left_at.map_or(0, |at| at + 1)..=step).rev();
+            let front = self.path[advance + 1];
+            let times = (left_at.map_or(0, |at| at + 1)..=advance).rev();
             let time = times
                 .min_by_key(|&time| floor.gap_round(hole, front, self.path[time]).unwrap_or(usize::MAX))
-                .unwrap_or(step);
+                .unwrap_or(advance);
             trips[time].push((hole, front));
         }
         let mut position = self.start.clone();
         let mut slides = Vec::new();
         for (time, trips) in trips.into_iter().enumerate() {
-            let step = Slide::new(self.path[time], self.path[time + 1]);
+            let advance = Slide::new(self.path[time], self.path[time + 1]);
             for (hole, front) in trips {
-                bring_hole(&mut position, hole, front, step.from, &mut slides);
+                bring_hole(&mut position, hole, front, advance.from, &mut slides);
             }
             // Trips can get in each other's way, which the assignment does not know.
-            let nearest = position.holes().min_by_key(|&hole| floor.gap_round(hole, step.to, step.from));
-            bring_hole(&mut position, nearest.unwrap_or(step.to), step.to, step.from, &mut slides);
-            position.shift(step);
-            slides.push(step);
+            let nearest = position.holes().min_by_key(|&hole| floor.gap_round(hole, advance.to, advance.from));
+            bring_hole(&mut position, nearest.unwrap_or(advance.to), advance.to, advance.from, &mut slides);
+            position.shift(advance);
+            slides.push(advance);
         }
-        slides.into_iter().map(|slide| floor.to_move(slide)).collect()
+        slides
     }
 }
 

@@ -1,7 +1,10 @@
 //! Instances for the tests.
 
+// Each test program uses a part of this.
+#![allow(dead_code)]
+
 use itertools::Itertools;
-use pallets::Instance;
+use pallets::{Instance, InstanceBuilder};
 use rand::seq::index::sample;
 use rand_chacha::ChaCha8Rng;
 
@@ -39,6 +42,7 @@ impl Order {
     }
 
     pub fn instance(&self) -> Instance {
-        Instance::read(self.text().as_bytes()).unwrap()
+        let builder = Instance::builder(self.rows, self.cols).requests(self.requests.clone());
+        self.empty.clone().into_iter().fold(builder, InstanceBuilder::empty).build().unwrap()
     }
 }

@@ -5,11 +5,13 @@
 use clap::{Parser, Subcommand};
 use grid::Shape;
 use itertools::Itertools;
-use pallets::tuning::{greedy_length, parts, without, Motion, Order, Pattern, Recipe, Sequence};
+use pallets::tuning::{greedy_length, without, Goal, Motion, Order, Pattern, Recipe, Rules, Sequence};
 use pallets::{Budget, Instance, Planner, Summary};
 use rand::SeedableRng;
 use rand_chacha::ChaCha8Rng;
-use std::ops::ControlFlow;
+use statrs::distribution::{ContinuousCDF, StudentsT};
+use statrs::statistics::Statistics;
+use std::num::NonZeroUsize;
 use std::time::{Duration, Instant};
 
 const WORST_LISTED: usize = 8;
@@ -35,12 +37,22 @@ enum Job {
         #[arg(long, default_value_t = 8000)]
         budget_ms: u64,
     },
-    /// How much longer plans get with each search and each preset switched off
+    /// How much longer plans get without each part, on the kind of instance where it should gain most
     Ablation {
-        #[arg(long, default_value_t = 1000)]
-        budget_ms: u64,
+        #[arg(long, default_value_t = 500)]
+        work: u64,
+        /// Of each kind
+        #[arg(long, default_value_t = 10, value_parser = clap::value_parser!(u64).range(2..))]
+        instances: u64,
         /// Only these parts
         parts: Vec<String>,
+    },
+    /// Draws stores, and lists those on which a freer order or motion lengthens the plan most
+    Freedom {
+        #[arg(long, default_value_t = 60)]
+        stores: u64,
+        #[arg(long, default_value_t = 100)]
+        work: u64,
     },
     /// Draws stores with shaped orders and holes, and lists the worst for overrun and for length against greedy
     Survey {
@@ -70,7 +82,7 @@ impl Class {
     /// The doors are cell numbers.
     fn on_floor(self, doors: &[usize], order: Order, motion: Motion) -> Class {
         let doors = doors.iter().map(|number| number - 1).collect();
-        Class { recipe: Recipe { doors, order, motion, ..self.recipe }, ..self }
+        Class { recipe: Recipe { doors, rules: Rules { order, motion, ..Rules::default() }, ..self.recipe }, ..self }
     }
 
     fn draw(&self, seed: u64) -> Vec<Instance> {
@@ -78,7 +90,8 @@ impl Class {
     }
 
     fn name(&self) -> String {
-        let Recipe { shape, requests, empty, pattern, sequence, ref doors, order, motion, .. } = self.recipe;
+        let Recipe { shape, requests, empty, pattern, sequence, ref doors, rules: Rules { order, motion, .. }, .. } =
+            self.recipe;
         let mut words = vec![format!("{}x{}", shape.rows, shape.cols), format!("{requests} requested")];
         words.extend((empty > 1).then(|| format!("{empty} empty")));
         words.extend((pattern != Pattern::Scattered).then(|| format!("{pattern:?}")));
@@ -126,41 +139,55 @@ fn floor_classes() -> Vec<Class> {
     ]
 }
 
-fn ablation_classes() -> Vec<Class> {
+/// Each part with the kinds on which it should gain most.
+fn ablation_classes() -> Vec<(&'static str, Class)> {
+    let docks = || class(10, 27, 8, 8, 1).on_floor(&[248, 257, 266], Order::Any, Motion::Single);
+    let robots = || class(30, 30, 40, 40, 1).on_floor(&[900], Order::Given, Motion::Parallel);
     vec![
-        class(5, 5, 24, 1, 1),
-        class(14, 14, 1, 8, 3),
-        class(10, 10, 99, 1, 1),
-        class(30, 30, 899, 1, 1),
-        class(3, 100, 100, 1, 1),
-        class(100, 100, 10, 1, 1),
-        class(60, 60, 300, 100, 1),
-        class(50, 50, 1200, 1, 1).shaped(Pattern::Rows, Sequence::Reading),
-        class(64, 64, 4095, 1, 1),
-        class(10, 27, 8, 8, 2).on_floor(&[248, 257, 266], Order::Any, Motion::Single),
-        class(30, 30, 40, 40, 1).on_floor(&[900], Order::Given, Motion::Parallel),
+        ("single", class(14, 14, 1, 8, 1)),
+        ("exact", class(5, 5, 5, 1, 1)),
+        ("dispatcher", robots()),
+        ("beam", class(10, 10, 99, 1, 1)),
+        ("convoys", class(100, 100, 10, 1, 1)),
+        ("itineraries", docks()),
+        ("lanes", class(64, 64, 4095, 1, 1)),
+        ("rerouting", class(10, 10, 99, 1, 1)),
+        ("rerouting", class(3, 100, 100, 1, 1)),
+        ("endings", class(30, 30, 10, 1, 1)),
+        ("endings", class(20, 20, 40, 1, 1)),
+        ("preset 10/10", class(10, 10, 10, 1, 1)),
+        ("preset 10/10", class(14, 14, 25, 1, 1)),
+        ("preset 10/99", class(10, 10, 99, 1, 1)),
+        ("preset 30/899", class(30, 30, 899, 1, 1)),
+        ("preset 100/100", class(100, 100, 100, 500, 1)),
+        ("preset 100/1000", class(100, 100, 1000, 1, 1)),
+        ("preset 100/1000", class(50, 50, 1200, 1, 1).shaped(Pattern::Rows, Sequence::Reading)),
+        ("preset 100/9999", class(64, 64, 4095, 1, 1)),
     ]
 }
 
-fn planned(instance: &Instance, budget: Budget, off: &[String]) -> Summary {
-    let planner = without(Planner::new(instance).expect("a drawn order is possible"), off);
-    planner.plan(budget, 0, &|_| (), |_| ControlFlow::Continue(()))
+fn planned(planner: &Planner, instance: &Instance) -> Summary {
+    planner.solve(instance).expect("a drawn order is possible").summary
 }
 
-fn of_time(milliseconds: u64) -> Budget {
-    Budget::Time(Duration::from_millis(milliseconds))
+fn of_work(work: u64) -> Planner {
+    Planner::new().budget(Budget::Work(work.saturating_mul(1_000_000)))
 }
 
-fn table(classes: &[Class], budget: Budget, seed: u64) {
+fn of_time(milliseconds: u64) -> Planner {
+    Planner::new().budget(Budget::Time(Duration::from_millis(milliseconds)))
+}
+
+fn table(classes: &[Class], planner: &Planner, seed: u64) {
     println!("| Instances | Bound | Greedy | First plan | Plan | Plan / greedy |\n|---{}|", "|---:".repeat(5));
     let mut log_ratios = 0.0;
     for class in classes {
         let instances = class.draw(seed);
         let mean = |total: u64| total as f64 / instances.len() as f64;
-        let patient = instances.iter().map(|instance| planned(instance, budget, &[])).collect_vec();
+        let patient = instances.iter().map(|instance| planned(planner, instance)).collect_vec();
         let bound = mean(patient.iter().map(|summary| summary.lower_bound).sum());
         let greedy = mean(instances.iter().map(|instance| greedy_length(instance) as u64).sum());
-        let first = mean(instances.iter().map(|instance| planned(instance, of_time(0), &[]).steps).sum());
+        let first = mean(instances.iter().map(|instance| planned(&of_time(0), instance).steps).sum());
         let best = mean(patient.iter().map(|summary| summary.steps).sum());
         println!("| {} | {bound:.0} | {greedy:.0} | {first:.0} | {best:.0} | {:.3} |", class.name(), best / greedy);
         log_ratios += (best / greedy).ln();
@@ -168,31 +195,58 @@ fn table(classes: &[Class], budget: Budget, seed: u64) {
     println!("| geomean | | | | | {:.3} |", (log_ratios / classes.len() as f64).exp());
 }
 
-fn ablation(budget: Budget, parts: &[String], seed: u64) {
-    let classes = ablation_classes();
-    let run = |off: &[String]| {
-        let plan_all =
-            |class: &Class| class.draw(seed).iter().map(|instance| planned(instance, budget, off)).collect_vec();
-        classes.iter().map(plan_all).collect_vec()
-    };
-    let length = |summaries: &Vec<Summary>| summaries.iter().map(|summary| summary.steps).sum::<u64>() as f64;
-    let proofs =
-        |all: &[Vec<Summary>]| all.iter().flatten().filter(|summary| summary.steps == summary.lower_bound).count();
-    let whole = run(&[]);
-    println!(
-        "| Switched off | Mean loss | Largest loss | On | Plans proven, of {} |\n|---|---:|---:|---|---:|",
-        proofs(&whole)
-    );
-    for part in parts {
-        let reduced = run(std::slice::from_ref(part));
-        let losses = reduced
+/// Both sides get the same instances, seeds and work, so the interval is that of the paired differences.
+fn ablation(planner: &Planner, instances: u64, parts: &[String], seed: u64) {
+    let student = StudentsT::new(0.0, 1.0, (instances - 1) as f64).expect("there are two instances");
+    println!("| Without | Instances | Longer by | Proven, with and without |\n|---|---|---:|---:|");
+    for (part, class) in
+        ablation_classes().into_iter().filter(|(part, _)| parts.is_empty() || parts.contains(&part.to_string()))
+    {
+        let class = Class { instances, ..class };
+        let reduced = without(planner.clone(), part);
+        let pairs = class
+            .draw(seed)
             .iter()
-            .zip(&whole)
-            .map(|(reduced, whole)| 100.0 * (length(reduced) / length(whole) - 1.0))
+            .map(|instance| [planner, &reduced].map(|planner| planned(planner, instance)))
             .collect_vec();
-        let mean = losses.iter().sum::<f64>() / losses.len() as f64;
-        let worst = losses.iter().position_max_by(|a, b| a.total_cmp(b)).unwrap_or(0);
-        println!("| {part} | {mean:.1}% | {:.1}% | {} | {} |", losses[worst], classes[worst].name(), proofs(&reduced));
+        let losses = pairs
+            .iter()
+            .map(|[whole, less]| 100.0 * (less.steps as f64 / whole.steps.max(1) as f64 - 1.0))
+            .collect_vec();
+        let margin = student.inverse_cdf(0.975) * (&losses).std_dev() / (instances as f64).sqrt();
+        let proven = [0, 1].map(|side| pairs.iter().filter(|pair| pair[side].is_proven).count());
+        println!("| {part} | {} | {:.1}% ± {margin:.1} | {}, {} |", class.name(), losses.mean(), proven[0], proven[1]);
+    }
+}
+
+fn freedom(stores: u64, work: u64, seed: u64) {
+    let mut random = ChaCha8Rng::seed_from_u64(seed);
+    let mut ratios = Vec::new();
+    for store in 0..stores {
+        let recipe = Recipe::any([12, 30, 100][store as usize % 3], &mut random).on_any_floor(&mut random);
+        let recipe = Recipe { requests: recipe.requests.min(300), ..recipe };
+        let threads = NonZeroUsize::MIN.saturating_add(store as usize % 4 / 2);
+        let planner = of_work(work).threads(threads);
+        let with = |order, motion| Recipe {
+            rules: Rules { order, motion, goal: Goal::Makespan, handling: 0 },
+            ..recipe.clone()
+        };
+        let steps = |recipe: &Recipe| {
+            planned(&planner, &recipe.draw(&mut ChaCha8Rng::seed_from_u64(store))).steps.max(1) as f64
+        };
+        let given = [Motion::Single, Motion::Parallel, Motion::Block].map(|motion| with(Order::Given, motion));
+        let any = with(Order::Any, given[store as usize / 4 % 3].rules.motion);
+        let lengths = given.each_ref().map(steps);
+        let freer = [(&given[1], lengths[1] / lengths[0], "motion"), (&given[2], lengths[2] / lengths[1], "motion")];
+        for (recipe, ratio, rule) in
+            freer.into_iter().chain([(&any, steps(&any) / lengths[store as usize / 4 % 3], "order")])
+        {
+            ratios.push((ratio, format!("by its {rule}, on {threads}: {recipe} --seed {store}")));
+        }
+    }
+    println!("Steps under the freer rule / under the stricter one, with the options of `pallets generate`:");
+    for (ratio, options) in ratios.iter().sorted_by(|a, b| b.0.total_cmp(&a.0)).take(WORST_LISTED) {
+        println!("{ratio:7.3}  {options}");
     }
 }
 
@@ -210,7 +264,7 @@ fn survey(stores: u64, budget_ms: u64, longest_side: usize, seed: u64) {
         let recipe = if store % 2 == 0 { recipe } else { recipe.on_any_floor(&mut random) };
         let instance = recipe.draw(&mut ChaCha8Rng::seed_from_u64(store));
         let started = Instant::now();
-        let summary = planned(&instance, of_time(budget_ms), &[]);
+        let summary = planned(&of_time(budget_ms), &instance);
         let overrun = started.elapsed().as_secs_f64() - budget_ms as f64 / 1e3;
         // A plan near its bound is good, however near it is to the greedy one.
         let is_open = summary.steps as f64 > 1.1 * summary.lower_bound as f64;
@@ -230,14 +284,16 @@ fn survey(stores: u64, budget_ms: u64, longest_side: usize, seed: u64) {
 fn main() -> Result<(), Box<dyn std::error::Error>> {
     let Options { job, seed } = Options::parse();
     match job {
-        Job::Table { budget_ms } => table(&table_classes(), of_time(budget_ms), seed),
-        Job::Floors { budget_ms } => table(&floor_classes(), of_time(budget_ms), seed),
-        Job::Ablation { budget_ms, parts: chosen } => {
-            if let Some(unknown) = chosen.iter().find(|part| !parts().contains(part)) {
-                return Err(format!("there is no part {unknown}; there are {}", parts().join(", ")).into());
+        Job::Table { budget_ms } => table(&table_classes(), &of_time(budget_ms), seed),
+        Job::Floors { budget_ms } => table(&floor_classes(), &of_time(budget_ms), seed),
+        Job::Ablation { work, instances, parts } => {
+            let known = ablation_classes().into_iter().map(|(part, _)| part).unique().collect_vec();
+            if let Some(unknown) = parts.iter().find(|part| !known.contains(&part.as_str())) {
+                return Err(format!("there is no part {unknown}; there are {}", known.join(", ")).into());
             }
-            ablation(of_time(budget_ms), &if chosen.is_empty() { parts() } else { chosen }, seed);
+            ablation(&of_work(work), instances, &parts, seed);
         }
+        Job::Freedom { stores, work } => freedom(stores, work, seed),
         Job::Survey { stores, budget_ms, longest_side } => survey(stores, budget_ms, longest_side.into(), seed),
     }
     Ok(())

@@ -45,7 +45,7 @@ enum Kind {
     Exact,
     /// CONVOY_WEIGHTS in search/convoy/weights.rs
     Convoys,
-    /// PARALLEL or BLOCK in search/steps/weights.rs
+    /// PARALLEL or BLOCK in search/dispatch/weights.rs
     Steps { motion: Motion },
 }
 
@@ -80,8 +80,7 @@ fn main() -> Result<(), &'static str> {
         Kind::Steps { motion } => {
             let recipe = |(side, requests, empty, door): (usize, usize, usize, usize), order: Order| Recipe {
                 doors: vec![door],
-                order,
-                motion,
+                rules: Rules { order, motion, ..Rules::default() },
                 ..Recipe::new(Shape { rows: side, cols: side }, requests, empty)
             };
             let stores = [(14, 6, 10, 190), (30, 40, 40, 899), (40, 30, 10, 1599), (60, 60, 180, 3570)];

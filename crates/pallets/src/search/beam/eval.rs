@@ -26,7 +26,7 @@ pub struct Evaluation {
     /// The pallet being retrieved. It and those before it have no worth here.
     stage: usize,
     /// By rank, with a last one of 0.
-    step_worths: Vec<f32>,
+    advance_worths: Vec<f32>,
     route_trusts: [f32; NEXT_PALLETS + 1],
     values: SquareMap<SquareValue>,
     /// These three are by the axis on which a pallet came: its cost from here on, the share that goes on
@@ -40,8 +40,8 @@ impl Evaluation {
     pub fn new(position: &Position, weights: Weights) -> Evaluation {
         let floor = position.floor();
         let half_perimeter = floor.shape().rows + floor.shape().cols;
-        let worth = |rank: usize| weights.step_worth(position.holes_after(rank) - 1, half_perimeter);
-        let step_worths = (0..position.requests()).map(worth).chain([0.0]).collect();
+        let worth = |rank: usize| weights.advance_worth(position.holes_after(rank) - 1, half_perimeter);
+        let advance_worths = (0..position.requests()).map(worth).chain([0.0]).collect();
         let mut route_trusts = [0.0; NEXT_PALLETS + 1];
         let mut trust = weights.route_trust.min(1.0);
         let decay = weights.route_trust_horizon / (1.0 + weights.route_trust_horizon);
@@ -56,7 +56,7 @@ impl Evaluation {
         Evaluation {
             weights,
             stage: 0,
-            step_worths,
+            advance_worths,
             route_trusts,
             values,
             routes: floor.map([0.0; 2]),
@@ -66,7 +66,7 @@ impl Evaluation {
     }
 
     pub fn begin_stage(&mut self, stage: usize) {
-        self.step_worths[self.stage..=stage].fill(0.0);
+        self.advance_worths[self.stage..=stage].fill(0.0);
         self.stage = stage;
     }
 
@@ -77,7 +77,7 @@ impl Evaluation {
         let new = self.values[slide.to];
         let for_hole = new.hole_worth - old.hole_worth;
         let Occupant::Requested(rank) = pallet else { return for_hole };
-        let worth = self.step_worths[rank as usize];
+        let worth = self.advance_worths[rank as usize];
         let trust = self.route_trusts[(rank as usize).wrapping_sub(self.stage).min(NEXT_PALLETS)];
         for_hole + trust * (new.excess - old.excess) + worth * (new.height - old.height)
     }
@@ -86,9 +86,9 @@ impl Evaluation {
         self.values[square].hole_worth
     }
 
-    /// The cost to come for the pallet being retrieved, after this step. Its cell counts as the hole it will be.
-    pub fn onward(&self, step: Slide) -> f32 {
-        self.routes[step.to][step.axis()] - self.hole_worth(step.to)
+    /// The cost to come for the pallet being retrieved, after this advance. Its cell counts as the hole it will be.
+    pub fn onward(&self, advance: Slide) -> f32 {
+        self.routes[advance.to][advance.axis()] - self.hole_worth(advance.to)
     }
 
     /// Takes two passes over the store.
@@ -101,11 +101,11 @@ impl Evaluation {
         let weights = self.weights;
         let floor = position.floor();
         let later_pallets = position.requests() - self.stage - 1;
-        let step_worth = self.step_worths[self.stage + 1];
+        let advance_worth = self.advance_worths[self.stage + 1];
         let holes = position.holes_after(self.stage);
         let pallets = floor.shape().area() - holes;
         // Bringing the hole round pushes two pallets back, which costs the more, the more of them are wanted.
-        let setback = 2.0 * step_worth * later_pallets as f32 / pallets as f32;
+        let setback = 2.0 * advance_worth * later_pallets as f32 / pallets as f32;
         let turn = weights.reuse * (2.0 + setback);
         let straight = weights.reuse * (4.0 + setback);
         let steepness = 0.5 / weights.softness;
@@ -137,7 +137,7 @@ impl Evaluation {
                     (0.5 + (by_vertical - by_horizontal) * steepness).clamp(0.0, 1.0);
             }
             let route = 0.5 * (self.routes[square][Axis::Horizontal] + self.routes[square][Axis::Vertical]);
-            self.values[square].excess = route - step_worth * floor.distance(square) as f32;
+            self.values[square].excess = route - advance_worth * floor.distance(square) as f32;
         }
     }
 

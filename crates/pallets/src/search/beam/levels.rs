@@ -8,7 +8,6 @@ use super::tree::{NodeId, SearchTree};
 use super::weights::Weights;
 use crate::budget::{Meter, Stop};
 use crate::floor::Slide;
-use crate::plan::Move;
 use crate::position::Position;
 use fxhash::{FxHashMap, FxHashSet};
 use std::ops::Range;
@@ -58,7 +57,7 @@ pub struct Beam {
     candidates: Vec<Candidate>,
     candidate_slides: Vec<Slide>,
     seen: FxHashSet<u64>,
-    per_step: FxHashMap<Option<Slide>, usize>,
+    per_advance: FxHashMap<Option<Slide>, usize>,
     /// `None` before the first refresh.
     work_since_refresh: Option<u64>,
     prune_at: usize,
@@ -77,7 +76,7 @@ impl Beam {
             candidates: Vec::new(),
             candidate_slides: Vec::new(),
             seen: FxHashSet::default(),
-            per_step: FxHashMap::default(),
+            per_advance: FxHashMap::default(),
             work_since_refresh: None,
             prune_at: 0,
         }
@@ -89,7 +88,7 @@ impl Beam {
     }
 
     /// Retrieves the next pallet, and passes on the moves that are settled.
-    pub fn retrieve(&mut self, mut width: usize, meter: &mut Meter, settled: impl FnMut(Move)) -> Result<(), Stop> {
+    pub fn retrieve(&mut self, mut width: usize, meter: &mut Meter, settled: impl FnMut(Slide)) -> Result<(), Stop> {
         self.walk_to(self.level[0]);
         if self.tree.size() >= self.prune_at {
             self.prune(settled);
@@ -121,7 +120,7 @@ impl Beam {
     }
 
     /// Passes on the rest of the shortest plan.
-    pub fn finish(mut self, settled: impl FnMut(Move)) {
+    pub fn finish(mut self, settled: impl FnMut(Slide)) {
         self.level.sort_by_key(|leaf| leaf.moves);
         self.level.truncate(1);
         self.walk_to(self.level[0]);
@@ -182,9 +181,9 @@ impl Beam {
         true
     }
 
-    fn prune(&mut self, mut settled: impl FnMut(Move)) {
+    fn prune(&mut self, settled: impl FnMut(Slide)) {
         let mut leaves: Vec<NodeId> = self.level.iter().map(|leaf| leaf.node).collect();
-        self.tree.prune(&mut leaves, |slide| settled(self.position.floor().to_move(slide)));
+        self.tree.prune(&mut leaves, settled);
         for (leaf, node) in self.level.iter_mut().zip(leaves) {
             leaf.node = node;
         }
@@ -211,13 +210,13 @@ impl Beam {
             let walked = self.walk_to(parent);
             self.movegen.work += WORK_PER_PARENT + WORK_PER_WALKED_SLIDE * walked as u64;
             let standing = self.standing(parent, base);
-            for step in self.steps_by_promise().into_iter().flatten() {
-                let onward = standing + self.evaluation.onward(step);
-                let is_blocked = !self.position.is_hole(step.to);
+            for advance in self.advances_by_promise().into_iter().flatten() {
+                let onward = standing + self.evaluation.onward(advance);
+                let is_blocked = !self.position.is_hole(advance.to);
                 if is_blocked && onward + 1.0 > best + margin {
                     continue;
                 }
-                self.movegen.ways(&mut self.position, &self.evaluation, step, |way| {
+                self.movegen.ways(&mut self.position, &self.evaluation, advance, |way| {
                     let score = onward + way.cost;
                     if score < best + margin {
                         best = best.min(score);
@@ -231,15 +230,15 @@ impl Beam {
         }
     }
 
-    /// The due pallet's steps downhill, the more promising one first.
-    fn steps_by_promise(&self) -> [Option<Slide>; 2] {
+    /// The due pallet's advances downhill, the more promising one first.
+    fn advances_by_promise(&self) -> [Option<Slide>; 2] {
         let due = self.position.places()[self.stage];
-        let steps = self.position.floor().downhill(due).map(|ahead| Some(Slide::new(due, due + ahead?)));
-        match steps {
+        let advances = self.position.floor().downhill(due).map(|ahead| Some(Slide::new(due, due + ahead?)));
+        match advances {
             [Some(one), Some(other)] if self.evaluation.onward(other) < self.evaluation.onward(one) => {
                 [Some(other), Some(one)]
             }
-            _ => steps,
+            _ => advances,
         }
     }
 
@@ -267,20 +266,20 @@ impl Beam {
         self.candidate_slides.clear();
     }
 
-    /// Keeps the first distinct candidates, but not too many that end with the same step.
-    fn keep_diverse(&mut self, width: usize, most_per_step: usize) {
+    /// Keeps the first distinct candidates, but not too many that end with the same advance.
+    fn keep_diverse(&mut self, width: usize, most_per_advance: usize) {
         let mut room = width;
         self.seen.clear();
-        self.per_step.clear();
+        self.per_advance.clear();
         self.candidates.retain(|candidate| {
             // The hash set looks at the low bits, and the key's high ones are better mixed.
             if room == 0 || !self.seen.insert(candidate.key.rotate_left(32)) {
                 return false;
             }
-            let step = self.candidate_slides[candidate.slides.clone()].last().copied();
-            let count = self.per_step.entry(step).or_default();
+            let advance = self.candidate_slides[candidate.slides.clone()].last().copied();
+            let count = self.per_advance.entry(advance).or_default();
             *count += 1;
-            let is_kept = *count <= most_per_step;
+            let is_kept = *count <= most_per_advance;
             room -= usize::from(is_kept);
             is_kept
         });

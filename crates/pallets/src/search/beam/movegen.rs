@@ -1,6 +1,6 @@
-//! The ways to bring the pallet that is due one step nearer the door.
+//! The ways to bring the pallet that is due one advance nearer the door.
 //!
-//! A step takes a hole nearby, may let it draw a convoy of later pallets forward, and then leads it to the cell
+//! An advance takes a hole nearby, may let it draw a convoy of later pallets forward, and then leads it to the cell
 //! in front of the pallet by the shortest route that does the later pallets most good.
 
 use super::eval::Evaluation;
@@ -23,7 +23,7 @@ const WORK_PER_ROUTE: u64 = 30;
 const WORK_PER_ROUTE_CELL: u64 = 10;
 const WORK_PER_WAY: u64 = 40;
 
-/// One way to take a step: its slides, their count plus the change in the evaluation, and the key after them.
+/// One way to take an advance: its slides, their count plus the change in the evaluation, and the key after them.
 pub struct Way<'a> {
     pub slides: &'a [Slide],
     pub cost: f32,
@@ -46,21 +46,21 @@ pub struct MoveGenerator {
     pub work: u64,
 }
 
-struct StepSearch<'a, F> {
+struct AdvanceSearch<'a, F> {
     position: &'a mut Position,
     evaluation: &'a Evaluation,
-    step: Slide,
+    advance: Slide,
     offer: F,
     offers: usize,
 }
 
-impl<F> StepSearch<'_, F> {
+impl<F> AdvanceSearch<'_, F> {
     /// The cost of the hole's going on from a square.
     #[inline]
     fn hop(&self, hole: Square, by: Offset) -> f32 {
         let next = hole + by;
         let pallet = self.position.occupant(next);
-        if pallet == Occupant::Hole || next == self.step.from {
+        if pallet == Occupant::Hole || next == self.advance.from {
             BLOCKED
         } else {
             1.0 + self.evaluation.change(pallet, Slide::new(next, hole))
@@ -71,20 +71,20 @@ impl<F> StepSearch<'_, F> {
 /// The shortest routes from a square to the front, which fill a rectangle.
 #[derive(Clone, Copy)]
 struct Rectangle {
-    /// On each axis: the step toward the front, and how many of them are left.
-    steps: [Offset; 2],
+    /// On each axis: the offset toward the front, and how many of them are left.
+    offsets: [Offset; 2],
     spans: [usize; 2],
 }
 
 impl MoveGenerator {
     /// Offers at least one way, unless the store is one cell wide and the way is blocked.
-    pub fn ways(&mut self, position: &mut Position, evaluation: &Evaluation, step: Slide, offer: impl FnMut(Way)) {
-        let mut search = StepSearch { position, evaluation, step, offer, offers: 0 };
+    pub fn ways(&mut self, position: &mut Position, evaluation: &Evaluation, advance: Slide, offer: impl FnMut(Way)) {
+        let mut search = AdvanceSearch { position, evaluation, advance, offer, offers: 0 };
         self.slides.clear();
-        if search.position.is_hole(step.to) {
+        if search.position.is_hole(advance.to) {
             return self.finish(&mut search, 0.0, 0);
         }
-        self.find_holes(search.position, evaluation, step.to);
+        self.find_holes(search.position, evaluation, advance.to);
         let mut tried = 0;
         for index in 0..self.holes.len() {
             let offers = search.offers;
@@ -118,15 +118,15 @@ impl MoveGenerator {
     }
 
     /// Routes the hole from here, and from every place that a useful detour takes it to.
-    fn lead(&mut self, search: &mut StepSearch<impl FnMut(Way)>, hole: Square, cost: f32, may_sidestep: bool) {
+    fn lead(&mut self, search: &mut AdvanceSearch<impl FnMut(Way)>, hole: Square, cost: f32, may_sidestep: bool) {
         self.route(search, hole, cost);
-        let front = search.step.to;
+        let front = search.advance.to;
         let gap = search.position.floor().gap(hole, front);
         let is_in_line = search.position.floor().spans(hole, front).contains(&0);
         for next in search.position.floor().around(hole) {
             let floor = search.position.floor();
             let pallet = search.position.occupant(next);
-            if !pallet.is_pallet() || next == search.step.from || floor.gap(next, front) < gap {
+            if !pallet.is_pallet() || next == search.advance.from || floor.gap(next, front) < gap {
                 continue;
             }
             let slide = Slide::new(next, hole);
@@ -145,18 +145,18 @@ impl MoveGenerator {
     }
 
     /// Offers the best shortest route from the hole to the front, if pallets line one all the way.
-    fn route(&mut self, search: &mut StepSearch<impl FnMut(Way)>, mut hole: Square, mut cost: f32) {
+    fn route(&mut self, search: &mut AdvanceSearch<impl FnMut(Way)>, mut hole: Square, mut cost: f32) {
         let floor = search.position.floor();
-        let steps = floor.toward(hole, search.step.to).map(Option::unwrap_or_default);
-        let mut rectangle = Rectangle { steps, spans: floor.spans(hole, search.step.to) };
+        let offsets = floor.toward(hole, search.advance.to).map(Option::unwrap_or_default);
+        let mut rectangle = Rectangle { offsets, spans: floor.spans(hole, search.advance.to) };
         let mark = self.slides.len();
         while rectangle.spans.iter().product::<usize>() > LARGEST_ROUTE_AREA {
             let [cols, rows] = rectangle.spans;
             let axis = if rows > cols { Axis::Vertical } else { Axis::Horizontal };
             rectangle.spans[axis] -= 1;
-            cost += search.hop(hole, steps[axis]);
-            self.slides.push(Slide::new(hole + steps[axis], hole));
-            hole = hole + steps[axis];
+            cost += search.hop(hole, offsets[axis]);
+            self.slides.push(Slide::new(hole + offsets[axis], hole));
+            hole = hole + offsets[axis];
         }
         cost += self.price(search, rectangle);
         if cost < BLOCKED / 2.0 {
@@ -168,14 +168,14 @@ impl MoveGenerator {
     }
 
     /// Fills `costs`, and returns that of the far corner.
-    fn price<F>(&mut self, search: &StepSearch<F>, rectangle: Rectangle) -> f32 {
-        let [across, down] = rectangle.steps;
+    fn price<F>(&mut self, search: &AdvanceSearch<F>, rectangle: Rectangle) -> f32 {
+        let [across, down] = rectangle.offsets;
         let [cols, rows] = rectangle.spans;
         self.costs.clear();
         self.costs.push(0.0);
         for row in 0..=rows {
             for col in usize::from(row == 0)..=cols {
-                let square = search.step.to - down * row - across * col;
+                let square = search.advance.to - down * row - across * col;
                 let index = self.costs.len();
                 let by_row = if row > 0 { self.costs[index - cols - 1] + search.hop(square, down) } else { BLOCKED };
                 let by_col = if col > 0 { self.costs[index - 1] + search.hop(square, across) } else { BLOCKED };
@@ -187,8 +187,8 @@ impl MoveGenerator {
     }
 
     /// Adds the slides of the cheapest route in `costs`.
-    fn trace<F>(&mut self, search: &StepSearch<F>, rectangle: Rectangle, mut hole: Square) {
-        let [across, down] = rectangle.steps;
+    fn trace<F>(&mut self, search: &AdvanceSearch<F>, rectangle: Rectangle, mut hole: Square) {
+        let [across, down] = rectangle.offsets;
         let row_length = rectangle.spans[Axis::Horizontal] + 1;
         let mut index = self.costs.len() - 1;
         while index > 0 {
@@ -201,11 +201,11 @@ impl MoveGenerator {
         }
     }
 
-    fn finish(&mut self, search: &mut StepSearch<impl FnMut(Way)>, cost: f32, route_key: u64) {
-        let step = search.step;
-        let key = search.position.key() ^ route_key ^ search.position.key_change(step);
-        let cost = cost + 1.0 + search.evaluation.change(search.position.occupant(step.from), step);
-        self.slides.push(step);
+    fn finish(&mut self, search: &mut AdvanceSearch<impl FnMut(Way)>, cost: f32, route_key: u64) {
+        let advance = search.advance;
+        let key = search.position.key() ^ route_key ^ search.position.key_change(advance);
+        let cost = cost + 1.0 + search.evaluation.change(search.position.occupant(advance.from), advance);
+        self.slides.push(advance);
         (search.offer)(Way { slides: &self.slides, cost, key });
         self.slides.pop();
         search.offers += 1;

@@ -16,9 +16,9 @@ const PRESETS: [Preset; 6] = [
         side: 10,
         requests: 10,
         weights: Weights {
-            step_worth_floor: 0.19,
-            step_worth_at_start: 6.25,
-            step_worth_onset: 0.46,
+            advance_worth_floor: 0.19,
+            advance_worth_at_start: 6.25,
+            advance_worth_onset: 0.46,
             route_trust: 0.84,
             route_trust_horizon: 14.82,
             hole_worth_ceiling: 15.27,
@@ -34,9 +34,9 @@ const PRESETS: [Preset; 6] = [
         side: 10,
         requests: 99,
         weights: Weights {
-            step_worth_floor: 0.04,
-            step_worth_at_start: 1.40,
-            step_worth_onset: 0.15,
+            advance_worth_floor: 0.04,
+            advance_worth_at_start: 1.40,
+            advance_worth_onset: 0.15,
             route_trust: 0.14,
             route_trust_horizon: 6.30,
             hole_worth_ceiling: 13.60,
@@ -52,9 +52,9 @@ const PRESETS: [Preset; 6] = [
         side: 30,
         requests: 899,
         weights: Weights {
-            step_worth_floor: 0.09,
-            step_worth_at_start: 0.71,
-            step_worth_onset: 1.92,
+            advance_worth_floor: 0.09,
+            advance_worth_at_start: 0.71,
+            advance_worth_onset: 1.92,
             route_trust: 0.09,
             route_trust_horizon: 0.11,
             hole_worth_ceiling: 44.61,
@@ -70,9 +70,9 @@ const PRESETS: [Preset; 6] = [
         side: 100,
         requests: 100,
         weights: Weights {
-            step_worth_floor: 1.06,
-            step_worth_at_start: 14.02,
-            step_worth_onset: 0.36,
+            advance_worth_floor: 1.06,
+            advance_worth_at_start: 14.02,
+            advance_worth_onset: 0.36,
             route_trust: 0.10,
             route_trust_horizon: 5.96,
             hole_worth_ceiling: 30.03,
@@ -88,9 +88,9 @@ const PRESETS: [Preset; 6] = [
         side: 100,
         requests: 1000,
         weights: Weights {
-            step_worth_floor: 0.14,
-            step_worth_at_start: 0.88,
-            step_worth_onset: 0.66,
+            advance_worth_floor: 0.14,
+            advance_worth_at_start: 0.88,
+            advance_worth_onset: 0.66,
             route_trust: 0.35,
             route_trust_horizon: 5.08,
             hole_worth_ceiling: 11.02,
@@ -106,9 +106,9 @@ const PRESETS: [Preset; 6] = [
         side: 100,
         requests: 9999,
         weights: Weights {
-            step_worth_floor: 0.03,
-            step_worth_at_start: 0.77,
-            step_worth_onset: 0.26,
+            advance_worth_floor: 0.03,
+            advance_worth_at_start: 0.77,
+            advance_worth_onset: 0.26,
             route_trust: 0.11,
             route_trust_horizon: 1.46,
             hole_worth_ceiling: 5.16,
@@ -124,9 +124,9 @@ const PRESETS: [Preset; 6] = [
 
 /// For the last three quarters of a full order, when lanes lead everywhere. `tune-pallets many-holes` tunes them.
 pub const MANY_HOLES: Weights = Weights {
-    step_worth_floor: 0.40,
-    step_worth_at_start: 6.46,
-    step_worth_onset: 1.30,
+    advance_worth_floor: 0.40,
+    advance_worth_at_start: 6.46,
+    advance_worth_onset: 1.30,
     route_trust: 0.21,
     route_trust_horizon: 2.42,
     hole_worth_ceiling: 6.76,
@@ -151,11 +151,6 @@ impl Preset {
         let share = start.requests().max(1) as f32 / area;
         times(area, own_area) * times(share, self.requests as f32 / own_area).powi(3)
     }
-}
-
-#[cfg(feature = "tuning")]
-pub fn preset_names() -> impl Iterator<Item = String> {
-    PRESETS.iter().map(Preset::name)
 }
 
 /// The presets, with the one first whose instances are most like this.

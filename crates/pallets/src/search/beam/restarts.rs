@@ -109,7 +109,7 @@ impl Restarts {
                 self.weights = weights;
                 self.narrow_run = Some(NarrowRun { moves: plan.len(), spent: turn.meter.spent() - before });
             }
-            turn.offer(plan)?;
+            turn.offer(&plan)?;
         }
     }
 
@@ -147,7 +147,7 @@ impl Restarts {
             turn.meter.spend(Itinerary::work(turn.start))?;
             let varied = self.itinerary(turn)?.varied(turn.start, &mut turn.random);
             let plan = search(varied.position(), self.weights, width, &mut turn.meter)?;
-            let length = turn.offer(plan)?.length;
+            let length = turn.offer(&plan)?.objective;
             if length <= shortest {
                 shortest = length;
                 self.itinerary = Some(varied);
@@ -159,6 +159,6 @@ impl Restarts {
     /// Returns the plan's length.
     fn run_once(&mut self, turn: &mut Turn, weights: Weights, width: Width) -> Result<usize, Stop> {
         let plan = search(self.itinerary(turn)?.position(), weights, width, &mut turn.meter)?;
-        Ok(turn.offer(plan)?.length)
+        Ok(turn.offer(&plan)?.objective)
     }
 }

@@ -5,12 +5,12 @@ use crate::tunable::tunable;
 tunable! {
     /// The weights of the evaluation.
     Weights {
-        /// What a step toward the door saves a later pallet, however many holes there are.
-        step_worth_floor,
+        /// What an advance toward the door saves a later pallet, however many holes there are.
+        advance_worth_floor,
         /// What it saves beyond that while there is one hole.
-        step_worth_at_start,
+        advance_worth_at_start,
         /// The holes, for each row and column of the store, at which half of that is left.
-        step_worth_onset,
+        advance_worth_onset,
         /// How far the next pallet is valued by its route's cost in place of its distance; at most 1 counts.
         route_trust,
         /// About how many later pallets are valued so.
@@ -23,9 +23,9 @@ tunable! {
         traffic_horizon,
         /// The difference in cost up to which traffic takes both ways.
         softness,
-        /// The extra cost of passing a pallet that can step aside toward the door.
+        /// The extra cost of passing a pallet that can move aside toward the door.
         push_forward,
-        /// The same, for one that can only step away from the door.
+        /// The same, for one that can only advance away from the door.
         push_back,
         /// Scales the cost of bringing the hole round again.
         reuse,
@@ -33,10 +33,10 @@ tunable! {
 }
 
 impl Weights {
-    /// What a step toward the door saves a later pallet. It falls as holes, and so lanes, grow common.
-    pub(super) fn step_worth(self, holes: usize, half_perimeter: usize) -> f32 {
-        let onset = self.step_worth_onset * half_perimeter as f32;
-        self.step_worth_floor + self.step_worth_at_start * onset / (onset + holes as f32)
+    /// What an advance toward the door saves a later pallet. It falls as holes, and so lanes, grow common.
+    pub(super) fn advance_worth(self, holes: usize, half_perimeter: usize) -> f32 {
+        let onset = self.advance_worth_onset * half_perimeter as f32;
+        self.advance_worth_floor + self.advance_worth_at_start * onset / (onset + holes as f32)
     }
 
     /// The worth of a hole that this much traffic crosses.

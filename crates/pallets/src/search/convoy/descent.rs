@@ -33,7 +33,7 @@ pub enum Objective {
 
 /// A search by one objective ends after so many proposals, or at this share of the turn.
 pub struct Limits {
-    pub steps: usize,
+    pub proposals: usize,
     pub until: f64,
 }
 
@@ -86,10 +86,10 @@ impl Descent {
         let span = (limits.until - turn.meter.share_spent()).max(1e-9);
         let mut cost = self.cost(solution, objective, f32::MAX, turn)?;
         let mut left = 1.0;
-        for step in 0..limits.steps {
-            if objective == Objective::Plan || step % PROPOSALS_PER_READING == 0 {
+        for proposal in 0..limits.proposals {
+            if objective == Objective::Plan || proposal % PROPOSALS_PER_READING == 0 {
                 let time_left = (limits.until - turn.meter.share_spent()) / span;
-                left = time_left.min(1.0 - step as f64 / limits.steps as f64);
+                left = time_left.min(1.0 - proposal as f64 / limits.proposals as f64);
             }
             if left <= 0.0 {
                 break;

@@ -8,7 +8,6 @@ use super::topology::Topology;
 use super::tracks::Tracks;
 use crate::budget::{Meter, Stop};
 use crate::floor::{Slide, Square};
-use crate::plan::Move;
 use crate::position::{Occupant, Position, Rank};
 use crate::tunable::tunable;
 
@@ -56,11 +55,11 @@ pub struct Gatherer {
     slides: Vec<Slide>,
     costs: RouteCosts,
     most_moves: usize,
-    /// The steps by which the wanted pallets are short of their furthest advance, and the routes taken since that.
+    /// The advances by which the wanted pallets are short of their furthest advance, and the routes taken since that.
     setback: usize,
     stalls: u32,
     /// The sum of the wanted pallets' distances.
-    steps_left: usize,
+    advances_left: usize,
 }
 
 impl Gatherer {
@@ -76,7 +75,7 @@ impl Gatherer {
             most_moves: 0,
             setback: 0,
             stalls: 0,
-            steps_left: 0,
+            advances_left: 0,
         }
     }
 
@@ -94,7 +93,7 @@ impl Gatherer {
         self.slides.clear();
         self.costs = costs;
         self.most_moves = most_moves;
-        self.steps_left = self.start.total_distance();
+        self.advances_left = self.start.total_distance();
         self.setback = 0;
         self.stalls = 0;
         match self.serve(meter) {
@@ -119,14 +118,14 @@ impl Gatherer {
     }
 
     /// The moves of the last run.
-    pub fn plan(&self) -> Vec<Move> {
-        self.slides.iter().map(|&slide| self.start.floor().to_move(slide)).collect()
+    pub fn plan(&self) -> &[Slide] {
+        &self.slides
     }
 
-    /// Moves the due pallet so many steps along its track, or until it leaves, and no convoy after it.
-    fn go_ahead(&mut self, steps: usize, meter: &mut Meter) -> Result<(), Halt> {
+    /// Moves the due pallet so many advances along its track, or until it leaves, and no convoy after it.
+    fn go_ahead(&mut self, advances: usize, meter: &mut Meter) -> Result<(), Halt> {
         let rank = self.position.served();
-        for _ in 0..steps {
+        for _ in 0..advances {
             self.stalls = 0;
             let square = self.position.places()[rank];
             let Some(front) = self.tracks.onward(square) else { break };
@@ -196,10 +195,10 @@ impl Gatherer {
         meter.spend(WORK_PER_SLIDE)?;
         let served = self.position.served();
         if let Occupant::Requested(_) = self.position.play(slide) {
-            self.steps_left += self.position.floor().distance(slide.to);
-            self.steps_left -= self.position.floor().distance(slide.from);
+            self.advances_left += self.position.floor().distance(slide.to);
+            self.advances_left -= self.position.floor().distance(slide.from);
             self.tracks.follow(&self.position, slide);
-            for door in self.position.departures_since(served) {
+            for (_, door) in self.position.departures_since(served) {
                 self.tracks.update(&self.position, door);
             }
             match (self.position.floor().is_downhill(slide), self.setback) {
@@ -209,7 +208,7 @@ impl Gatherer {
             }
         }
         self.slides.push(slide);
-        if self.slides.len() + self.steps_left > self.most_moves {
+        if self.slides.len() + self.advances_left > self.most_moves {
             return Err(Halt::Failed);
         }
         Ok(())
@@ -220,6 +219,7 @@ impl Gatherer {
 mod tests {
     use super::*;
     use crate::check;
+    use crate::schedule::plan_of_sequence;
     use crate::search::convoy::topology::EdgeCosts;
     use grid::Shape;
     use itertools::Itertools;
@@ -237,7 +237,7 @@ mod tests {
         let moves =
             crate::budget::with_work(u64::MAX, |mut meter| gatherer.run(&topology, costs, most_moves, &mut meter));
         assert_eq!(
-            check(&instance, gatherer.plan().iter().join(",").as_bytes()).ok(),
+            check(&instance, plan_of_sequence(&Position::new(&instance), gatherer.plan()).to_string().as_bytes()).ok(),
             Some(moves.unwrap().unwrap() as u64)
         );
     }
@@ -254,7 +254,10 @@ mod tests {
                 crate::budget::with_work(u64::MAX, |mut meter| gatherer.run(&topology, costs, 100_000, &mut meter))
                     .unwrap()
                     .expect("the pallets stall");
-            assert_eq!(check(&instance, gatherer.plan().iter().join(",").as_bytes()), Ok(moves as u64));
+            assert_eq!(
+                check(&instance, plan_of_sequence(&Position::new(&instance), gatherer.plan()).to_string().as_bytes()),
+                Ok(moves as u64)
+            );
         }
     }
 }

@@ -47,8 +47,8 @@ impl Point {
         (self.down - other.down).abs() + (self.across - other.across).abs()
     }
 
-    /// The steps to the other point that cannot be part of a zigzag.
-    pub fn straight_steps(self, other: Point) -> i32 {
+    /// The advances to the other point that cannot be part of a zigzag.
+    pub fn straight_advances(self, other: Point) -> i32 {
         ((self.down - other.down).abs() - (self.across - other.across).abs()).abs()
     }
 

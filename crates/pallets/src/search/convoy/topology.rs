@@ -1,6 +1,6 @@
 //! The shape of the tree along which pallets gather: a Steiner arborescence, and the changes that a search makes to it.
 //!
-//! A convoy costs two moves for each pallet and step whatever the tree. Beyond that, each cell of the tree costs two
+//! A convoy costs two moves for each pallet and advance whatever the tree. Beyond that, each cell of the tree costs two
 //! moves once, and two more where the convoy cannot zigzag. So the tree should be short and run diagonally.
 
 use super::neighbours::Neighbours;
@@ -10,7 +10,7 @@ use crate::position::Position;
 use itertools::Itertools;
 use rand::Rng;
 
-/// Two pallets cannot pass each other on one cell, so a junction on a pallet costs a step aside.
+/// Two pallets cannot pass each other on one cell, so a junction on a pallet costs a move aside.
 const JUNCTION_ON_PALLET: f32 = 4.0;
 
 #[derive(Clone, Copy)]
@@ -24,16 +24,16 @@ pub struct Node {
     pub children: Option<[usize; 2]>,
     /// The pallets at and below it.
     pub load: usize,
-    /// The step of its edge at which the staircase takes its second choice.
-    pub odd_step: Option<usize>,
+    /// The advance of its edge at which the staircase takes its second choice.
+    pub odd_advance: Option<usize>,
 }
 
 /// What the length of an edge costs, in moves.
 #[derive(Clone, Copy, Debug)]
 pub struct EdgeCosts {
-    /// For each step that is not part of a zigzag.
+    /// For each advance that is not part of a zigzag.
     pub straight: f32,
-    /// For each step, times the root of the edge's share of the pallets. It favours few, heavy branches, along
+    /// For each advance, times the root of the edge's share of the pallets. It favours few, heavy branches, along
     /// which the holes of retrieved pallets serve more of the later ones.
     pub spreading: f32,
 }
@@ -55,7 +55,7 @@ pub struct Graft {
     branch: usize,
     sibling: usize,
     point: Point,
-    odd_step: Option<usize>,
+    odd_advance: Option<usize>,
 }
 
 impl Topology {
@@ -68,7 +68,7 @@ impl Topology {
             parent: None,
             children: None,
             load: 1,
-            odd_step: None,
+            odd_advance: None,
         };
         let nodes: Vec<Node> = start.places().iter().map(leaf).collect();
         let mut topology = Topology { pallets: nodes.len(), nodes, costs, cost: 0.0, edits: 0 };
@@ -153,8 +153,8 @@ impl Topology {
         let goal = self.goal(node);
         let share = load as f32 / self.pallets() as f32;
         let on_pallet = if children.is_none() && point == goal { JUNCTION_ON_PALLET } else { 0.0 };
-        let per_step = 2.0 + costs.spreading * share.sqrt();
-        point.distance(goal) as f32 * per_step + point.straight_steps(goal) as f32 * costs.straight + on_pallet
+        let per_advance = 2.0 + costs.spreading * share.sqrt();
+        point.distance(goal) as f32 * per_advance + point.straight_advances(goal) as f32 * costs.straight + on_pallet
     }
 
     /// Changes a node, and the cost with it.
@@ -187,7 +187,7 @@ impl Topology {
     fn graft_of(&self, branch: usize) -> Option<Graft> {
         let junction = &self.nodes[self.nodes[branch].parent?];
         let sibling = junction.children?.into_iter().find(|&child| child != branch)?;
-        Some(Graft { branch, sibling, point: junction.point, odd_step: self.nodes[branch].odd_step })
+        Some(Graft { branch, sibling, point: junction.point, odd_advance: self.nodes[branch].odd_advance })
     }
 
     /// Cuts a branch off with its junction, and joins it anew. Returns the graft that undoes this.
@@ -210,7 +210,7 @@ impl Topology {
         self.nodes[junction] = Node { point: graft.point, parent, children, load, ..self.nodes[junction] };
         self.replace_child(parent, graft.sibling, junction);
         self.edit(graft.sibling, |node| node.parent = Some(junction));
-        self.nodes[branch].odd_step = graft.odd_step;
+        self.nodes[branch].odd_advance = graft.odd_advance;
         self.cost += self.edge_cost(branch) + self.edge_cost(junction);
         undo
     }
@@ -222,10 +222,10 @@ impl Topology {
         let own = self.nodes[branch].point;
         let junction = self.nodes[branch].parent?;
         if with_staircases && random.random_ratio(1, 4) {
-            let steps = own.distance(graft.point) as usize;
-            let step = [0, random.random_range(0..=steps)][random.random_range(0..2)];
+            let advances = own.distance(graft.point) as usize;
+            let advance = [0, random.random_range(0..=advances)][random.random_range(0..2)];
             return Some(Graft {
-                odd_step: Some(step).filter(|_| graft.odd_step.is_none() || random.random()),
+                odd_advance: Some(advance).filter(|_| graft.odd_advance.is_none() || random.random()),
                 ..graft
             });
         }
@@ -264,7 +264,7 @@ impl Topology {
     /// The moves of the plan, up to a constant. It is slower than `cost`, and knows what `spreading` only guesses.
     ///
     /// Before the first pallet leaves, all close up to a queue. Each hole then runs out along the queue and never
-    /// comes back, which saves a move for each step between a place in the queue and the door.
+    /// comes back, which saves a move for each advance between a place in the queue and the door.
     /// Also returns the nodes that it visited.
     pub fn cost_with_queue(&self, straight: f32) -> (f32, usize) {
         let costs = EdgeCosts { straight, spreading: 0.0 };

@@ -49,7 +49,7 @@ impl Tracks {
             self.tracks[square] = Track::default();
         }
         let nodes = topology.nodes();
-        // For each node: the axis of each step, from its farthest heavy leaf to its parent.
+        // For each node: the axis of each advance, from its farthest heavy leaf to its parent.
         let mut trails: Vec<Vec<Axis>> = vec![Vec::new(); nodes.len()];
         for index in topology.post_order() {
             let node = &nodes[index];
@@ -63,13 +63,13 @@ impl Tracks {
 
     /// Lays an edge as a staircase.
     ///
-    /// After a convoy's step, the hole gets back from its tail to its front without a detour only if the tail's last
-    /// step and the head's next one are on different axes. So each step prefers to differ from the one that lies a
+    /// After a convoy's advance, the hole gets back from its tail to its front without a detour only if the tail's last
+    /// advance and the head's next one are on different axes. So each advance prefers to differ from the one that lies a
     /// convoy's length before it.
     fn lay_edge(&mut self, node: &Node, goal: Square, trail: &mut Vec<Axis>, position: &Position) {
         let floor = position.floor();
         let mut square = node.point.square(node.door, floor);
-        let first_step = trail.len();
+        let first_advance = trail.len();
         while self.onward(square).is_none() {
             let next = match floor.toward(square, goal).map(|ahead| Some(square + ahead?)) {
                 [None, None] => return,
@@ -85,7 +85,7 @@ impl Tracks {
                     let [across, down] = floor.spans(square, goal);
                     let longer = if down > across { Axis::Vertical } else { Axis::Horizontal };
                     let axis = trail.len().checked_sub(node.load).map_or(longer, |earlier| trail[earlier].other());
-                    let is_odd = node.odd_step == Some(trail.len() - first_step);
+                    let is_odd = node.odd_advance == Some(trail.len() - first_advance);
                     [one, other][if is_odd { axis.other() } else { axis }]
                 }
             };

@@ -12,7 +12,7 @@ tunable! {
         /// Its `spreading` is this for each pallet, up to the ceiling.
         spreading_per_pallet,
         spreading_ceiling,
-        /// The cost of a straight step where the queue is modelled too.
+        /// The cost of a straight advance where the queue is modelled too.
         straight_with_queue,
         /// The first thresholds of the three objectives, in moves. That of the edges grows by their `spreading`.
         edge_threshold,

@@ -8,14 +8,14 @@ use crate::tunable::tunable;
 tunable! {
     /// The weights of the guess at the moves still needed.
     HeuristicWeights {
-        /// A step costs the pallet that is due this much more than a later one, and each next pallet half of that.
+        /// An advance costs the pallet that is due this much more than a later one, and each next pallet half of that.
         urgency,
         /// The cost of a cell between a hole and the pallet that is due, and between a hole and the next one.
         fetch_due,
         fetch_next,
-        /// The extra cost of a step that can't be part of a zigzag.
+        /// The extra cost of an advance that can't be part of a zigzag.
         straight,
-        /// What a step costs however many holes there are.
+        /// What an advance costs however many holes there are.
         rate_floor,
         /// What it costs beyond that with one hole: where few pallets are wanted, and where all are.
         rate_if_few,
@@ -46,9 +46,9 @@ pub const HEURISTIC_WEIGHTS: HeuristicWeights = HeuristicWeights {
 pub struct Heuristic {
     weights: HeuristicWeights,
     start: Position,
-    /// The steps from each square to its door, where a straight one counts for a little more.
-    steps: SquareMap<f32>,
-    /// What a step of a pallet is likely to cost, by the number of holes that there will be.
+    /// The advances from each square to its door, where a straight one counts for a little more.
+    advances: SquareMap<f32>,
+    /// What an advance of a pallet is likely to cost, by the number of holes that there will be.
     rates: Vec<f32>,
     /// The cost of a hole's straying one cell from the door, where a long order needs it.
     straying: f32,
@@ -65,12 +65,12 @@ impl Heuristic {
         let rates = (0..start.holes_after(start.requests())).map(rate).collect();
         let straying = blend(weights.straying_if_few, weights.straying_if_all);
         let floor = start.floor();
-        let mut steps = floor.map(0.0);
+        let mut advances = floor.map(0.0);
         for square in floor.squares() {
             let [across, down] = floor.spans(square, floor.door_of(square));
-            steps[square] = (down + across) as f32 + weights.straight * down.abs_diff(across) as f32;
+            advances[square] = (down + across) as f32 + weights.straight * down.abs_diff(across) as f32;
         }
-        Heuristic { weights, start: start.clone(), steps, rates, straying }
+        Heuristic { weights, start: start.clone(), advances, rates, straying }
     }
 
     fn nearest(&self, holes: &[Square], pallet: Square) -> usize {
@@ -84,7 +84,7 @@ impl Heuristic {
         let holes = squares.holes();
         let mut total = 0.0;
         for (&square, rate) in squares.wanted().iter().zip(&self.rates[holes.len() - 1..]) {
-            total += (rate + urgency) * self.steps[square];
+            total += (rate + urgency) * self.advances[square];
             urgency *= 0.5;
         }
         let fetch = |(&square, weight): (&Square, f32)| weight * self.nearest(holes, square) as f32;

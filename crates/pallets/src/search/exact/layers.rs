@@ -4,9 +4,10 @@ use super::heuristic::Heuristic;
 use super::packed::{Packed, Packer};
 use crate::bound::Remaining;
 use crate::budget::{Meter, Stop};
-use crate::plan::{Cost, Move};
+use crate::plan::{Cost, Plan};
 use crate::position::Position;
-use crate::rules::Motion;
+use crate::rules::Goal;
+use crate::schedule::Scheduler;
 use fxhash::FxHashMap;
 
 /// Positions whose parents are remembered, at 8 bytes each.
@@ -30,7 +31,7 @@ const WORK_PER_CHILD_AND_REQUEST: u64 = 5;
 
 pub struct Found {
     /// Better than the known plan.
-    pub plan: Option<Vec<Move>>,
+    pub plan: Option<Plan>,
     pub lower_bound: Cost,
 }
 
@@ -42,12 +43,19 @@ struct Link {
     choice: u32,
 }
 
+/// What it has cost to reach a position.
+#[derive(Clone, Copy, Default, PartialEq, Eq, PartialOrd, Ord)]
+struct Spent {
+    objective: u32,
+    moves: u32,
+}
+
 #[derive(Clone, Copy)]
 struct Child {
     position: Packed,
     link: Link,
     likely: f32,
-    moves: u32,
+    spent: Spent,
     at_least: Cost,
 }
 
@@ -55,7 +63,7 @@ struct Child {
 struct Parent {
     position: Packed,
     served: u32,
-    moves: u32,
+    spent: Spent,
     id: u32,
 }
 
@@ -63,18 +71,18 @@ struct Parent {
 #[derive(Default)]
 struct Group {
     children: Vec<Child>,
-    /// The fewest moves that have led to each.
-    seen: FxHashMap<Packed, u32>,
+    /// The least that each has cost.
+    seen: FxHashMap<Packed, Spent>,
     /// Once some were dropped, a newcomer must promise more than this.
     cutoff: Option<f32>,
 }
 
 impl Group {
-    /// Unless the position has been reached in as few moves.
+    /// Unless the position has been reached as cheaply.
     fn add(&mut self, child: Child) {
-        let fewest = self.seen.entry(child.position).or_insert(u32::MAX);
-        if child.moves < *fewest {
-            *fewest = child.moves;
+        let least = self.seen.entry(child.position).or_insert(Spent { objective: u32::MAX, moves: 0 });
+        if child.spent < *least {
+            *least = child.spent;
             self.children.push(child);
         }
     }
@@ -91,20 +99,29 @@ impl Group {
 }
 
 /// The positions of earlier layers. It has a fixed size, and may forget one, which costs only time.
-struct Visited(Vec<(Packed, usize)>);
+struct Visited(Vec<Visit>);
+
+#[derive(Clone, Copy)]
+struct Visit {
+    position: Packed,
+    served: u32,
+    objective: u32,
+}
 
 impl Visited {
     fn slot(&self, position: Packed) -> usize {
         (fxhash::hash64(&position) >> 32) as usize & (self.0.len() - 1)
     }
 
-    fn contains(&self, position: Packed, served: usize) -> bool {
-        self.0[self.slot(position)] == (position, served)
+    /// Whether the position was reached before for less. An earlier step need not mean a shorter total wait.
+    fn outdoes(&self, new: Visit) -> bool {
+        let old = self.0[self.slot(new.position)];
+        old.position == new.position && old.served == new.served && old.objective < new.objective
     }
 
-    fn insert(&mut self, position: Packed, served: usize) {
-        let slot = self.slot(position);
-        self.0[slot] = (position, served);
+    fn insert(&mut self, visit: Visit) {
+        let slot = self.slot(visit.position);
+        self.0[slot] = visit;
     }
 }
 
@@ -126,35 +143,47 @@ impl<'a> Layers<'a> {
         let slots = (VISITED_PER_WIDTH * width).next_power_of_two().min(MOST_VISITED);
         meter.spend(WORK_PER_SLOT * (slots + start.floor().map_size()) as u64)?;
         let packer = Packer::new(start);
-        let visited = Visited(vec![(packer.start(), 0); slots]);
+        let visited = Visited(vec![Visit { position: packer.start(), served: 0, objective: 0 }; slots]);
         let groups = (0..=start.requests()).map(|_| Group::default()).collect();
         Ok(Layers { start, packer, heuristic, width, history: Vec::new(), visited, groups, least_dropped: Cost::MAX })
     }
 
-    pub fn search(mut self, known: Cost, meter: &mut Meter) -> Result<Found, Stop> {
-        let mut layer = vec![Parent { position: self.packer.start(), served: 0, moves: 0, id: u32::MAX }];
-        for length in 1..=known.length {
-            let room = (MOST_POSITIONS - self.history.len()) / (known.length + 1 - length).min(LAYERS_AHEAD) / 2;
-            let width = self.width.min(room);
+    pub fn search(mut self, mut known: Cost, meter: &mut Meter) -> Result<Found, Stop> {
+        let mut layer =
+            vec![Parent { position: self.packer.start(), served: 0, spent: Spent::default(), id: u32::MAX }];
+        let mut best = None;
+        // By either goal, a plan has no more steps than its objective.
+        for steps in 1..=known.objective {
+            let layers_left = (known.objective + 1).saturating_sub(steps).clamp(1, LAYERS_AHEAD);
+            let width = self.width.min((MOST_POSITIONS - self.history.len()) / layers_left / 2);
             for &parent in &layer {
                 meter.spend(WORK_PER_PARENT)?;
-                self.expand(parent, Layer { length, width, known }, meter)?;
+                self.expand(parent, Layer { steps, width, known }, meter)?;
             }
-            if let Some(&last) = self.groups[self.start.requests()].children.iter().min_by_key(|child| child.moves) {
-                let lower_bound = last.at_least.min(self.least_dropped);
-                return Ok(Found { plan: Some(self.plan_ending_with(last.link)), lower_bound });
+            let finished = std::mem::take(&mut self.groups[self.start.requests()]).children;
+            if let Some(last) = finished.iter().min_by_key(|child| child.spent) {
+                known = last.at_least;
+                best = Some(last.link);
+                // A plan of more steps can still have a shorter total wait.
+                if self.start.rules().goal == Goal::Makespan {
+                    break;
+                }
             }
             layer = self.next_layer(width);
             if layer.is_empty() {
                 break;
             }
         }
-        Ok(Found { plan: None, lower_bound: known.min(self.least_dropped) })
+        Ok(Found { plan: best.map(|last| self.plan_ending_with(last)), lower_bound: known.min(self.least_dropped) })
     }
 
     /// Puts the children in their groups.
     fn expand(&mut self, parent: Parent, layer: Layer, meter: &mut Meter) -> Result<(), Stop> {
         let requests = self.start.requests();
+        let objective = match self.start.rules().goal {
+            Goal::Makespan => layer.steps as u32,
+            Goal::Wait => parent.spent.objective + requests as u32 - parent.served,
+        };
         let mut choices = 0;
         self.packer.expand(parent.position, parent.served as usize, |packer, slides, squares| {
             let link = Link { parent: parent.id, choice: choices };
@@ -166,14 +195,18 @@ impl<'a> Layers<'a> {
                     + WORK_PER_CHILD_AND_REQUEST * wanted.len() as u64
                     + WORK_PER_CHILD_AND_HOLE * holes.len() as u64,
             )?;
-            let moves = parent.moves + slides.len() as u32;
-            let rest = Remaining { rules: self.start, holes, wanted }.cost();
-            let at_least = Cost { length: layer.length + rest.length, moves: moves as usize + rest.moves };
+            let spent = Spent { objective, moves: parent.spent.moves + slides.len() as u32 };
+            let rest = Remaining { start: self.start, holes, wanted }.cost();
+            let at_least =
+                Cost { objective: objective as usize + rest.objective, moves: spent.moves as usize + rest.moves };
             if at_least >= layer.known {
                 return Ok(());
             }
-            let for_steps =
-                if self.start.motion() == Motion::Single { 0.0 } else { MOVES_PER_STEP * rest.length as f32 };
+            let for_steps = if self.start.motion().has_steps() {
+                MOVES_PER_STEP * (at_least.objective - layer.steps) as f32
+            } else {
+                0.0
+            };
             let likely = self.heuristic.likely(squares) + for_steps;
             let served = requests - wanted.len();
             let group = &mut self.groups[served];
@@ -182,8 +215,8 @@ impl<'a> Layers<'a> {
                 return Ok(());
             }
             let position = packer.pack(squares);
-            if !self.visited.contains(position, served) {
-                group.add(Child { position, link, likely, moves, at_least });
+            if !self.visited.outdoes(Visit { position, served: served as u32, objective }) {
+                group.add(Child { position, link, likely, spent, at_least });
             }
             if group.children.len() > 2 * layer.width + SPARE_CHILDREN {
                 self.least_dropped = self.least_dropped.min(group.narrow(layer.width));
@@ -195,14 +228,14 @@ impl<'a> Layers<'a> {
     fn next_layer(&mut self, width: usize) -> Vec<Parent> {
         let mut layer = Vec::new();
         for (served, group) in self.groups.iter_mut().enumerate().rev() {
-            if self.start.motion() != Motion::Single {
-                group.children.retain(|child| child.moves == group.seen[&child.position]);
+            if self.start.motion().has_steps() {
+                group.children.retain(|child| child.spent == group.seen[&child.position]);
             }
             let room = (LEADER_SHARE * (width - layer.len()) as f64) as usize;
             self.least_dropped = self.least_dropped.min(group.narrow(room));
-            for Child { position, link, moves, .. } in std::mem::take(group).children {
-                self.visited.insert(position, served);
-                layer.push(Parent { position, served: served as u32, moves, id: self.history.len() as u32 });
+            for Child { position, link, spent, .. } in std::mem::take(group).children {
+                self.visited.insert(Visit { position, served: served as u32, objective: spent.objective });
+                layer.push(Parent { position, served: served as u32, spent, id: self.history.len() as u32 });
                 self.history.push(link);
             }
         }
@@ -210,10 +243,10 @@ impl<'a> Layers<'a> {
     }
 
     /// Follows the choices from the start again.
-    fn plan_ending_with(&mut self, last: Link) -> Vec<Move> {
+    fn plan_ending_with(&mut self, last: Link) -> Plan {
         let links: Vec<Link> =
             std::iter::successors(Some(last), |link| self.history.get(link.parent as usize).copied()).collect();
-        let mut plan = Vec::new();
+        let mut scheduler = Scheduler::new(self.start);
         let mut position = self.packer.start();
         let mut served = 0;
         for link in links.iter().rev() {
@@ -222,25 +255,20 @@ impl<'a> Layers<'a> {
                 if choices.next().is_some() {
                     return Ok(());
                 }
-                plan.extend(
-                    slides
-                        .iter()
-                        .enumerate()
-                        .map(|(index, &slide)| self.start.floor().to_move(slide).joining_step(index > 0)),
-                );
+                scheduler.add_step(slides.to_vec());
                 position = packer.pack(squares);
                 served = self.start.requests() - squares.wanted().len();
-                Err(Stop)
+                Err(())
             });
         }
-        plan
+        scheduler.take_plan()
     }
 }
 
 /// The layer that is being made.
 #[derive(Clone, Copy)]
 struct Layer {
-    length: usize,
+    steps: usize,
     width: usize,
     known: Cost,
 }

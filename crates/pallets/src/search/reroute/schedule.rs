@@ -1,9 +1,9 @@
 //! A plan as a timed path for each pallet, with a reservation table that says who is on each square when.
 
 use crate::floor::{Floor, Slide, Square, SquareMap};
-use crate::plan::Move;
+use crate::plan::Plan;
 use crate::position::{Occupant, Position};
-use crate::rules::{Motion, Order};
+use crate::rules::Order;
 use itertools::Itertools;
 
 /// Moves that depend on each other have different times. Others may tie.
@@ -79,19 +79,16 @@ pub struct Schedule<'a> {
 }
 
 /// The time of each move. Steps leave no room between them, so that no new route adds one.
-pub fn times_of<'a>(start: &Position, plan: &'a [Move]) -> impl Iterator<Item = Time> + 'a {
-    let spacing = if start.motion() == Motion::Single { SPACING } else { 1 };
-    plan.iter().scan(0, move |time, made| {
-        *time += if made.joins_step() { 0 } else { spacing };
-        Some(*time)
-    })
+pub fn times_of(plan: &Plan) -> Vec<Time> {
+    let spacing = if plan.rules.motion.has_steps() { 1 } else { SPACING };
+    plan.slides_by_step().zip(1..).flat_map(|(slides, step)| slides.iter().map(move |_| step * spacing)).collect()
 }
 
 impl<'a> Schedule<'a> {
     /// The plan is valid, ends with the last exit, and moves no blocks.
-    pub fn new(start: &'a Position, plan: &[Move]) -> Schedule<'a> {
+    pub fn new(start: &'a Position, plan: &Plan) -> Schedule<'a> {
         let floor = start.floor();
-        let times = times_of(start, plan).collect_vec();
+        let times = times_of(plan);
         let end = times[0] + times[times.len() - 1];
         let exits = vec![0; start.requests()];
         let mut schedule = Schedule { start, paths: Vec::new(), stays: floor.map(Vec::new()), exits, end };
@@ -102,8 +99,7 @@ impl<'a> Schedule<'a> {
         }
         let mut position = start.clone();
         let mut step = Vec::new();
-        for (index, (&made, &time)) in plan.iter().zip(&times).enumerate() {
-            let slide = floor.to_slide(made);
+        for (index, (&slide, &time)) in plan.slides.iter().zip(&times).enumerate() {
             let pallet = schedule.end_last_stay(slide.from, time);
             schedule.paths[pallet].push(Arrival { square: slide.to, time });
             schedule.stays[slide.to].push(Stay { enter: time, leave: end, pallet });
@@ -114,7 +110,7 @@ impl<'a> Schedule<'a> {
             let served = position.served();
             position.play_step(&step);
             step.clear();
-            for door in position.departures_since(served) {
+            for (_, door) in position.departures_since(served) {
                 let pallet = schedule.end_last_stay(door, time);
                 schedule.exits[pallet] = time;
             }
@@ -130,7 +126,7 @@ impl<'a> Schedule<'a> {
     }
 
     /// A pallet that crosses a door when it is due leaves there and then, and its later moves are dropped.
-    pub fn plan(&self) -> Vec<Move> {
+    pub fn plan(&self) -> Vec<Slide> {
         let mut timed = Vec::new();
         for (pallet, path) in self.paths.iter().enumerate() {
             timed.extend(
@@ -138,7 +134,7 @@ impl<'a> Schedule<'a> {
             );
         }
         timed.sort_unstable_by_key(|&(time, pallet, _)| (time, pallet));
-        self.start.without_idle_moves(timed.into_iter().map(|(_, _, slide)| slide))
+        timed.into_iter().map(|(_, _, slide)| slide).collect()
     }
 
     pub fn floor(&self) -> &'a Floor {

@@ -1,7 +1,7 @@
 //! A lower bound on what the rest of a single pallet's path costs.
 //!
-//! It looks at the steps that bring the pallet nearer to a door than it has ever been. The hole for such a step is
-//! one of the first, or was left two steps away or more. It can have been left one step away only if the pallet came
+//! It looks at the advances that bring the pallet nearer to a door than it has ever been. The hole for such an advance is
+//! one of the first, or was left two advances away or more. It can have been left one advance away only if the pallet came
 //! to its last distance twice.
 
 use crate::budget::{Meter, Stop};
@@ -16,7 +16,7 @@ pub struct Estimate<'a> {
     floor: &'a Floor,
     /// The squares at each distance from the doors, up to the pallet's.
     levels: Vec<Vec<Square>>,
-    /// The rest from a square, if the next step is nearer to a door.
+    /// The rest from a square, if the next advance is nearer to a door.
     going_down: SquareMap<usize>,
     /// The rest from a square that is the first at its distance.
     from_record: SquareMap<usize>,

@@ -84,7 +84,7 @@ impl Steps {
         turn: &mut Turn,
     ) -> Result<Scored, Stop> {
         let choices = Choices::new(turn.start, weights);
-        let known = self.best.as_ref().map_or(turn.incumbent().cost.length as f32, |best| best.score);
+        let known = self.best.as_ref().map_or(turn.incumbent().cost.objective as f32, |best| best.score);
         let score = self.score(&choices, HOPELESS * known + 1.0, dispatcher, turn)?;
         Ok(Scored { choices, score })
     }
@@ -98,7 +98,7 @@ impl Steps {
             let choices = current.choices.varied(turn.start, &mut turn.random);
             let score = self.score(
                 &choices,
-                tolerated.min(HOPELESS * turn.incumbent().cost.length as f32 + 2.0),
+                tolerated.min(HOPELESS * turn.incumbent().cost.objective as f32 + 2.0),
                 dispatcher,
                 turn,
             )?;
@@ -135,6 +135,6 @@ pub fn dispatch(start: &Position, weights: StepWeights, most_steps: usize) -> Op
     crate::budget::with_work(u64::MAX, |mut meter| {
         let outcome =
             Dispatcher::new(start, &mut meter).ok()?.run(&Choices::new(start, weights), most_steps as f32, &mut meter);
-        Some(outcome.ok()??.cost.length)
+        Some(outcome.ok()??.cost.objective)
     })
 }

@@ -4,10 +4,10 @@
 //! pallet comes, and waits in front of it.
 
 use super::choices::Choices;
-use super::fetch::{Errand, Fetcher};
+use super::fetch::{FetchRequest, Fetcher};
 use crate::budget::{Meter, Stop};
 use crate::floor::{Slide, Square, SquareMap};
-use crate::plan::{Cost, Move};
+use crate::plan::Cost;
 use crate::position::{Position, Rank};
 use crate::rules::Order;
 use crate::timeline::Timeline;
@@ -51,8 +51,8 @@ impl<'a> Dispatcher<'a> {
     }
 
     /// The moves of the last run, in the order in which they were planned.
-    pub fn sequence(&self) -> Vec<Move> {
-        self.slides.iter().map(|&slide| self.start.floor().to_move(slide)).collect()
+    pub fn sequence(&self) -> &[Slide] {
+        &self.slides
     }
 
     /// `None` as soon as the score must be above `tolerated`.
@@ -70,26 +70,26 @@ impl<'a> Dispatcher<'a> {
             }
             let served = self.timeline.position().served();
             let first = self.slides.len();
-            let errand = Errand { rank, place, choices, lanes: &self.lanes };
-            let work = self.fetcher.fetch(&self.timeline, &errand, &mut self.slides);
+            let request = FetchRequest { rank, place, choices, lanes: &self.lanes };
+            let work = self.fetcher.fetch(&self.timeline, &request, &mut self.slides);
             for &slide in &self.slides[first..] {
                 self.timeline.play(slide);
             }
             self.lanes[place] = true;
-            for door in self.timeline.position().departures_since(served) {
-                departures += self.timeline.last_use(door) as f32;
+            for (_, door) in self.timeline.position().departures_since(served) {
+                departures += self.timeline.served_at(door) as f32;
             }
             let active = (self.start.requests() - served).min(MOST_ACTIVE);
             meter.spend(
                 work + WORK_PER_ACTIVE_PALLET * active as u64 + WORK_PER_MOVE * (self.slides.len() - first) as u64,
             )?;
         }
-        let cost = Cost { length: self.timeline.last_departure() as usize, moves: self.slides.len() };
+        let cost = Cost { objective: self.timeline.objective(), moves: self.slides.len() };
         let mean_departure = departures / self.start.requests() as f32;
         let moves_per_cell = cost.moves as f32 / self.start.total_distance() as f32;
         Ok(Some(Outcome {
             cost,
-            score: cost.length as f32 + DEPARTURE_WEIGHT * mean_departure + MOVES_WEIGHT * moves_per_cell,
+            score: cost.objective as f32 + DEPARTURE_WEIGHT * mean_departure + MOVES_WEIGHT * moves_per_cell,
         }))
     }
 

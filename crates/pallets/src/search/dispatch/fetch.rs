@@ -6,8 +6,8 @@
 use super::choices::Choices;
 use crate::floor::{Axis, Floor, Slide, Square, SquareMap};
 use crate::position::{Occupant, Rank};
-use crate::rules::Motion;
-use crate::timeline::{Step, Timeline};
+use crate::rules::{Motion, Step};
+use crate::timeline::Timeline;
 use std::cmp::Reverse;
 use std::collections::BinaryHeap;
 
@@ -17,7 +17,7 @@ const WORK_PER_LABEL: u64 = 45;
 const WORK_PER_SEARCH: u64 = 60;
 
 /// Which pallet wants a step, and what decides it.
-pub struct Errand<'a> {
+pub struct FetchRequest<'a> {
     pub rank: Rank,
     pub place: Square,
     pub choices: &'a Choices,
@@ -70,55 +70,55 @@ impl Fetcher {
     }
 
     /// Adds the slides of the hole and then of the pallet. Returns the work.
-    pub fn fetch(&mut self, timeline: &Timeline, errand: &Errand, slides: &mut Vec<Slide>) -> u64 {
+    pub fn fetch(&mut self, timeline: &Timeline, request: &FetchRequest, slides: &mut Vec<Slide>) -> u64 {
         let floor = timeline.position().floor();
         self.search = self.search.wrapping_add(1);
         self.labels.clear();
         self.open.clear();
         self.best = None;
-        for ahead in floor.toward(errand.place, errand.choices.of(errand.rank).door).into_iter().flatten() {
-            let slide = Slide::new(errand.place, errand.place + ahead);
+        for ahead in floor.toward(request.place, request.choices.of(request.rank).door).into_iter().flatten() {
+            let slide = Slide::new(request.place, request.place + ahead);
             let step = timeline.last_use(slide.from).max(timeline.last_use(slide.to)) + 1;
             self.add(
-                Label { slide, next: None, shifts: 1, step, penalty: errand.noise(floor, slide.to) },
+                Label { slide, next: None, shifts: 1, step, penalty: request.noise(floor, slide.to) },
                 timeline,
-                errand,
+                request,
             );
         }
         while let Some(Reverse((key, index))) = self.open.pop() {
             if self.best.is_some_and(|best| best.key() <= key || self.labels.len() > MOST_LABELS) {
                 break;
             }
-            self.expand(index, timeline, errand);
+            self.expand(index, timeline, request);
         }
         let way = std::iter::successors(self.best, |label| Some(self.labels[label.next? as usize]));
         slides.extend(way.map(|label| label.slide));
         WORK_PER_SEARCH + WORK_PER_LABEL * self.labels.len() as u64
     }
 
-    fn expand(&mut self, index: u32, timeline: &Timeline, errand: &Errand) {
+    fn expand(&mut self, index: u32, timeline: &Timeline, request: &FetchRequest) {
         let position = timeline.position();
         let label = self.labels[index as usize];
         let from = label.slide.to;
         for to in position.floor().around(from) {
-            if to == errand.place || to == label.slide.from || position.occupant(to) == Occupant::Wall {
+            if to == request.place || to == label.slide.from || position.occupant(to) == Occupant::Wall {
                 continue;
             }
             let slide = Slide::new(from, to);
-            let is_same_shift = position.motion() == Motion::Block && slide.offset() == label.slide.offset();
+            let is_same_shift = position.motion().lets_follow(slide.offset(), label.slide.offset());
             let shifts = label.shifts + Step::from(!is_same_shift);
             let step = label.step.max(timeline.last_use(from).max(timeline.last_use(to)) + shifts);
-            let penalty = label.penalty + errand.slide_cost(timeline, slide);
-            self.add(Label { slide, next: Some(index), shifts, step, penalty }, timeline, errand);
+            let penalty = label.penalty + request.slide_cost(timeline, slide);
+            self.add(Label { slide, next: Some(index), shifts, step, penalty }, timeline, request);
         }
     }
 
-    fn add(&mut self, mut label: Label, timeline: &Timeline, errand: &Errand) {
+    fn add(&mut self, mut label: Label, timeline: &Timeline, request: &FetchRequest) {
         let position = timeline.position();
         let square = label.slide.to;
         let is_hole = position.is_hole(square);
         if is_hole && label.next.is_some() {
-            label.penalty += errand.hole_cost(timeline, square);
+            label.penalty += request.hole_cost(timeline, square);
         }
         let key = label.key();
         if self.best.is_some_and(|best| best.key() <= key) {
@@ -138,7 +138,7 @@ impl Fetcher {
     }
 }
 
-impl Errand<'_> {
+impl FetchRequest<'_> {
     fn noise(&self, floor: &Floor, square: Square) -> f32 {
         let own = self.choices.of(self.rank);
         own.noise(floor.gap(self.place, own.door)).at(square)

@@ -1,0 +1,185 @@
+//! Builds an instance, and is the one place that says which are valid.
+
+use super::{default_doors, Instance, MAX_HANDLING, MAX_SIDE, MAX_SIDE_WITH_STEPS};
+use crate::rules::{Goal, Motion, Order, Rules};
+use grid::Shape;
+use std::fmt;
+
+/// Gathers the parts of an [`Instance`]. Cells count from 1 in reading order.
+///
+/// ```
+/// use pallets::{Goal, Instance, Motion, Order};
+///
+/// let store = Instance::builder(3, 4).doors([9, 12]).order(Order::Any).motion(Motion::Block).goal(Goal::Wait);
+/// assert!(store.clone().requests([1, 8]).build().is_ok());
+/// assert_eq!(store.requests([9]).build().unwrap_err().to_string(), "cell 9 is a door, and holds no pallet");
+/// ```
+#[derive(Clone, Debug)]
+pub struct InstanceBuilder {
+    pub(super) shape: Shape,
+    pub(super) requests: Vec<usize>,
+    pub(super) empty: Option<Vec<usize>>,
+    pub(super) doors: Option<Vec<usize>>,
+    pub(super) rules: Rules,
+}
+
+/// Why the parts make no instance.
+#[derive(Clone, Debug, PartialEq, Eq)]
+pub struct InvalidInstance {
+    pub(super) part: Part,
+    /// Which of that part's values is at fault.
+    pub(super) index: usize,
+    cause: String,
+}
+
+#[derive(Clone, Copy, Debug, PartialEq, Eq, Hash)]
+pub(super) enum Part {
+    Requests,
+    Empty,
+    Doors,
+    Order,
+    Motion,
+    Goal,
+    Handling,
+}
+
+impl Part {
+    /// For a part that lists cells.
+    pub fn cell_name(self) -> &'static str {
+        match self {
+            Part::Empty => "an empty cell",
+            Part::Doors => "a door",
+            _ => "a requested cell",
+        }
+    }
+
+    fn invalid<T>(self, index: usize, cause: String) -> Result<T, InvalidInstance> {
+        Err(InvalidInstance { part: self, index, cause })
+    }
+}
+
+impl fmt::Display for InvalidInstance {
+    fn fmt(&self, f: &mut fmt::Formatter) -> fmt::Result {
+        f.write_str(&self.cause)
+    }
+}
+
+impl std::error::Error for InvalidInstance {}
+
+impl Instance {
+    /// Starts with the challenge's rules: the last cell is the door and the only empty one.
+    pub fn builder(rows: usize, cols: usize) -> InstanceBuilder {
+        InstanceBuilder {
+            shape: Shape { rows, cols },
+            requests: Vec::new(),
+            empty: None,
+            doors: None,
+            rules: Rules::default(),
+        }
+    }
+}
+
+impl InstanceBuilder {
+    /// The cells of the pallets that must leave.
+    pub fn requests(self, cells: impl IntoIterator<Item = usize>) -> InstanceBuilder {
+        InstanceBuilder { requests: cells.into_iter().collect(), ..self }
+    }
+
+    /// All the empty cells. Without this, they are the doors.
+    pub fn empty(self, cells: impl IntoIterator<Item = usize>) -> InstanceBuilder {
+        InstanceBuilder { empty: Some(cells.into_iter().collect()), ..self }
+    }
+
+    /// The cells where pallets leave.
+    pub fn doors(self, cells: impl IntoIterator<Item = usize>) -> InstanceBuilder {
+        InstanceBuilder { doors: Some(cells.into_iter().collect()), ..self }
+    }
+
+    /// Which pallets are due.
+    pub fn order(self, order: Order) -> InstanceBuilder {
+        InstanceBuilder { rules: Rules { order, ..self.rules }, ..self }
+    }
+
+    /// What can move at once.
+    pub fn motion(self, motion: Motion) -> InstanceBuilder {
+        InstanceBuilder { rules: Rules { motion, ..self.rules }, ..self }
+    }
+
+    /// What a plan is judged by. The total wait needs parallel or block motion.
+    pub fn goal(self, goal: Goal) -> InstanceBuilder {
+        InstanceBuilder { rules: Rules { goal, ..self.rules }, ..self }
+    }
+
+    /// The steps for which a served pallet keeps its door busy. It needs parallel or block motion.
+    pub fn handling(self, handling: u32) -> InstanceBuilder {
+        InstanceBuilder { rules: Rules { handling, ..self.rules }, ..self }
+    }
+
+    /// Without requests it is a store for live operation, and its plan is empty.
+    pub fn build(self) -> Result<Instance, InvalidInstance> {
+        self.check_rules()?;
+        let requests = self.indexes(Part::Requests, &self.requests, "requested twice")?;
+        let doors = self.doors.as_ref().map(|cells| self.indexes(Part::Doors, cells, "named as a door twice"));
+        let mut doors = doors.transpose()?.unwrap_or_else(|| default_doors(self.shape));
+        let listed =
+            self.empty.as_ref().map(|cells| self.indexes(Part::Empty, cells, "listed as empty twice")).transpose()?;
+        let mut request_at = vec![None; self.shape.area()];
+        requests.iter().enumerate().for_each(|(index, &cell)| request_at[cell] = Some(index));
+        let mut empty = listed.unwrap_or_else(|| doors.clone());
+        for (index, &cell) in empty.iter().enumerate() {
+            let article = if doors.len() == 1 { "the" } else { "a" };
+            match (request_at[cell], &self.empty) {
+                (None, _) => {}
+                (Some(_), Some(_)) => {
+                    return Part::Empty.invalid(index, format!("cell {} is both requested and empty", cell + 1))
+                }
+                (Some(request), None) => {
+                    return Part::Requests
+                        .invalid(request, format!("cell {} is {article} door, and holds no pallet", cell + 1));
+                }
+            }
+        }
+        if doors.is_empty() {
+            return Part::Doors.invalid(0, "a store needs a door".into());
+        }
+        doors.sort_unstable();
+        empty.sort_unstable();
+        Ok(Instance { shape: self.shape, requests, empty, doors, rules: self.rules })
+    }
+
+    fn check_rules(&self) -> Result<(), InvalidInstance> {
+        let Shape { rows, cols } = self.shape;
+        let Rules { motion, goal, handling, .. } = self.rules;
+        let needs_motion = |label: &str| format!("{label}: needs Motion: parallel or Motion: block");
+        match () {
+            _ if rows.min(cols) == 0 || rows.max(cols) > MAX_SIDE => {
+                Part::Requests.invalid(0, format!("a side must be from 1 to {MAX_SIDE}"))
+            }
+            _ if motion.has_steps() && rows.max(cols) > MAX_SIDE_WITH_STEPS => {
+                Part::Motion.invalid(0, format!("under {motion} motion a side is limited to {MAX_SIDE_WITH_STEPS}"))
+            }
+            _ if handling as usize > MAX_HANDLING => {
+                Part::Handling.invalid(0, format!("Handling: is limited to {MAX_HANDLING} steps"))
+            }
+            _ if !motion.has_steps() && goal != Goal::default() => Part::Goal.invalid(0, needs_motion("Goal")),
+            _ if !motion.has_steps() && handling > 0 => Part::Handling.invalid(0, needs_motion("Handling")),
+            _ => Ok(()),
+        }
+    }
+
+    /// From 0.
+    fn indexes(&self, part: Part, numbers: &[usize], repeated: &str) -> Result<Vec<usize>, InvalidInstance> {
+        let area = self.shape.area();
+        let mut is_listed = vec![false; area];
+        for (index, &number) in numbers.iter().enumerate() {
+            if !(1..=area).contains(&number) {
+                return part
+                    .invalid(index, format!("{} must be a cell from 1 to {area}, not {number}", part.cell_name()));
+            }
+            if std::mem::replace(&mut is_listed[number - 1], true) {
+                return part.invalid(index, format!("cell {number} is {repeated}"));
+            }
+        }
+        Ok(numbers.iter().map(|number| number - 1).collect())
+    }
+}
