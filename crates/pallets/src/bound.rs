@@ -141,6 +141,8 @@ impl Remaining<'_> {
                 self.holes.iter().map(|&hole| first_wait.max((self.distance(hole) + 1).saturating_sub(distance)));
             usable.map(advances_from).sum::<usize>() + new_holes * advances_from(first_wait)
         };
-        distance + (first_wait..).find(|&wait| advances_within(wait) >= distance).unwrap_or(first_wait)
+        let holes = (self.holes.len() + new_holes).max(1);
+        let least_wait = first_wait + REUSE * (distance.div_ceil(holes) - 1);
+        distance + (least_wait..).find(|&wait| advances_within(wait) >= distance).unwrap_or(first_wait)
     }
 }

@@ -8,14 +8,13 @@ use std::time::{Duration, Instant};
 /// A reading of the clock costs about a thousandth of this.
 const WORK_BETWEEN_READINGS: u64 = 30_000;
 
-/// What a planner may spend. Its first plans may take up to 0.6 s more on a store of up to 100x100, and longer on a
-/// larger one.
+/// What a planner may spend. Its first plans may take a second more, and another for each million moves.
 #[derive(Clone, Copy, Debug, PartialEq, Eq)]
 #[non_exhaustive]
 pub enum Budget {
     /// Wall-clock time.
     Time(Duration),
-    /// Units of work for each thread, each about a nanosecond. The same seed and threads then give the same plan, and more
+    /// Units of work for each thread after the first plans, each about a nanosecond. The same seed and threads then give the same plan, and more
     /// work never a longer one.
     Work(u64),
 }
@@ -29,9 +28,9 @@ impl Budget {
     }
 }
 
-/// The search must return now.
+/// The meter has run out or was closed, and the search must return now. Only a meter makes one.
 #[derive(Debug)]
-pub struct Stop;
+pub struct TurnOver(());
 
 /// What the threads of one run share. Amounts are in nanoseconds or in units of work, as the budget is.
 pub struct Clock<'a> {
@@ -85,21 +84,20 @@ pub struct Meter<'a> {
     work_at_reading: u64,
     start: f64,
     length: f64,
-    /// The end of the part, or of the budget if that comes first.
-    deadline: f64,
+    limit: f64,
 }
 
 impl<'a> Meter<'a> {
     /// A part of this length, for a thread that has counted `work` so far. It ends at `limit` at the latest.
     pub fn new(clock: &'a Clock<'a>, work: u64, length: f64, limit: f64) -> Meter<'a> {
         let start = clock.used(work);
-        Meter { clock, work, work_at_reading: work, start, length, deadline: limit.min(start + length) }
+        Meter { clock, work, work_at_reading: work, start, length, limit }
     }
 
     /// Counts work, and fails if the part is over. Large work is counted before it is done, and is then refused if
     /// it would not end in time.
     #[inline]
-    pub fn spend(&mut self, work: u64) -> Result<(), Stop> {
+    pub fn spend(&mut self, work: u64) -> Result<(), TurnOver> {
         if self.work + work - self.work_at_reading >= WORK_BETWEEN_READINGS {
             self.read_clock(work)?;
         }
@@ -107,20 +105,36 @@ impl<'a> Meter<'a> {
         Ok(())
     }
 
-    fn read_clock(&mut self, work: u64) -> Result<(), Stop> {
+    fn read_clock(&mut self, work: u64) -> Result<(), TurnOver> {
         let used = self.used();
         (self.clock.progress)(((used + 1.0) / (self.clock.limit() + 1.0)).min(1.0));
         if self.clock.is_stopped() {
-            return Err(Stop);
+            return Err(TurnOver(()));
         }
-        if used + work as f64 >= self.deadline {
+        let deadline = self.limit.min(self.start + self.length);
+        if used + work as f64 >= deadline {
             if self.clock.is_repeatable() {
-                self.work = self.work.max(self.deadline.ceil() as u64);
+                self.work = self.work.max(deadline.ceil() as u64);
             }
-            return Err(Stop);
+            return Err(TurnOver(()));
         }
         self.work_at_reading = self.work + work;
         Ok(())
+    }
+
+    /// Ends the part, since it has done its job.
+    pub fn close<T>(&mut self) -> Result<T, TurnOver> {
+        self.limit = 0.0;
+        Err(TurnOver(()))
+    }
+
+    /// Fails once a budget of work is used up. What a search has when that cuts it short, a run with more work might never see.
+    pub fn check_limit(&self) -> Result<(), TurnOver> {
+        if self.clock.is_repeatable() && self.used() >= self.limit {
+            Err(TurnOver(()))
+        } else {
+            Ok(())
+        }
     }
 
     pub fn work(&self) -> u64 {

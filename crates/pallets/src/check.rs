@@ -3,7 +3,7 @@
 mod store;
 
 use crate::instance::Instance;
-use crate::plan::{read_moves, Departure, Item, Move, Taken, Written};
+use crate::plan::{read_moves, Departure, Item, Move, Plan, Taken, Written};
 use grid::InputError;
 use std::fmt;
 use std::io::Read;
@@ -65,6 +65,13 @@ impl Replay {
 /// ```
 pub fn check(instance: &Instance, plan: impl Read) -> Result<u64, Rejection> {
     replay(instance, plan, u64::MAX, |_| ()).map_err(Rejection::Unreadable)?.verdict()
+}
+
+/// For a plan that is not yet text.
+pub(crate) fn is_valid(instance: &Instance, plan: &Plan) -> bool {
+    let mut store = Store::new(instance);
+    let mut make_step = |step: Vec<Written>| store.make_step(&step, |_| ()).is_ok();
+    plan.steps().all(|step| make_step(step.map(Written::from).collect())) && store.first_waiting().is_none()
 }
 
 pub(crate) fn replay(

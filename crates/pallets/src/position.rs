@@ -7,6 +7,9 @@ use grid::Cell;
 use itertools::Itertools;
 use std::sync::Arc;
 
+const WORK_PER_RADIUS: u64 = 15;
+const WORK_PER_HOLE: u64 = 5;
+
 /// A requested pallet's place in the order, from 0. Where the order is free, the nearest pallet comes first.
 pub type Rank = u32;
 
@@ -320,8 +323,32 @@ impl Position {
         self.due().is_none() || self.is_hole(slide.from)
     }
 
+    /// Fills `found` with the holes whose cost is within `slack` of the least, in reading order, and returns the work.
+    /// A hole costs at least its distance from `centre`, and some hole has a cost.
+    pub fn nearest_holes(
+        &self,
+        centre: Square,
+        slack: usize,
+        cost: impl Fn(Square) -> Option<usize>,
+        found: &mut Vec<(usize, Square)>,
+    ) -> u64 {
+        let mut radius = (1 + slack).max(2);
+        let mut work = 0;
+        loop {
+            found.clear();
+            self.holes_within(centre, radius, |hole| found.extend(cost(hole).map(|cost| (cost, hole))));
+            work += WORK_PER_RADIUS * radius as u64 + WORK_PER_HOLE * found.len() as u64;
+            let reach = found.iter().map(|&(cost, _)| cost + slack).min().unwrap_or(usize::MAX);
+            if reach <= radius {
+                found.retain(|&(cost, _)| cost <= reach);
+                return work;
+            }
+            radius = reach.min(2 * radius);
+        }
+    }
+
     /// Visits the holes at most `radius` cells from a square, at a cost of a word or so for each row.
-    pub fn holes_within(&self, centre: Square, radius: usize, mut visit: impl FnMut(Square)) {
+    fn holes_within(&self, centre: Square, radius: usize, mut visit: impl FnMut(Square)) {
         let shape = self.floor.shape();
         let middle = self.floor.cell(centre);
         for row in middle.row.saturating_sub(radius)..shape.rows.min(middle.row + radius + 1) {

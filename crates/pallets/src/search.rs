@@ -9,9 +9,11 @@ pub mod greedy;
 pub mod itinerary;
 pub mod reroute;
 pub mod single;
+mod threshold;
 
-use crate::budget::{Meter, Stop};
-use crate::floor::Slide;
+use crate::budget::{Meter, TurnOver};
+use crate::floor::{Slide, Square};
+use crate::instance::Instance;
 use crate::plan::{Cost, Plan};
 use crate::position::Position;
 use crate::schedule::plan_of_sequence;
@@ -21,9 +23,16 @@ use std::sync::Arc;
 const WORK_PER_OFFERED_MOVE: u64 = 30;
 
 pub trait Search: dyn_clone::DynClone + Send + Sync {
-    /// Offers plans to the turn until its meter says stop. `Ok` means that the search has nothing left to try,
-    /// in this turn or any later one.
-    fn run(&mut self, turn: &mut Turn) -> Result<(), Stop>;
+    /// Offers plans to the turn, until its meter runs out at the latest.
+    fn run(&mut self, turn: &mut Turn) -> Result<Progress, TurnOver>;
+}
+
+/// Why a search has returned before its turn was over.
+pub enum Progress {
+    /// The rest of the turn is too short for what it would do next.
+    Paused,
+    /// It has nothing left to try, in any turn.
+    Exhausted,
 }
 
 dyn_clone::clone_trait_object!(Search);
@@ -79,30 +88,14 @@ pub struct Turn<'a> {
     pub random: ChaCha8Rng,
     /// Whether another thread runs the same search now, and takes the choices that are not random.
     pub is_helper: bool,
+    pub ends_at_first_plan: bool,
     incumbent: Incumbent,
     best_offer: Option<Cost>,
-    ending: Ending,
-}
-
-/// When a turn ends, beyond what its meter says.
-#[derive(Clone, Copy, PartialEq)]
-pub enum Ending {
-    AtFirstPlan,
-    /// Nothing counts that is found with this much of the budget used. What a search has when the budget cuts it
-    /// short, a run with more work might never see.
-    AtLimit(f64),
-    Never,
 }
 
 impl<'a> Turn<'a> {
-    pub fn new(
-        start: &'a Position,
-        incumbent: Incumbent,
-        meter: Meter<'a>,
-        random: ChaCha8Rng,
-        ending: Ending,
-    ) -> Self {
-        Turn { start, meter, random, is_helper: false, incumbent, best_offer: None, ending }
+    pub fn new(start: &'a Position, incumbent: Incumbent, meter: Meter<'a>, random: ChaCha8Rng) -> Self {
+        Turn { start, meter, random, is_helper: false, ends_at_first_plan: false, incumbent, best_offer: None }
     }
 
     pub fn incumbent(&self) -> &Incumbent {
@@ -115,39 +108,48 @@ impl<'a> Turn<'a> {
     }
 
     /// Takes a sequence of moves that serves the order, and returns what it costs by the store's rules.
-    pub fn offer(&mut self, sequence: &[Slide]) -> Result<Cost, Stop> {
+    pub fn offer(&mut self, sequence: &[Slide]) -> Result<Cost, TurnOver> {
         self.offer_plan(plan_of_sequence(self.start, sequence))
     }
 
     /// Takes a plan that already keeps to the store's rules, with its own steps.
-    pub fn offer_plan(&mut self, plan: Plan) -> Result<Cost, Stop> {
-        self.check_limit()?;
+    pub fn offer_plan(&mut self, plan: Plan) -> Result<Cost, TurnOver> {
+        self.meter.check_limit()?;
         let cost = plan.cost();
+        debug_assert!(is_legal(self.start, &plan), "a search offered an illegal plan");
+        debug_assert!(self.incumbent.lower_bound <= cost, "a plan beats the lower bound");
         self.best_offer = Some(cost.min(self.best_offer.unwrap_or(Cost::MAX)));
         self.incumbent.merge(Incumbent { plan: Arc::new(plan), cost, lower_bound: Cost::default() });
-        if self.ending == Ending::AtFirstPlan || self.incumbent.is_proven() {
-            return Err(Stop);
+        if self.ends_at_first_plan || self.incumbent.is_proven() {
+            return self.meter.close();
         }
         self.meter.spend(WORK_PER_OFFERED_MOVE * cost.moves as u64)?;
         Ok(cost)
     }
 
     /// Takes in that no plan costs less than this.
-    pub fn prove(&mut self, lower_bound: Cost) -> Result<(), Stop> {
-        self.check_limit()?;
+    pub fn prove(&mut self, lower_bound: Cost) -> Result<(), TurnOver> {
+        self.meter.check_limit()?;
+        debug_assert!(lower_bound <= self.incumbent.cost, "a lower bound passes a plan");
         self.incumbent.lower_bound = self.incumbent.lower_bound.max(lower_bound);
         if self.incumbent.is_proven() {
-            return Err(Stop);
+            return self.meter.close();
         }
         Ok(())
     }
+}
 
-    fn check_limit(&self) -> Result<(), Stop> {
-        match self.ending {
-            Ending::AtLimit(limit) if self.meter.used() >= limit => Err(Stop),
-            _ => Ok(()),
-        }
-    }
+/// By the checker. A door that is busy at the start is not its concern here.
+fn is_legal(start: &Position, plan: &Plan) -> bool {
+    let cells = |squares: Vec<Square>| squares.into_iter().map(|square| start.floor().index(square)).collect();
+    let instance = Instance {
+        shape: start.floor().shape(),
+        requests: cells(start.waiting().collect()),
+        empty: cells(start.holes().collect()),
+        doors: cells(start.floor().doors().into()),
+        rules: start.rules(),
+    };
+    crate::check::is_valid(&instance, plan)
 }
 
 /// One turn of one search, which starts from this plan.
@@ -159,7 +161,7 @@ pub fn run_alone(search: &mut dyn Search, start: &Position, sequence: &[Slide], 
         return incumbent;
     }
     crate::budget::with_work(work, |meter| {
-        let mut turn = Turn::new(start, incumbent, meter, ChaCha8Rng::seed_from_u64(1), Ending::Never);
+        let mut turn = Turn::new(start, incumbent, meter, ChaCha8Rng::seed_from_u64(1));
         let _ = search.run(&mut turn);
         turn.incumbent
     })

@@ -1,6 +1,6 @@
 //! Reads a plan move by move, from its text or from the JSON that the planner writes.
 
-use super::LETTERS;
+use super::{Move, LETTERS};
 use crate::text::{decoded, Word, Words};
 use grid::{Heading, InputError};
 use serde::de::{self, DeserializeSeed, Deserializer, IgnoredAny, MapAccess, SeqAccess, Visitor};
@@ -31,6 +31,12 @@ impl Written {
             Some(number) => Ok(Written { number, heading: letter.map(|index| Heading::ALL[index]), line: None }),
             None => Err(format!("a move is a cell's number and N, S, E or W, not {}", grid::quoted(word))),
         }
+    }
+}
+
+impl From<Move> for Written {
+    fn from(made: Move) -> Written {
+        Written { number: made.cell as u64, heading: Some(made.heading), line: None }
     }
 }
 

@@ -5,15 +5,12 @@ use crate::budget::{Clock, Meter};
 use crate::plan::Cost;
 use crate::position::Position;
 use crate::schedule::plan_of_sequence;
-use crate::search::{greedy, Ending, Incumbent, Search, Switches, Turn};
+use crate::search::{greedy, Incumbent, Progress, Search, Switches, Turn};
 use crate::strategy::{Role, SEARCHES};
 use itertools::Itertools;
 use rand::SeedableRng;
 use rand_chacha::ChaCha8Rng;
 use std::thread;
-
-/// A turn of less is lengthened to this, so that every turn moves the budget on.
-const SHORTEST_TURN: f64 = 1e4;
 
 #[derive(Clone)]
 pub struct Options {
@@ -26,90 +23,79 @@ pub struct Options {
 #[derive(Clone)]
 pub struct Contender {
     search: Box<dyn Search>,
-    pub role: Role,
+    role: Role,
     /// The length of its own best plan.
     pub shortest: Option<usize>,
-    /// How far it has raised the lower bound.
-    pub bound_gain: usize,
-    /// What it spent on its first plan, or on failing to make one.
+    /// What it spent on its first plan, or on its last failure to make one.
     pub first_turn: f64,
-    pub is_exhausted: bool,
-}
-
-/// How one turn went.
-struct Outcome {
-    job: usize,
-    search: Box<dyn Search>,
-    incumbent: Incumbent,
-    best_offer: Option<Cost>,
-    spent: f64,
-    work: u64,
+    /// Whether its last turn shortened the best plan or raised the bound. Before its first turn it is trusted to.
+    pub has_gained: bool,
     is_exhausted: bool,
 }
 
-/// A turn to be played.
+/// A turn, with its share of what is left of the stage when it starts.
 #[derive(Clone, Copy)]
 pub struct Job {
     pub contender: usize,
-    pub length: f64,
-    /// It also ends when this much of the budget is used.
-    pub limit: f64,
+    pub share: f64,
 }
 
-/// Turns that run side by side.
-#[derive(Clone, Copy)]
-struct Stage<'a> {
-    jobs: &'a [Job],
-    ending: Ending,
+/// A contender after its turn, and its thread's plan and work by then.
+struct Outcome {
+    index: usize,
+    contender: Contender,
+    incumbent: Incumbent,
+    work: u64,
 }
 
-#[derive(Clone)]
 pub struct Runner<'a> {
     start: &'a Position,
     clock: &'a Clock<'a>,
-    seed: u64,
-    threads: usize,
+    options: &'a Options,
     contenders: Vec<Contender>,
     incumbent: Incumbent,
     /// The most that a thread has counted. The others wait for that one, so it is charged to them too.
     work: u64,
-    turns_played: u64,
+    /// It does not hold for first plans.
+    limit: f64,
+    random: ChaCha8Rng,
+}
+
+impl std::ops::Index<usize> for Runner<'_> {
+    type Output = Contender;
+
+    fn index(&self, index: usize) -> &Contender {
+        &self.contenders[index]
+    }
 }
 
 impl<'a> Runner<'a> {
     /// Makes the greedy plan, in time that follows its length.
-    pub fn new(start: &'a Position, clock: &'a Clock<'a>, options: &Options) -> Runner<'a> {
-        let incumbent = Incumbent {
-            lower_bound: lower_bound(start),
-            ..Incumbent::new(plan_of_sequence(start, &greedy::plan(start)))
+    pub fn new(start: &'a Position, clock: &'a Clock<'a>, options: &'a Options) -> Runner<'a> {
+        let greedy = Incumbent::new(plan_of_sequence(start, &greedy::plan(start)));
+        let incumbent = Incumbent { lower_bound: lower_bound(start), ..greedy };
+        let wanted = SEARCHES.iter().filter(|entry| options.switches.is_on(entry.name) && !incumbent.is_proven());
+        let suited = wanted.filter_map(|entry| Some(((entry.new)(start, &options.switches)?, entry.role)));
+        let untried = |(search, role)| Contender {
+            search,
+            role,
+            shortest: None,
+            first_turn: 0.0,
+            has_gained: true,
+            is_exhausted: false,
         };
-        let mut contenders = Vec::new();
-        for entry in SEARCHES.iter().filter(|entry| options.switches.is_on(entry.name) && !incumbent.is_proven()) {
-            let Some(search) = (entry.new)(start, &options.switches) else { continue };
-            let role = entry.role;
-            contenders.push(Contender {
-                search,
-                role,
-                shortest: None,
-                bound_gain: 0,
-                first_turn: f64::MAX,
-                is_exhausted: false,
-            });
-        }
-        Runner {
-            start,
-            clock,
-            seed: options.seed,
-            threads: options.threads,
-            contenders,
-            incumbent,
-            work: 0,
-            turns_played: 0,
-        }
+        let contenders = suited.map(untried).collect();
+        let random = ChaCha8Rng::seed_from_u64(options.seed);
+        Runner { start, clock, options, contenders, incumbent, work: 0, limit: f64::MAX, random }
     }
 
-    pub fn contenders(&self) -> &[Contender] {
-        &self.contenders
+    pub fn start_budget(&mut self) {
+        self.work = 0;
+        self.limit = self.clock.limit();
+    }
+
+    pub fn with_role(&self, role: Role) -> Vec<usize> {
+        self.contenders.iter().positions(|contender| contender.role == role && !contender.is_exhausted).collect()
     }
 
     pub fn incumbent(&self) -> &Incumbent {
@@ -117,7 +103,7 @@ impl<'a> Runner<'a> {
     }
 
     pub fn threads(&self) -> usize {
-        self.threads
+        self.options.threads
     }
 
     pub fn work(&self) -> u64 {
@@ -130,103 +116,73 @@ impl<'a> Runner<'a> {
 
     pub fn is_finished(&self) -> bool {
         let is_exhausted = self.contenders.iter().all(|contender| contender.is_exhausted);
-        is_exhausted || self.incumbent.is_proven() || self.clock.is_stopped() || self.used() >= self.clock.limit()
+        is_exhausted || self.incumbent.is_proven() || self.clock.is_stopped() || self.used() >= self.limit
     }
 
-    /// Gives each of these contenders a turn, unless the run is finished.
-    pub fn run_within_budget(&mut self, contenders: &[usize], length: f64) {
-        let limit = self.clock.limit();
-        let ending = if self.clock.is_repeatable() { Ending::AtLimit(limit) } else { Ending::Never };
-        if !self.is_finished() {
-            let length = length.max(SHORTEST_TURN);
-            self.run(&contenders.iter().map(|&contender| Job { contender, length, limit }).collect_vec(), ending);
-        }
+    /// Deals the turns to the threads in advance, so that no race decides what a budget of work finds.
+    pub fn deal(&mut self, contenders: &[usize], share: f64, end: f64) {
+        let jobs = contenders.iter().map(|&contender| Job { contender, share });
+        let queues =
+            (0..self.threads().min(jobs.len())).map(|thread| jobs.clone().skip(thread).step_by(self.threads()));
+        self.run(&queues.map(Iterator::collect).collect_vec(), end);
     }
 
-    /// Gives a contender one long turn on a thread of its own, while `others` has the rest of the threads.
-    pub fn run_beside(&mut self, contender: usize, length: f64, others: impl FnOnce(&mut Runner)) {
-        let mut aside = self.clone();
-        self.threads -= 1;
-        thread::scope(|scope| {
-            scope.spawn(|| aside.run_within_budget(&[contender], length));
-            others(self);
-        });
-        self.threads += 1;
-        self.contenders[contender] = aside.contenders.swap_remove(contender);
-        self.incumbent.merge(aside.incumbent);
-        self.work = self.work.max(aside.work);
-    }
-
-    /// Plays the turns, as many at once as there are threads.
-    pub fn run(&mut self, jobs: &[Job], ending: Ending) {
-        let stage = Stage { jobs, ending };
+    /// Plays a stage that lasts until `end`, with a thread for each queue.
+    pub fn run(&mut self, queues: &[Vec<Job>], end: f64) {
+        let randoms = queues.iter().map(|_| ChaCha8Rng::from_rng(&mut self.random)).collect_vec();
         let runner = &*self;
         let mut outcomes = thread::scope(|scope| {
-            let others = 1..runner.threads().min(jobs.len());
-            let handles = others.map(|thread| scope.spawn(move || runner.play_turns(stage, thread))).collect_vec();
-            let mut outcomes = runner.play_turns(stage, 0);
-            outcomes.extend(handles.into_iter().flat_map(|handle| handle.join().expect("no search panics")));
-            outcomes
+            let start = |(thread, random)| scope.spawn(move || runner.play_queue(&queues[..=thread], random, end));
+            let handles = randoms.into_iter().enumerate().map(start).collect_vec();
+            handles.into_iter().flat_map(|handle| handle.join().expect("no search panics")).collect_vec()
         });
-        self.turns_played += jobs.len() as u64;
         // The best outcome comes last, and so its plan and its copy of the search are the ones that stay.
-        outcomes.sort_by_key(|outcome| std::cmp::Reverse((outcome.best_offer.unwrap_or(Cost::MAX), outcome.job)));
-        let bound_before = self.incumbent.lower_bound.objective;
-        for outcome in outcomes {
-            self.take_in(stage, outcome, bound_before);
+        outcomes.sort_by_key(|outcome| {
+            std::cmp::Reverse((outcome.contender.shortest.unwrap_or(usize::MAX), outcome.incumbent.cost))
+        });
+        for Outcome { index, contender, incumbent, work } in outcomes {
+            self.contenders[index] = contender;
+            self.incumbent.merge(incumbent);
+            self.work = self.work.max(work);
         }
     }
 
-    /// Jobs are dealt to the threads in advance, so that no race decides what a budget of work finds.
-    fn play_turns(&self, stage: Stage, thread: usize) -> Vec<Outcome> {
+    /// Plays the last of the queues.
+    fn play_queue(&self, queues: &[Vec<Job>], mut random: ChaCha8Rng, end: f64) -> Vec<Outcome> {
         let mut outcomes: Vec<Outcome> = Vec::new();
-        for job in (thread..stage.jobs.len()).step_by(self.threads()) {
-            let incumbent = outcomes.last().map_or(&self.incumbent, |last| &last.incumbent);
-            let work = outcomes.last().map_or(self.work, |last| last.work);
-            if incumbent.is_proven() || self.clock.used(work) >= stage.jobs[job].limit {
+        let (own, others) = queues.split_last().expect("there is a queue");
+        for &Job { contender: index, share } in own {
+            let (before, work) =
+                outcomes.last().map_or((&self.incumbent, self.work), |last| (&last.incumbent, last.work));
+            let used = self.clock.used(work);
+            if before.is_proven() || self.clock.is_stopped() || used >= end.min(self.limit) {
                 break;
             }
-            outcomes.push(self.play_turn(stage, job, incumbent.clone(), work));
+            let mut contender = self[index].clone();
+            let meter = Meter::new(self.clock, work, share * (end - used), self.limit);
+            let mut turn = Turn::new(self.start, before.clone(), meter, ChaCha8Rng::from_rng(&mut random));
+            turn.is_helper = others.iter().flatten().any(|job| job.contender == index);
+            turn.ends_at_first_plan = contender.role == Role::Constructive && contender.shortest.is_none();
+            contender.play(&mut turn);
+            // Under a budget of work the other threads go on, or the plan would depend on their race.
+            if turn.incumbent().is_proven() && !self.clock.is_repeatable() {
+                self.clock.stop();
+            }
+            outcomes.push(Outcome { index, contender, incumbent: turn.incumbent().clone(), work: turn.meter.work() });
         }
         outcomes
     }
+}
 
-    fn play_turn(&self, stage: Stage, job: usize, incumbent: Incumbent, work: u64) -> Outcome {
-        let mut random = ChaCha8Rng::seed_from_u64(self.seed);
-        random.set_stream(self.turns_played + job as u64);
-        let Job { contender, length, limit } = stage.jobs[job];
-        let meter = Meter::new(self.clock, work, length, limit);
-        let mut turn = Turn::new(self.start, incumbent, meter, random, stage.ending);
-        turn.is_helper = stage.jobs[..job].iter().any(|earlier| earlier.contender == contender);
-        let mut search = self.contenders[contender].search.clone();
-        let is_exhausted = search.run(&mut turn).is_ok();
-        // Under a budget of work the other threads go on, or the plan would depend on their race.
-        if turn.incumbent().is_proven() && !self.clock.is_repeatable() {
-            self.clock.stop();
+impl Contender {
+    fn play(&mut self, turn: &mut Turn) {
+        let gap = |turn: &Turn| -> (Cost, usize) { (turn.incumbent().cost, turn.incumbent().lower_bound.objective) };
+        let before = gap(turn);
+        self.is_exhausted = matches!(self.search.run(turn), Ok(Progress::Exhausted));
+        self.has_gained = gap(turn) != before;
+        self.shortest = self.shortest.into_iter().chain(turn.best_offer().map(|cost| cost.objective)).min();
+        if turn.ends_at_first_plan {
+            self.first_turn = turn.meter.spent();
         }
-        Outcome {
-            job,
-            search,
-            incumbent: turn.incumbent().clone(),
-            best_offer: turn.best_offer(),
-            spent: turn.meter.spent(),
-            work: turn.meter.work().max(work + SHORTEST_TURN as u64),
-            is_exhausted,
-        }
-    }
-
-    fn take_in(&mut self, stage: Stage, outcome: Outcome, bound_before: usize) {
-        let contender = &mut self.contenders[stage.jobs[outcome.job].contender];
-        contender.search = outcome.search;
-        contender.shortest = contender.shortest.into_iter().chain(outcome.best_offer.map(|cost| cost.objective)).min();
-        contender.is_exhausted = outcome.is_exhausted;
-        if contender.role == Role::Exact {
-            contender.bound_gain += outcome.incumbent.lower_bound.objective - bound_before;
-        }
-        if stage.ending == Ending::AtFirstPlan {
-            contender.first_turn = outcome.spent;
-        }
-        self.incumbent.merge(outcome.incumbent);
-        self.work = self.work.max(outcome.work);
     }
 }

@@ -14,7 +14,7 @@ use std::sync::atomic::AtomicBool;
 /// The most that a search may count past its deadline.
 const OVERSHOOT: f64 = 1e5;
 
-/// The plan's length, which the checker confirms, and the work beyond the budget and the grace.
+/// The plan's length, which the checker confirms, and the work beyond the budget.
 fn planned(instance: &Instance, work: u64, threads: usize, off: &[&str]) -> (usize, f64) {
     let start = Position::new(instance);
     let stopped = AtomicBool::new(false);
@@ -22,7 +22,7 @@ fn planned(instance: &Instance, work: u64, threads: usize, off: &[&str]) -> (usi
     let switches = Switches { off: off.iter().map(|name| name.to_string()).collect() };
     let (best, counted) = plan(&start, &clock, &Options { seed: 0, threads, switches });
     assert_eq!(check(instance, best.plan.to_string().as_bytes()), Ok(best.cost.moves as u64), "{instance:?}");
-    (best.cost.objective, counted as f64 - grace(&start, &clock).max(work as f64))
+    (best.cost.objective, counted as f64 - work as f64)
 }
 
 fn greedy_incumbent(start: &Position) -> Incumbent {
@@ -43,12 +43,6 @@ fn no_shaped_order_takes_more_work_than_its_budget_or_more_steps_than_the_greedy
     }
 }
 
-#[test]
-fn half_the_largest_store_in_reading_order_keeps_to_the_grace() {
-    let instance = Instance::read(format!("100 100 {}", (1..=5000).join(" ")).as_bytes()).unwrap();
-    assert!(planned(&instance, 0, 2, &[]).1 < OVERSHOOT);
-}
-
 /// A search that did work without counting it would never hear of the stop, and so would offer a plan.
 #[test]
 fn a_stopped_search_of_any_kind_returns_without_a_plan() {
@@ -63,7 +57,7 @@ fn a_stopped_search_of_any_kind_returns_without_a_plan() {
         let (start, mut search) = suited.expect(entry.name);
         let incumbent = greedy_incumbent(start);
         let meter = Meter::new(&clock, 0, f64::MAX, f64::MAX);
-        let mut turn = Turn::new(start, incumbent, meter, ChaCha8Rng::seed_from_u64(1), Ending::Never);
+        let mut turn = Turn::new(start, incumbent, meter, ChaCha8Rng::seed_from_u64(1));
         assert!(search.run(&mut turn).is_err() && turn.best_offer().is_none(), "{}", entry.name);
     }
 }

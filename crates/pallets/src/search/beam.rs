@@ -12,7 +12,7 @@ mod restarts;
 mod tree;
 mod weights;
 
-use crate::budget::{Meter, Stop};
+use crate::budget::{Meter, TurnOver};
 use crate::floor::Slide;
 use crate::position::Position;
 pub use lanes::{LaneWeights, LANE_WEIGHTS};
@@ -67,7 +67,12 @@ pub(crate) fn suits(start: &Position) -> bool {
 }
 
 /// Plans the whole order, which is a given one.
-pub(crate) fn search(start: &Position, weights: Weights, width: Width, meter: &mut Meter) -> Result<Vec<Slide>, Stop> {
+pub(crate) fn search(
+    start: &Position,
+    weights: Weights,
+    width: Width,
+    meter: &mut Meter,
+) -> Result<Vec<Slide>, TurnOver> {
     meter.spend(WORK_PER_SQUARE * start.floor().map_size() as u64)?;
     let mut beam = Beam::new(start, weights);
     let mut plan = Vec::new();

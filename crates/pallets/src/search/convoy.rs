@@ -13,10 +13,11 @@ mod tracks;
 mod weights;
 
 use super::itinerary::Itinerary;
-use super::{Search, Switches, Turn};
-use crate::budget::Stop;
+use super::threshold::Limits;
+use super::{Progress, Search, Switches, Turn};
+use crate::budget::TurnOver;
 use crate::position::Position;
-use descent::{Descent, Limits, Objective};
+use descent::{Descent, Objective};
 pub use weights::{ConvoyWeights, CONVOY_WEIGHTS};
 
 /// Proposals for each pallet: in the search for the first tree, and in a later one by a model.
@@ -46,7 +47,7 @@ impl Convoys {
 }
 
 impl Search for Convoys {
-    fn run(&mut self, turn: &mut Turn) -> Result<(), Stop> {
+    fn run(&mut self, turn: &mut Turn) -> Result<Progress, TurnOver> {
         let pallets = turn.start.requests();
         let Some(descent) = &mut self.descent else {
             turn.meter.spend(Itinerary::work(turn.start))?;
@@ -58,13 +59,8 @@ impl Search for Convoys {
                 Limits { proposals: QUICK_PROPOSALS * pallets, until: QUICK_UNTIL },
                 turn,
             )?;
-            // Convoys that do not even beat the greedy plan will not catch up.
-            let hopeless = turn.incumbent().cost.moves;
-            let played = descent.play(&solution, hopeless, turn);
-            if descent.fewest_moves().is_none() {
-                return played.map(drop);
-            }
-            self.descent = Some(descent);
+            let played = descent.play(&solution, usize::MAX, turn);
+            self.descent = descent.fewest_moves().map(|_| descent);
             return played.and_then(|_| self.run(turn));
         };
         while turn.meter.share_spent() < QUEUE_UNTIL {
@@ -85,6 +81,6 @@ impl Search for Convoys {
             Limits { proposals: usize::MAX, until: 1.0 },
             turn,
         )?;
-        Err(Stop)
+        Ok(Progress::Paused)
     }
 }

@@ -8,14 +8,13 @@ mod dispatcher;
 mod fetch;
 mod weights;
 
-use super::{Search, Switches, Turn};
-use crate::budget::Stop;
+use super::threshold::{Limits, Thresholds};
+use super::{Progress, Search, Switches, Turn};
+use crate::budget::TurnOver;
 use crate::position::Position;
-use crate::rules::Motion;
 use crate::tunable::Tunable;
 use choices::Choices;
-use dispatcher::Dispatcher;
-use rand::Rng;
+use dispatcher::{Aim, Dispatcher};
 pub use weights::{step_weights_for, StepWeights};
 
 /// Evolution ends after so many generations, or at this share of the turn.
@@ -29,9 +28,10 @@ const FIRST_THRESHOLD: f32 = 1.5;
 const CHANGES_PER_STEP: usize = 100;
 
 #[derive(Clone)]
-pub struct Steps {
+struct Dispatching {
     weights: StepWeights,
     best: Option<Scored>,
+    aim: Aim,
 }
 
 #[derive(Clone)]
@@ -41,17 +41,18 @@ struct Scored {
 }
 
 pub fn new(start: &Position, _: &Switches) -> Option<Box<dyn Search>> {
-    let suits = start.motion() != Motion::Single && !start.floor().is_line();
-    suits.then(|| Box::new(Steps::new(step_weights_for(start))) as _)
+    let suits = start.motion().has_steps() && !start.floor().is_line();
+    suits.then(|| Box::new(Dispatching { weights: step_weights_for(start), best: None, aim: Aim::Goal }) as _)
 }
 
-impl Search for Steps {
-    fn run(&mut self, turn: &mut Turn) -> Result<(), Stop> {
+impl Search for Dispatching {
+    fn run(&mut self, turn: &mut Turn) -> Result<Progress, TurnOver> {
         let mut dispatcher = Dispatcher::new(turn.start, &mut turn.meter)?;
         if self.best.is_none() {
             self.try_weights(self.weights, &mut dispatcher, turn)?;
         }
         loop {
+            self.aim_at_moves_once_proven(&mut dispatcher, turn)?;
             let mut own_best = None;
             for _ in 0..GENERATIONS {
                 if turn.meter.share_spent() >= EVOLUTION_UNTIL {
@@ -67,14 +68,24 @@ impl Search for Steps {
             }
             // A fresh start is worth a descent only while the turn has room for several.
             let start = own_best.filter(|_| turn.meter.share_spent() < EVOLUTION_UNTIL).or(self.best.clone());
-            self.descend(start.ok_or(Stop)?, &mut dispatcher, turn)?;
+            match start.filter(|_| turn.meter.share_spent() < 1.0) {
+                Some(start) => self.descend(start, &mut dispatcher, turn)?,
+                None => return Ok(Progress::Paused),
+            }
         }
     }
 }
 
-impl Steps {
-    pub fn new(weights: StepWeights) -> Steps {
-        Steps { weights, best: None }
+impl Dispatching {
+    fn aim_at_moves_once_proven(&mut self, dispatcher: &mut Dispatcher, turn: &mut Turn) -> Result<(), TurnOver> {
+        let is_proven = turn.incumbent().cost.objective == turn.incumbent().lower_bound.objective;
+        if let Some(best) = self.best.as_mut().filter(|_| is_proven && self.aim == Aim::Goal) {
+            best.score = dispatcher
+                .run(&best.choices, Aim::Moves, f32::MAX, &mut turn.meter)?
+                .map_or(f32::MAX, |outcome| outcome.score);
+            self.aim = Aim::Moves;
+        }
+        Ok(())
     }
 
     fn try_weights(
@@ -82,27 +93,25 @@ impl Steps {
         weights: StepWeights,
         dispatcher: &mut Dispatcher,
         turn: &mut Turn,
-    ) -> Result<Scored, Stop> {
+    ) -> Result<Scored, TurnOver> {
         let choices = Choices::new(turn.start, weights);
-        let known = self.best.as_ref().map_or(turn.incumbent().cost.objective as f32, |best| best.score);
-        let score = self.score(&choices, HOPELESS * known + 1.0, dispatcher, turn)?;
+        let score = self.score(
+            &choices,
+            self.best.as_ref().map_or(f32::MAX, |best| HOPELESS * best.score + 1.0),
+            dispatcher,
+            turn,
+        )?;
         Ok(Scored { choices, score })
     }
 
-    fn descend(&mut self, mut current: Scored, dispatcher: &mut Dispatcher, turn: &mut Turn) -> Result<(), Stop> {
-        let changes = CHANGES_PER_STEP * turn.start.total_distance();
-        let span = 1.0 - turn.meter.share_spent();
-        for change in 0..changes {
-            let left = (1.0 - change as f64 / changes as f64).min((1.0 - turn.meter.share_spent()) / span);
-            let tolerated = current.score + FIRST_THRESHOLD * left as f32 * turn.random.random::<f32>();
+    fn descend(&mut self, mut current: Scored, dispatcher: &mut Dispatcher, turn: &mut Turn) -> Result<(), TurnOver> {
+        let limits = Limits { proposals: CHANGES_PER_STEP * turn.start.total_distance(), until: 1.0 };
+        let mut thresholds = Thresholds::new(FIRST_THRESHOLD, limits, 1, &turn.meter);
+        while let Some(threshold) = thresholds.next(&turn.meter, &mut turn.random) {
+            let tolerated = current.score + threshold;
             let choices = current.choices.varied(turn.start, &mut turn.random);
-            let score = self.score(
-                &choices,
-                tolerated.min(HOPELESS * turn.incumbent().cost.objective as f32 + 2.0),
-                dispatcher,
-                turn,
-            )?;
-            if score <= tolerated {
+            let score = self.score(&choices, tolerated, dispatcher, turn)?;
+            if score <= tolerated && score.is_finite() {
                 current = Scored { choices, score };
             }
         }
@@ -116,8 +125,10 @@ impl Steps {
         tolerated: f32,
         dispatcher: &mut Dispatcher,
         turn: &mut Turn,
-    ) -> Result<f32, Stop> {
-        let Some(outcome) = dispatcher.run(choices, tolerated, &mut turn.meter)? else { return Ok(f32::INFINITY) };
+    ) -> Result<f32, TurnOver> {
+        let Some(outcome) = dispatcher.run(choices, self.aim, tolerated, &mut turn.meter)? else {
+            return Ok(f32::INFINITY);
+        };
         let is_best = self.best.as_ref().is_none_or(|best| outcome.score < best.score);
         if is_best {
             self.best = Some(Scored { choices: choices.clone(), score: outcome.score });
@@ -133,8 +144,12 @@ impl Steps {
 #[cfg(feature = "tuning")]
 pub fn dispatch(start: &Position, weights: StepWeights, most_steps: usize) -> Option<usize> {
     crate::budget::with_work(u64::MAX, |mut meter| {
-        let outcome =
-            Dispatcher::new(start, &mut meter).ok()?.run(&Choices::new(start, weights), most_steps as f32, &mut meter);
+        let outcome = Dispatcher::new(start, &mut meter).ok()?.run(
+            &Choices::new(start, weights),
+            Aim::Goal,
+            most_steps as f32,
+            &mut meter,
+        );
         Some(outcome.ok()??.cost.objective)
     })
 }

@@ -2,8 +2,8 @@
 
 use super::beam::{self, preset_for, Width};
 use super::itinerary::{Itinerary, ITINERARIES};
-use super::{Search, Switches, Turn};
-use crate::budget::Stop;
+use super::{Progress, Search, Switches, Turn};
+use crate::budget::TurnOver;
 use crate::position::Position;
 use crate::tunable::Tunable;
 use rand::Rng;
@@ -25,7 +25,7 @@ pub fn new(start: &Position, switches: &Switches) -> Option<Box<dyn Search>> {
 }
 
 impl Search for Endings {
-    fn run(&mut self, turn: &mut Turn) -> Result<(), Stop> {
+    fn run(&mut self, turn: &mut Turn) -> Result<Progress, TurnOver> {
         let floor = turn.start.floor();
         loop {
             let plan = turn.incumbent().plan.clone();

@@ -8,8 +8,8 @@ mod heuristic;
 mod layers;
 mod packed;
 
-use super::{Search, Switches, Turn};
-use crate::budget::{Meter, Stop};
+use super::{Progress, Search, Switches, Turn};
+use crate::budget::{Meter, TurnOver};
 use crate::plan::Cost;
 use crate::position::Position;
 use crate::rules::Motion;
@@ -61,17 +61,17 @@ impl Widening {
 }
 
 impl Search for Widening {
-    fn run(&mut self, turn: &mut Turn) -> Result<(), Stop> {
+    fn run(&mut self, turn: &mut Turn) -> Result<Progress, TurnOver> {
         while self.width < WIDEST {
             let before = turn.meter.spent();
-            let width = self.next_width(turn.meter.length() - before).ok_or(Stop)?;
+            let Some(width) = self.next_width(turn.meter.length() - before) else { return Ok(Progress::Paused) };
             let known = turn.incumbent().cost;
             let Found { plan, lower_bound } = search(turn.start, HEURISTIC_WEIGHTS, known, width, &mut turn.meter)?;
             *self = Widening { width, spent: turn.meter.spent() - before };
             plan.map(|plan| turn.offer_plan(plan)).transpose()?;
             turn.prove(lower_bound)?;
         }
-        Ok(())
+        Ok(Progress::Exhausted)
     }
 }
 
@@ -82,6 +82,6 @@ pub fn search(
     known: Cost,
     width: usize,
     meter: &mut Meter,
-) -> Result<Found, Stop> {
+) -> Result<Found, TurnOver> {
     Layers::new(start, Heuristic::new(start, weights), width, meter)?.search(known, meter)
 }

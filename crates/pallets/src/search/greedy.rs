@@ -69,22 +69,12 @@ fn cheapest_fetch(position: &Position, due: Square, door: Square) -> Fetch {
     if let Some(front) = fronts.into_iter().flatten().find(|&front| position.is_hole(front)) {
         return Fetch { moves: 0, hole: front, front };
     }
-    let mut radius = 2;
-    loop {
-        let mut best: Option<Fetch> = None;
-        for front in fronts.into_iter().flatten() {
-            position.holes_within(due, radius, |hole| {
-                let Some(moves) = floor.gap_round(hole, front, due) else { return };
-                if best.is_none_or(|best| moves < best.moves) {
-                    best = Some(Fetch { moves, hole, front });
-                }
-            });
-        }
-        // A hole beyond the radius needs at least as many moves as that.
-        match best {
-            Some(best) if best.moves <= radius => return best,
-            Some(best) => radius = best.moves,
-            None => radius *= 2,
-        }
-    }
+    let by_front = |front: Square, hole: Square| Some(Fetch { moves: floor.gap_round(hole, front, due)?, hole, front });
+    let fronts = fronts.into_iter().flatten();
+    let advance_moves =
+        |hole: Square| fronts.clone().filter_map(|front| by_front(front, hole)).map(|fetch| fetch.moves + 1).min();
+    let mut holes = Vec::new();
+    position.nearest_holes(due, 0, advance_moves, &mut holes);
+    let fetches = fronts.flat_map(|front| holes.iter().filter_map(move |&(_, hole)| by_front(front, hole)));
+    fetches.min_by_key(|fetch| fetch.moves).expect("a hole can reach the pallet")
 }

@@ -6,8 +6,8 @@
 mod schedule;
 mod sipp;
 
-use super::{Search, Switches, Turn};
-use crate::budget::Stop;
+use super::{Progress, Search, Switches, Turn};
+use crate::budget::TurnOver;
 use crate::floor::Square;
 use crate::plan::Plan;
 use crate::position::Position;
@@ -39,13 +39,13 @@ pub fn new(start: &Position, _: &Switches) -> Option<Box<dyn Search>> {
 }
 
 impl Search for Rerouting {
-    fn run(&mut self, turn: &mut Turn) -> Result<(), Stop> {
+    fn run(&mut self, turn: &mut Turn) -> Result<Progress, TurnOver> {
         let mut router = Router::default();
         loop {
             let plan = turn.incumbent().plan.clone();
             let size = plan.slides.len() + turn.start.floor().shape().area();
             if size > MOST_MOVES_AND_CELLS {
-                return Ok(());
+                return Ok(Progress::Exhausted);
             }
             turn.meter.spend(WORK_PER_STAY * size as u64)?;
             let mut schedule = Schedule::new(turn.start, &plan);
@@ -57,7 +57,7 @@ impl Search for Rerouting {
 }
 
 /// Goes through the plan once. It starts anywhere, since a turn may be too short for all of it.
-fn reroute_plan(schedule: &mut Schedule, plan: &Plan, router: &mut Router, turn: &mut Turn) -> Result<(), Stop> {
+fn reroute_plan(schedule: &mut Schedule, plan: &Plan, router: &mut Router, turn: &mut Turn) -> Result<(), TurnOver> {
     let floor = schedule.floor();
     let times: Vec<Time> = times_of(plan);
     let plan = &plan.slides;

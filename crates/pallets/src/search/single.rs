@@ -10,8 +10,8 @@
 mod assignment;
 mod estimate;
 
-use super::{Search, Switches, Turn};
-use crate::budget::Stop;
+use super::{Progress, Search, Switches, Turn};
+use crate::budget::TurnOver;
 use crate::floor::{Slide, Square, SquareMap};
 use crate::plan::Cost;
 use crate::position::Position;
@@ -45,7 +45,7 @@ pub fn new(start: &Position, _: &Switches) -> Option<Box<dyn Search>> {
 }
 
 impl Search for Deepening {
-    fn run(&mut self, turn: &mut Turn) -> Result<(), Stop> {
+    fn run(&mut self, turn: &mut Turn) -> Result<Progress, TurnOver> {
         let mut paths = Paths::new(turn)?;
         self.seen_below = self.seen_below.max(paths.estimate.rest(paths.path[0], paths.first_distance(), true));
         while self.seen_below < turn.incumbent().cost.moves {
@@ -55,7 +55,8 @@ impl Search for Deepening {
             self.least_of_a_path = self.least_of_a_path.min(paths.least_of_a_path);
             turn.prove(Cost::of_moves(self.seen_below.min(self.least_of_a_path)))?;
         }
-        turn.prove(Cost::of_moves(self.seen_below.min(self.least_of_a_path)))
+        turn.prove(Cost::of_moves(self.seen_below.min(self.least_of_a_path)))?;
+        Ok(Progress::Exhausted)
     }
 }
 
@@ -81,7 +82,7 @@ struct Branch {
 }
 
 impl<'a> Paths<'a> {
-    fn new(turn: &mut Turn<'a>) -> Result<Paths<'a>, Stop> {
+    fn new(turn: &mut Turn<'a>) -> Result<Paths<'a>, TurnOver> {
         let start = turn.start;
         let estimate = Estimate::new(start, &mut turn.meter)?;
         let path = start.waiting().collect::<Vec<Square>>();
@@ -105,7 +106,7 @@ impl<'a> Paths<'a> {
     }
 
     /// Tries all ways on from the path, which has come as near to a door as `record`.
-    fn extend(&mut self, assignment: &Assignment, record: usize, turn: &mut Turn) -> Result<(), Stop> {
+    fn extend(&mut self, assignment: &Assignment, record: usize, turn: &mut Turn) -> Result<(), TurnOver> {
         let floor = self.start.floor();
         let columns = self.first_holes.len() + self.path.len();
         turn.meter.spend(WORK_PER_NODE + WORK_PER_COLUMN * columns as u64)?;

@@ -6,7 +6,7 @@ use super::movegen::MoveGenerator;
 use super::presets::MANY_HOLES;
 use super::tree::{NodeId, SearchTree};
 use super::weights::Weights;
-use crate::budget::{Meter, Stop};
+use crate::budget::{Meter, TurnOver};
 use crate::floor::Slide;
 use crate::position::Position;
 use fxhash::{FxHashMap, FxHashSet};
@@ -88,7 +88,12 @@ impl Beam {
     }
 
     /// Retrieves the next pallet, and passes on the moves that are settled.
-    pub fn retrieve(&mut self, mut width: usize, meter: &mut Meter, settled: impl FnMut(Slide)) -> Result<(), Stop> {
+    pub fn retrieve(
+        &mut self,
+        mut width: usize,
+        meter: &mut Meter,
+        settled: impl FnMut(Slide),
+    ) -> Result<(), TurnOver> {
         self.walk_to(self.level[0]);
         if self.tree.size() >= self.prune_at {
             self.prune(settled);

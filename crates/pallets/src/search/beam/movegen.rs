@@ -17,8 +17,6 @@ const LEAST_DRAWING_GAIN: f32 = 1.5;
 const LARGEST_ROUTE_AREA: usize = 12_000;
 const BLOCKED: f32 = 1e9;
 
-const WORK_PER_RADIUS: u64 = 15;
-const WORK_PER_HOLE: u64 = 5;
 const WORK_PER_ROUTE: u64 = 30;
 const WORK_PER_ROUTE_CELL: u64 = 10;
 const WORK_PER_WAY: u64 = 40;
@@ -30,15 +28,10 @@ pub struct Way<'a> {
     pub key: u64,
 }
 
-struct NearHole {
-    /// Its distance plus its worth where it is.
-    price: f32,
-    square: Square,
-}
-
 #[derive(Default)]
 pub struct MoveGenerator {
-    holes: Vec<NearHole>,
+    /// Each with its distance from the front.
+    holes: Vec<(usize, Square)>,
     slides: Vec<Slide>,
     /// The cheapest way to the front, by the rows and then the columns still to go.
     costs: Vec<f32>,
@@ -89,7 +82,7 @@ impl MoveGenerator {
         for index in 0..self.holes.len() {
             let offers = search.offers;
             self.convoy_moves_left = CONVOY_MOVES;
-            self.lead(&mut search, self.holes[index].square, 0.0, true);
+            self.lead(&mut search, self.holes[index].1, 0.0, true);
             tried += usize::from(search.offers > offers);
             if tried == HOLES_TRIED {
                 break;
@@ -98,23 +91,10 @@ impl MoveGenerator {
     }
 
     fn find_holes(&mut self, position: &Position, evaluation: &Evaluation, front: Square) {
-        let floor = position.floor();
-        let mut radius = 1 + HOLE_SLACK;
-        loop {
-            let mut reach = usize::MAX;
-            self.holes.clear();
-            position.holes_within(front, radius, |square| {
-                let gap = floor.gap(square, front);
-                reach = reach.min(gap + HOLE_SLACK);
-                self.holes.push(NearHole { price: gap as f32 + evaluation.hole_worth(square), square });
-            });
-            self.work += WORK_PER_RADIUS * radius as u64 + WORK_PER_HOLE * self.holes.len() as u64;
-            if reach <= radius {
-                self.holes.retain(|hole| floor.gap(hole.square, front) <= reach);
-                return self.holes.sort_by(|a, b| a.price.total_cmp(&b.price));
-            }
-            radius = reach.min(2 * radius);
-        }
+        self.work +=
+            position.nearest_holes(front, HOLE_SLACK, |hole| Some(position.floor().gap(hole, front)), &mut self.holes);
+        let price = |&(gap, hole): &(usize, Square)| gap as f32 + evaluation.hole_worth(hole);
+        self.holes.sort_by(|a, b| price(a).total_cmp(&price(b)));
     }
 
     /// Routes the hole from here, and from every place that a useful detour takes it to.

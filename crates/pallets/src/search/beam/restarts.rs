@@ -2,10 +2,10 @@
 
 use super::presets::presets_for;
 use super::{search, suits, Weights, Width, LANE_WEIGHTS, WIDEST};
-use crate::budget::Stop;
+use crate::budget::TurnOver;
 use crate::position::Position;
 use crate::search::itinerary::{Itinerary, ITINERARIES};
-use crate::search::{Search, Switches, Turn};
+use crate::search::{Progress, Search, Switches, Turn};
 use crate::tunable::{Tunable, TRIALS};
 
 /// The shares of a turn until which other presets are tried, weights evolve, and the last beam may run.
@@ -53,7 +53,7 @@ pub fn new_keeping_lanes(start: &Position, switches: &Switches) -> Option<Box<dy
 }
 
 impl Search for Restarts {
-    fn run(&mut self, turn: &mut Turn) -> Result<(), Stop> {
+    fn run(&mut self, turn: &mut Turn) -> Result<Progress, TurnOver> {
         let narrow_run = self.try_presets(turn)?;
         if self.keeps_lanes {
             loop {
@@ -66,7 +66,7 @@ impl Search for Restarts {
         loop {
             let affordable = (LAST_BEAM_UNTIL - turn.meter.share_spent()) / share_per_width;
             if affordable < 1.0 {
-                return Err(Stop);
+                return Ok(Progress::Paused);
             }
             let first = ((CAUTION * affordable) as usize).clamp(1, WIDEST);
             let weights = self.weights.varied(spread, &mut turn.random);
@@ -94,7 +94,7 @@ impl Restarts {
     }
 
     /// Presets are tuned on random orders, and on an order with a shape another than the likeliest often wins.
-    fn try_presets(&mut self, turn: &mut Turn) -> Result<NarrowRun, Stop> {
+    fn try_presets(&mut self, turn: &mut Turn) -> Result<NarrowRun, TurnOver> {
         loop {
             let is_time = |run: &NarrowRun| turn.meter.spent() + run.spent < PRESETS_UNTIL * turn.meter.length();
             if let Some(run) = self.narrow_run.filter(|run| self.presets.is_empty() || !is_time(run)) {
@@ -114,7 +114,7 @@ impl Restarts {
     }
 
     /// Evolves the weights while narrow beams are cheap. Returns the share of the turn that a unit of width takes.
-    fn evolve(&mut self, turn: &mut Turn, mut share_per_run: f64) -> Result<f64, Stop> {
+    fn evolve(&mut self, turn: &mut Turn, mut share_per_run: f64) -> Result<f64, TurnOver> {
         let mut width = 1;
         while share_per_run < DEAREST_TRIAL && turn.meter.share_spent() < EVOLUTION_UNTIL {
             let before = turn.meter.share_spent();
@@ -133,7 +133,7 @@ impl Restarts {
         Ok(share_per_run / width as f64)
     }
 
-    fn itinerary(&mut self, turn: &mut Turn) -> Result<&Itinerary, Stop> {
+    fn itinerary(&mut self, turn: &mut Turn) -> Result<&Itinerary, TurnOver> {
         if self.itinerary.is_none() {
             turn.meter.spend(Itinerary::work(turn.start))?;
         }
@@ -141,7 +141,7 @@ impl Restarts {
     }
 
     /// Keeps each change that makes the plan no longer.
-    fn vary_itinerary(&mut self, turn: &mut Turn, width: Width) -> Result<(), Stop> {
+    fn vary_itinerary(&mut self, turn: &mut Turn, width: Width) -> Result<(), TurnOver> {
         let mut shortest = self.run_once(turn, self.weights, width)?;
         for _ in 0..TRIALS {
             turn.meter.spend(Itinerary::work(turn.start))?;
@@ -157,7 +157,7 @@ impl Restarts {
     }
 
     /// Returns the plan's length.
-    fn run_once(&mut self, turn: &mut Turn, weights: Weights, width: Width) -> Result<usize, Stop> {
+    fn run_once(&mut self, turn: &mut Turn, weights: Weights, width: Width) -> Result<usize, TurnOver> {
         let plan = search(self.itinerary(turn)?.position(), weights, width, &mut turn.meter)?;
         Ok(turn.offer(&plan)?.objective)
     }

@@ -4,8 +4,9 @@ use super::gather::{Gatherer, RouteCosts};
 use super::neighbours::Neighbours;
 use super::topology::Topology;
 use super::weights::ConvoyWeights;
-use crate::budget::{Meter, Stop};
+use crate::budget::{Meter, TurnOver};
 use crate::position::Position;
+use crate::search::threshold::{Limits, Thresholds};
 use crate::search::Turn;
 use crate::tunable::Tunable;
 use rand::Rng;
@@ -31,12 +32,6 @@ pub enum Objective {
     Plan,
 }
 
-/// A search by one objective ends after so many proposals, or at this share of the turn.
-pub struct Limits {
-    pub proposals: usize,
-    pub until: f64,
-}
-
 /// The trees and the costs of routes, which together give one plan.
 #[derive(Clone)]
 pub struct Solution {
@@ -54,7 +49,7 @@ pub struct Descent {
 }
 
 impl Descent {
-    pub fn new(start: &Position, weights: ConvoyWeights, meter: &mut Meter) -> Result<Descent, Stop> {
+    pub fn new(start: &Position, weights: ConvoyWeights, meter: &mut Meter) -> Result<Descent, TurnOver> {
         let pallets = start.requests();
         meter.spend(WORK_PER_PAIR * (pallets as u64).pow(2) + WORK_PER_SQUARE * start.floor().map_size() as u64)?;
         let route_costs = weights.route_costs();
@@ -75,28 +70,19 @@ impl Descent {
         self.fewest_moves
     }
 
-    /// Takes each change that loses less than a threshold, which falls to nothing as the limits near.
     pub fn descend(
         &mut self,
         solution: &mut Solution,
         objective: Objective,
         limits: Limits,
         turn: &mut Turn,
-    ) -> Result<(), Stop> {
-        let span = (limits.until - turn.meter.share_spent()).max(1e-9);
+    ) -> Result<(), TurnOver> {
+        let per_reading = if objective == Objective::Plan { 1 } else { PROPOSALS_PER_READING };
+        let mut thresholds = Thresholds::new(self.first_threshold(objective), limits, per_reading, &turn.meter);
         let mut cost = self.cost(solution, objective, f32::MAX, turn)?;
-        let mut left = 1.0;
-        for proposal in 0..limits.proposals {
-            if objective == Objective::Plan || proposal % PROPOSALS_PER_READING == 0 {
-                let time_left = (limits.until - turn.meter.share_spent()) / span;
-                left = time_left.min(1.0 - proposal as f64 / limits.proposals as f64);
-            }
-            if left <= 0.0 {
-                break;
-            }
+        while let Some(threshold) = thresholds.next(&turn.meter, &mut turn.random) {
             turn.meter.spend(WORK_PER_PROPOSAL + WORK_PER_EDIT * solution.topology.take_edits())?;
-            let tolerated = cost + self.first_threshold(objective) * left as f32 * turn.random.random::<f32>();
-            cost = self.try_change(solution, objective, tolerated, turn)?.unwrap_or(cost);
+            cost = self.try_change(solution, objective, cost + threshold, turn)?.unwrap_or(cost);
         }
         Ok(())
     }
@@ -108,7 +94,7 @@ impl Descent {
         objective: Objective,
         tolerated: f32,
         turn: &mut Turn,
-    ) -> Result<Option<f32>, Stop> {
+    ) -> Result<Option<f32>, TurnOver> {
         let is_real = objective == Objective::Plan;
         let Some(graft) = solution.topology.propose(&self.neighbours, is_real, &mut turn.random) else {
             return Ok(None);
@@ -158,7 +144,7 @@ impl Descent {
         objective: Objective,
         tolerated: f32,
         turn: &mut Turn,
-    ) -> Result<f32, Stop> {
+    ) -> Result<f32, TurnOver> {
         Ok(match objective {
             Objective::Edges => solution.topology.cost(),
             Objective::Queue => {
@@ -173,7 +159,7 @@ impl Descent {
     }
 
     /// The length of a solution's plan, if that is at most `most_moves`. The best solution is kept, and offered.
-    pub fn play(&mut self, solution: &Solution, most_moves: usize, turn: &mut Turn) -> Result<Option<usize>, Stop> {
+    pub fn play(&mut self, solution: &Solution, most_moves: usize, turn: &mut Turn) -> Result<Option<usize>, TurnOver> {
         let moves = self.gatherer.run(&solution.topology, solution.route_costs, most_moves, &mut turn.meter)?;
         if moves.is_some_and(|moves| self.fewest_moves.is_none_or(|fewest| moves < fewest)) {
             self.best = solution.clone();

@@ -6,7 +6,7 @@
 use super::router::Router;
 use super::topology::Topology;
 use super::tracks::Tracks;
-use crate::budget::{Meter, Stop};
+use crate::budget::{Meter, TurnOver};
 use crate::floor::{Slide, Square};
 use crate::position::{Occupant, Position, Rank};
 use crate::tunable::tunable;
@@ -36,12 +36,12 @@ enum Halt {
     Stalled,
     /// They take too many moves.
     Failed,
-    Stopped,
+    TurnOver(TurnOver),
 }
 
-impl From<Stop> for Halt {
-    fn from(Stop: Stop) -> Halt {
-        Halt::Stopped
+impl From<TurnOver> for Halt {
+    fn from(over: TurnOver) -> Halt {
+        Halt::TurnOver(over)
     }
 }
 
@@ -86,7 +86,7 @@ impl Gatherer {
         costs: RouteCosts,
         most_moves: usize,
         meter: &mut Meter,
-    ) -> Result<Option<usize>, Stop> {
+    ) -> Result<Option<usize>, TurnOver> {
         meter.spend(self.start.floor().map_size() as u64 / SQUARES_PER_WORK)?;
         self.position.reset_to(&self.start);
         self.tracks.lay(topology, &self.position);
@@ -98,7 +98,7 @@ impl Gatherer {
         self.stalls = 0;
         match self.serve(meter) {
             Ok(()) => Ok(Some(self.slides.len())),
-            Err(Halt::Stopped) => Err(Stop),
+            Err(Halt::TurnOver(over)) => Err(over),
             Err(Halt::Failed | Halt::Stalled) => Ok(None),
         }
     }

@@ -1,6 +1,6 @@
 //! The pallets near each pallet, which are where its branch may join the tree.
 
-use crate::budget::{Meter, Stop};
+use crate::budget::{Meter, TurnOver};
 use crate::floor::Axis;
 use crate::position::Position;
 use itertools::Itertools;
@@ -16,7 +16,7 @@ pub struct Neighbours(Vec<Vec<usize>>);
 
 impl Neighbours {
     /// Looks both ways in reading order from each pallet, until the rows are too far away.
-    pub fn new(start: &Position, meter: &mut Meter) -> Result<Neighbours, Stop> {
+    pub fn new(start: &Position, meter: &mut Meter) -> Result<Neighbours, TurnOver> {
         let floor = start.floor();
         let places = start.places();
         let in_reading_order = (0..places.len()).sorted_by_key(|&rank| places[rank]).collect_vec();

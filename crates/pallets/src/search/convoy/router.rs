@@ -5,7 +5,8 @@ use crate::position::{Occupant, Position, Rank};
 
 /// The search aims at so many holes, and ends at any.
 const HOLES_AIMED_AT: usize = 3;
-const WORK_PER_ROW_OR_HOLE: u64 = 5;
+/// None of them is farther than the nearest by more than this.
+const HOLE_SLACK: usize = 3;
 const WORK_PER_BUCKET: u64 = 2;
 const WORK_PER_VISIT: u64 = 45;
 
@@ -57,13 +58,8 @@ impl Router {
     }
 
     fn find_holes(&mut self, position: &Position, goal: Square) {
-        self.holes.clear();
-        let mut radius = 4;
-        while self.holes.is_empty() {
-            position.holes_within(goal, radius, |hole| self.holes.push((position.floor().gap(hole, goal), hole)));
-            self.work += WORK_PER_ROW_OR_HOLE * (radius + self.holes.len()) as u64;
-            radius *= 2;
-        }
+        self.work +=
+            position.nearest_holes(goal, HOLE_SLACK, |hole| Some(position.floor().gap(hole, goal)), &mut self.holes);
         self.holes.sort_unstable();
         self.holes.truncate(HOLES_AIMED_AT);
     }

@@ -3,7 +3,7 @@
 use super::heuristic::Heuristic;
 use super::packed::{Packed, Packer};
 use crate::bound::Remaining;
-use crate::budget::{Meter, Stop};
+use crate::budget::{Meter, TurnOver};
 use crate::plan::{Cost, Plan};
 use crate::position::Position;
 use crate::rules::Goal;
@@ -139,7 +139,12 @@ pub struct Layers<'a> {
 }
 
 impl<'a> Layers<'a> {
-    pub fn new(start: &'a Position, heuristic: Heuristic, width: usize, meter: &mut Meter) -> Result<Layers<'a>, Stop> {
+    pub fn new(
+        start: &'a Position,
+        heuristic: Heuristic,
+        width: usize,
+        meter: &mut Meter,
+    ) -> Result<Layers<'a>, TurnOver> {
         let slots = (VISITED_PER_WIDTH * width).next_power_of_two().min(MOST_VISITED);
         meter.spend(WORK_PER_SLOT * (slots + start.floor().map_size()) as u64)?;
         let packer = Packer::new(start);
@@ -148,7 +153,7 @@ impl<'a> Layers<'a> {
         Ok(Layers { start, packer, heuristic, width, history: Vec::new(), visited, groups, least_dropped: Cost::MAX })
     }
 
-    pub fn search(mut self, mut known: Cost, meter: &mut Meter) -> Result<Found, Stop> {
+    pub fn search(mut self, mut known: Cost, meter: &mut Meter) -> Result<Found, TurnOver> {
         let mut layer =
             vec![Parent { position: self.packer.start(), served: 0, spent: Spent::default(), id: u32::MAX }];
         let mut best = None;
@@ -178,7 +183,7 @@ impl<'a> Layers<'a> {
     }
 
     /// Puts the children in their groups.
-    fn expand(&mut self, parent: Parent, layer: Layer, meter: &mut Meter) -> Result<(), Stop> {
+    fn expand(&mut self, parent: Parent, layer: Layer, meter: &mut Meter) -> Result<(), TurnOver> {
         let requests = self.start.requests();
         let objective = match self.start.rules().goal {
             Goal::Makespan => layer.steps as u32,

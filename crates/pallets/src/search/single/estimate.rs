@@ -4,7 +4,7 @@
 //! one of the first, or was left two advances away or more. It can have been left one advance away only if the pallet came
 //! to its last distance twice.
 
-use crate::budget::{Meter, Stop};
+use crate::budget::{Meter, TurnOver};
 use crate::floor::{Floor, Square, SquareMap};
 use crate::position::Position;
 
@@ -23,7 +23,7 @@ pub struct Estimate<'a> {
 }
 
 impl<'a> Estimate<'a> {
-    pub fn new(start: &'a Position, meter: &mut Meter) -> Result<Estimate<'a>, Stop> {
+    pub fn new(start: &'a Position, meter: &mut Meter) -> Result<Estimate<'a>, TurnOver> {
         let floor = start.floor();
         meter.spend(WORK_PER_PAIR * floor.map_size() as u64)?;
         let mut levels = vec![Vec::new(); start.total_distance() + 1];
