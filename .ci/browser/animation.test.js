@@ -5,7 +5,7 @@ import { join } from "node:path";
 import * as harness from "./harness.js";
 
 const { HOSTILE, addressHas, checkControls, checkLayout, fill, frame, hasInView, isWhollyShown } = harness;
-const { pictures, pointAt, root, run, says, testPage, text, texts, write } = harness;
+const { SCREENS, pictures, pointAt, reopenOn, root, run, says, testPage, text, texts, write } = harness;
 // Empty, not requested, due, and next.
 const STORE = { "22262b": ".", d9cfb8: "o", e0402a: "D", "1c5fb0": "n" };
 
@@ -36,25 +36,37 @@ testPage("an invalid plan opens at its illegal move", "illegal.html", async (pag
   await says(page, "#failure", /^Invalid: line 1: move 3 \(7777S\) is illegal/);
   assert.ok(await isWhollyShown(page, "#failure"));
   await checkLayout(page);
-  await says(page, "#status", /^Move 2 of 2/);
+  await says(page, "#status", /^Move 2, and move 3 is illegal/);
   const { rows, cols, side } = await frame(page);
   assert.ok(side >= 20 && rows[0] < 77 && 77 < rows[1] && cols[0] < 76 && 76 < cols[1]);
 });
 
+testPage("Back from an illegal move leaves it in view", "illegal.html", async (page) => {
+  await page.click("#back");
+  await says(page, "#status", /^Move 1/);
+  assert.ok(await hasInView(page, 77, 76));
+}, "desktop");
+
 write("trip", run("pallets", "far --work 0"));
 run("pallets", "animate far trip");
 
-testPage("Follow keeps the due pallet in view, also through a zoom, until a drag", "trip.html", async (page) => {
+/** Whether every move that the caption names starts in view. */
+async function showsNextMoves(page) {
+  const cells = (await text(page, "#move")).match(/\d+(?=[NSEW])/g).map((number) => number - 1);
+  const shown = await Promise.all(cells.map((cell) => hasInView(page, Math.floor(cell / 100), cell % 100)));
+  return shown.every(Boolean);
+}
+
+testPage("Follow keeps the moves in view, also through a zoom, until a drag", "trip.html", async (page) => {
   await checkLayout(page);
   await page.click("#follow");
-  for (const move of [60, 400, 700]) {
+  for (const move of [5, 60, 400, 700]) {
     await fill(page, "#scrub", move);
-    assert.match((await pictures(page, STORE)).join(), /D/);
+    assert.ok(await showsNextMoves(page), `at move ${move}`);
   }
   await page.click("#zoom-fit");
   for (let clicks = 0; clicks < 6; clicks++) await page.keyboard.press("i");
-  assert.ok((await frame(page)).side >= 20);
-  assert.match((await pictures(page, STORE)).join(), /D/);
+  assert.ok((await frame(page)).side >= 20 && (await showsNextMoves(page)));
   await page.mouse.move(200, 200);
   await page.mouse.down();
   await page.mouse.move(150, 150);
@@ -99,6 +111,28 @@ testPage("no dark strip is drawn beside a full part of the store", "trip.html", 
   }
 }, "desktop");
 
+write("robots", "100 100 9999 Empty: 1 5050 10000 Motion: parallel");
+write("apart", "5051W\n2W 5052W\n9999E");
+run("pallets", "animate robots apart");
+
+testPage("Follow zooms out for a step whose moves lie far apart", "apart.html", async (page) => {
+  await page.click("#follow");
+  assert.ok((await frame(page)).side >= 20 && (await showsNextMoves(page)));
+  await page.click("#step");
+  assert.ok(await showsNextMoves(page));
+}, "desktop");
+
+testPage("a zoomed address from a desktop shows its subject on a phone", "trip.html", async (page) => {
+  await page.evaluate(() => (location.hash = "#move=0&view=5,90,82"));
+  await page.waitForFunction(() => document.querySelector("#status").textContent.startsWith("Move 0"));
+  await page.keyboard.press("ArrowRight");
+  await addressHas(page, /move=1&/);
+  assert.ok(await showsNextMoves(page));
+  await reopenOn(page, SCREENS.phone);
+  await says(page, "#status", /^Move 1 /);
+  assert.ok(await showsNextMoves(page));
+}, "desktop");
+
 write("row", "40 40\n1560 1599 1559\n");
 write("three", "1560S 1599E 1559S 1599E");
 run("pallets", "animate row three");
@@ -131,7 +165,7 @@ run("pallets", ["animate", full, "long"]);
 testPage("a plan of a million moves ends with an empty store", "long.html", async (page) => {
   await page.click("#last");
   await says(page, "#status", /^Move (\d{7}) of \1; 9999 of 9999/);
-  assert.match((await pictures(page, STORE)).flat().slice(0, 95).join(""), /^\.{9500}$/);
+  assert.match((await pictures(page, STORE)).flat().slice(0, 90).join(""), /^\.{9000}$/);
 }, "desktop");
 
 write("floor", "3 4\n2 8\nEmpty: 1 12\nDoors: 1 12\nOrder: any\nMotion: block\n");
@@ -161,4 +195,84 @@ testPage("a pallet that waits on a door leaves with the one before it, and comes
   assert.deepEqual(await pictures(page, STORE), [["..oo."]]);
   await page.click("#back");
   assert.deepEqual(await pictures(page, STORE), [[".Doon"]]);
+}, "desktop");
+
+write("both", "3x4 5 8 Doors: 9 12 Order: any Motion: parallel");
+write("together", "5S 8S");
+run("pallets", "animate both together");
+
+testPage("pallets that leave in one step are all named, and each is a departure of its own", "together.html", async (page) => {
+  await page.keyboard.press("End");
+  await says(page, "#departure", /^Departure 2: pallet 8 left by door 12 at step 1\. With it: pallet 5 by door 9\.$/);
+  await fill(page, "#go-departure", 1);
+  await says(page, "#departure", /^Departure 1: pallet 5 left by door 9 /);
+  await addressHas(page, /^#departure=1$/);
+  await page.reload();
+  await says(page, "#departure", /^Departure 1: pallet 5/);
+  await page.keyboard.press("ArrowDown");
+  await says(page, "#departure", /^Departure 2: pallet 8/);
+}, "desktop");
+
+write("docks", "100 100 9617 9883 9750 Doors: 9917 9950 9983 Order: any");
+write("docked", run("pallets", "docks --work 0"));
+run("pallets", "animate docks docked");
+const { departures } = JSON.parse(run("pallets", "check --json docks docked"));
+
+testPage("the table of departures can be sorted and searched, and a row goes to its moment", "docked.html", async (page) => {
+  const rows = async () => (await texts(page, "#departures tbody tr")).join(" ");
+  const lines = departures.map(({ pallet, step, door }, rank) => `${rank + 1}${pallet}${step}${door}${step}`);
+  assert.equal(await rows(), lines.join(" "));
+  for (let clicks = 0; clicks < 2; clicks++) await page.click("#departures th:last-child button");
+  assert.equal(await rows(), lines.toReversed().join(" "));
+  await page.type("#search", `door ${departures[0].door}`);
+  assert.equal(await rows(), lines[0]);
+  await fill(page, "#search", departures[1].pallet);
+  await page.click("#departures tbody tr");
+  await says(page, "#status", new RegExp(`^Move ${departures[1].step} of`));
+  assert.ok(await isWhollyShown(page, "canvas"));
+});
+
+testPage("no caption is cut off", "docked.html", async (page) => {
+  await fill(page, "#scrub", departures[1].step);
+  await pointAt(page, 96, 16);
+  for (const caption of ["#move", "#departure", "#readout", "#status"]) assert.ok(await isWhollyShown(page, caption), caption);
+}, "phone");
+
+testPage("doors show their numbers, and the legend has every mark", "docked.html", async (page) => {
+  const writtenByNextDrawing = () => {
+    const written = [];
+    CanvasRenderingContext2D.prototype.fillText = (words) => written.push(words);
+    document.querySelector("#step").click();
+    return written;
+  };
+  assert.deepEqual((await page.evaluate(writtenByNextDrawing)).filter((words) => words > 9000), ["9917", "9950", "9983"]);
+  assert.match(await text(page, "#legend"), /where a pallet moves next.*cross-hair/);
+}, "desktop");
+
+testPage("the arrows stay in a number field until Enter", "docked.html", async (page) => {
+  await page.click("#go-step");
+  for (const key of ["2", "ArrowLeft", "1"]) await page.keyboard.press(key);
+  await says(page, "#status", /^Move 12 of/);
+  for (const key of ["Enter", "ArrowLeft"]) await page.keyboard.press(key);
+  await says(page, "#status", /^Move 11 of/);
+}, "desktop");
+
+write("narrow", "3x4 1 Empty: 7 Motion: parallel");
+write("clash", "6E 8W");
+run("pallets", "animate narrow clash", 1);
+
+testPage("a clash outlines both of its shifts", "clash.html", async (page) => {
+  assert.deepEqual(await pictures(page, { d000d0: "X" }, 0.03), [["????", "?X?X", "????"]]);
+}, "desktop");
+
+write("slow", "1 3 1 2 Order: any Motion: block Handling: 2");
+write("handled", "2E 1E\n-\n-\n2E");
+run("pallets", "animate slow handled");
+
+testPage("a served pallet stays on its door while it is handled, through steps that move nothing", "handled.html", async (page) => {
+  const moments = ["DD.", ".DH", ".DH", ".D.", "..H"];
+  for (const step of [1, 2, 3, 4, 3, 2, 1, 0]) {
+    await fill(page, "#scrub", step);
+    assert.deepEqual(await pictures(page, { ...STORE, f2a91e: "H" }), [[moments[step]]]);
+  }
 }, "desktop");

@@ -68,6 +68,19 @@ export async function visit(program, screen, name, use) {
   }
 }
 
+/** Only Chromium can act as a phone, which widens its window to fit a page. */
+export function testOnPhone(title, name, use, screen = SCREENS.phone) {
+  test(`${title} (a phone of ${screen.width}x${screen.height})`, () => visit("chromium", { ...screen, isMobile: true, hasTouch: true }, name, use));
+}
+
+/** Opens the page's present address on a screen of another size. */
+export async function reopenOn(page, screen) {
+  const address = await page.evaluate(() => location.href);
+  await page.goto("about:blank");
+  await page.setViewport(screen);
+  await page.goto(address);
+}
+
 /** One test for each browser and screen, or for each browser on the one screen that is named. */
 export function testPage(title, name, use, only) {
   for (const program of Object.keys(BROWSERS)) {
@@ -85,12 +98,12 @@ export function isWhollyShown(page, selector) {
   return page.$eval(selector, (found) => {
     const { top, bottom, left, right, height } = found.getBoundingClientRect();
     const isUncut = found.scrollWidth <= found.clientWidth + 1 && found.scrollHeight <= found.clientHeight + 1;
-    return isUncut && height > 0 && top >= -1 && left >= -1 && bottom <= innerHeight + 1 && right <= innerWidth + 1;
+    return isUncut && height > 0 && top >= -1 && left >= -1 && bottom <= document.documentElement.clientHeight + 1 && right <= document.documentElement.clientWidth + 1;
   });
 }
 
-export async function hasInView(page, row, col) {
-  const { rows, cols } = await frame(page);
+export async function hasInView(page, row, col, panel = 0) {
+  const { rows, cols } = await frame(page, panel);
   return rows[0] <= row && row < rows[1] && cols[0] <= col && col < cols[1];
 }
 
@@ -112,8 +125,8 @@ export function fill(page, selector, value) {
   return page.$eval(selector, set, String(value));
 }
 
-/** Where the first canvas draws the grid, and which cells are in view. */
-export const frame = (page) => page.$eval("canvas", (canvas) => JSON.parse(canvas.dataset.frame));
+/** Where a canvas draws the grid, and which cells are in view. */
+export const frame = (page, panel = 0) => page.$$eval("canvas", (canvases, panel) => JSON.parse(canvases[panel].dataset.frame), panel);
 
 export async function pointAt(page, row, col) {
   const corner = await page.$eval("canvas", (canvas) => canvas.getBoundingClientRect().toJSON());

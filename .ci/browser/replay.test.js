@@ -5,7 +5,7 @@ import { join } from "node:path";
 import * as harness from "./harness.js";
 
 const { HOSTILE, addressHas, checkControls, checkLayout, fill, frame, hasInView, interrupt, isWhollyShown } = harness;
-const { pictures, pointAt, root, run, says, testPage, text, texts, write } = harness;
+const { SCREENS, pictures, pointAt, reopenOn, root, run, says, testOnPhone, testPage, text, texts, write } = harness;
 // Unknown, hit, sunk and hidden; then misses in open water, beside a ship afloat, beside a wreck, and repeats.
 const SEA = { e3edf7: ".", d93a2b: "x", "39424e": "#", a3acb7: "s", "5b9bd5": "o", f5c518: "a", ee7d11: "w", a347c9: "r" };
 
@@ -47,7 +47,6 @@ testPage("the address holds the place, and the keys work after a choice", "alone
   await page.focus("#board");
   await page.keyboard.press("ArrowUp");
   await says(page, "#summary", /^Board 2/);
-  await page.keyboard.press("ArrowLeft");
   await page.focus("#set");
   await page.select("#set", "twin: OK");
   for (const key of ["ArrowDown", "ArrowLeft", "ArrowLeft", "ArrowLeft", "ArrowRight", "r"]) await page.keyboard.press(key);
@@ -58,6 +57,16 @@ testPage("the address holds the place, and the keys work after a choice", "alone
   await page.keyboard.press(" ");
   await says(page, "#status", /^Turn 8 of 8/);
   assert.equal(await page.$eval("#reveal", (box) => box.checked), false);
+}, "desktop");
+
+testPage("a board that the set has not is said to be missing", "alone.html", async (page) => {
+  await page.$eval("#board", (field) => field.select());
+  await page.type("#board", "15");
+  await says(page, "main", /There is no board 15 here; the boards go from 1 to 2/);
+  await page.evaluate(() => (location.hash = "#set=1&board=150"));
+  await says(page, "#missing", /no board 150/);
+  await page.click("#worst");
+  assert.ok(await page.$eval("#missing", (found) => found.hidden));
 }, "desktop");
 
 const entries = ["slow=cat slow", `${HOSTILE.replaceAll(/[= "']/g, "")}=cat quick`, "broken=echo 9 9"];
@@ -80,6 +89,18 @@ testPage("a scoreboard opens a result beside a rival's, worst board first", "sco
   await page.waitForSelector("#scoreboard", { visible: true });
 });
 
+testPage("returning through Scores adds nothing to the history", "scores.html", async (page) => {
+  const lengths = [];
+  for (let visits = 0; visits < 3; visits++) {
+    await page.click("#scoreboard tbody a");
+    await page.waitForSelector("#viewer", { visible: true });
+    await page.click("main a");
+    await page.waitForSelector("#scoreboard", { visible: true });
+    lengths.push(await page.evaluate(() => history.length));
+  }
+  assert.equal(new Set(lengths).size, 1);
+}, "desktop");
+
 write("crashes", "0 1\n0 0\nFIN\n0 3\n0 4\n");
 const pair = ["--record", "pair", "set", "--", "slow=cat slow", "crash=sh -c 'cat crashes; exit 3'"];
 run("referee", ["compare", ...pair], 1);
@@ -97,9 +118,34 @@ testPage("each player has its verdict and the totals of --json, and only common 
   await checkLayout(page);
 });
 
+run("referee", ["compare", "--record", "early", "set", "--", "Montserrat_Casadevall_i_Puigdomenech=cat slow", "crash=sh -c 'echo 0 1; exit 3'"], 1);
+run("referee", "replay early");
+
+testPage("a crash of the second player comes first, and later boards are not reached", "early.html", async (page) => {
+  await says(page, "#summary", /^Board 1 of 2/);
+  assert.match((await texts(page, "#ranking option"))[0], /^1: RE/);
+  await fill(page, "#board", 2);
+  assert.equal((await texts(page, ".name"))[1], "crash: not reached");
+}, "desktop");
+
+write("tall", `1\n12 2\n1 0 0 0 0\n#.\n${"..\n".repeat(11)}`);
+write("shots", "11 1\n10 1\n0 0\nFIN\n");
+run("referee", ["compare", "--record", "tall.jsonl", "tall", "--", "Montserrat_Casadevall=cat shots", "Bartomeu_Puigdomenech=cat shots"]);
+run("referee", "replay tall.jsonl");
+
+testPage("the figures of two panels side by side are not cut off", "tall.html", async (page) => {
+  await fill(page, "#scrub", 2);
+  for (const line of [".name", ".caption"]) assert.ok(await isWhollyShown(page, line), line);
+}, "phone");
+
 write("wrong.cpp", Array.from({ length: 9 }, (_, line) => `int wrong${line} = undeclared_and_with_a_long_name_${line};\n`).join(""));
 const students = Array.from({ length: 27 }, (_, number) => `Montserrat_Casadevall_${number}=cat slow`);
 run("referee", ["tournament", "--record", "all", "--html", "many.html", "set", "twin", "--", ...students, "wrong.cpp"], 1);
+
+run("referee", "play --record lone set -- wrong.cpp", 1);
+run("referee", "replay lone");
+
+testPage("a lone player that does not compile gets a page", "lone.html", (page) => says(page, "#failure", /CE: .*name_0/), "desktop");
 
 testPage("a long scoreboard keeps its header, and opens a low result at the top", "many.html", async (page) => {
   const link = "#scoreboard tbody tr:last-child a";
@@ -125,6 +171,19 @@ testPage("a long scoreboard keeps its header, and opens a low result at the top"
   assert.deepEqual(await place(), before);
   assert.equal(await page.$("#partial"), null);
 });
+
+const sets = Array.from({ length: 12 }, (_, number) => `boards_of_the_final_round_${number}`);
+for (const name of sets) write(name, "1\n1 2\n1 0 0 0 0\n#.\n");
+write("one", "0 0\nFIN\n");
+run("referee", ["tournament", "--html", "wide.html", ...sets, "--", ...students.map((student) => student.replace("slow", "one"))]);
+
+for (const screen of [SCREENS.phone, { width: 844, height: 390 }]) {
+  testOnPhone("a scoreboard shows a result at once, and keeps its header and names", "wide.html", async (page) => {
+    assert.ok(await isWhollyShown(page, "#scoreboard tbody .result"));
+    await page.$eval("#scoreboard tbody tr:nth-child(20) td:last-child", (found) => found.scrollIntoView({ block: "center", inline: "end" }));
+    for (const name of ["#scoreboard thead .name", "#scoreboard tbody tr:nth-child(20) .name"]) assert.ok(await isWhollyShown(page, name), name);
+  }, screen);
+}
 
 const stalling = "sh -c 'test -e once && touch twice && sleep 60; touch once; cat slow'";
 await interrupt("referee", ["tournament", "--jobs", "1", "--html", "stopped.html", "set", "twin", "--", stalling], "twice");
@@ -167,6 +226,7 @@ run("referee", "replay large");
 
 testPage("a large board zooms, pans and names the cell under the pointer", "large.html", async (page) => {
   await checkLayout(page);
+  await page.click("#first");
   await pointAt(page, 37, 62);
   await says(page, "#readout", /^Row 37, column 62$/);
   for (let clicks = 0; clicks < 4; clicks++) await page.click("#zoom-in");
@@ -189,6 +249,29 @@ testPage("a large board zooms, pans and names the cell under the pointer", "larg
   await page.click("#zoom-fit");
   assert.deepEqual((await frame(page)).cols, [0, 100]);
 });
+
+run("referee", ["compare", "--record", "duel", join(root, "bench-data/boards/100.txt"), "--", "builtin:hunt", "builtin:density"]);
+run("referee", "replay duel");
+
+async function showsBothShots(page) {
+  const shots = (await texts(page, ".caption")).map((caption) => caption.match(/\d+/g).map(Number));
+  const shown = await Promise.all(shots.map(([row, col], panel) => hasInView(page, row, col, panel)));
+  return shown.every(Boolean);
+}
+
+testPage("each player's shot stays in view through a zoom, the next turns and a change of screen", "duel.html", async (page) => {
+  await fill(page, "#scrub", 5);
+  for (let clicks = 0; clicks < 5; clicks++) await page.click("#zoom-in");
+  assert.ok(await showsBothShots(page));
+  for (const turn of [300, 901]) {
+    await fill(page, "#scrub", turn);
+    assert.ok(await showsBothShots(page), `at turn ${turn}`);
+  }
+  await addressHas(page, /turn=901/);
+  await reopenOn(page, SCREENS.phone);
+  await says(page, "#status", /^Turn 901/);
+  assert.ok(await showsBothShots(page));
+}, "desktop");
 
 run("referee", ["replay", join(root, "crates/referee/tests/data/version-1.jsonl"), "--output", "old.html"]);
 

@@ -10,7 +10,7 @@ let isResting = false;
 function writeAddress() {
   isResting = pendingAddress !== undefined && pendingAddress !== location.hash;
   if (!isResting) return;
-  history.replaceState(null, "", pendingAddress);
+  history.replaceState(history.state, "", pendingAddress);
   setTimeout(writeAddress, ADDRESS_PERIOD_MS);
 }
 

@@ -5,6 +5,10 @@ import { element } from "./dom.js";
 let hasTabbed = false;
 addEventListener("keydown", (event) => (hasTabbed ||= event.key === "Tab"));
 addEventListener("pointerdown", () => (hasTabbed = false));
+addEventListener("keydown", ({ key, target }) => {
+  // These end the editing of a field, and give the keys back to the page.
+  if (target instanceof HTMLInputElement && ["number", "search"].includes(target.type) && ["Enter", "Escape"].includes(key)) target.blur();
+});
 addEventListener("change", ({ target }) => {
   // Firefox lets no page take the arrows from a list that has the focus.
   if (target instanceof HTMLSelectElement && !hasTabbed) target.blur();
@@ -17,7 +21,8 @@ addEventListener("change", ({ target }) => {
  */
 function keepsKey(control, key) {
   const type = control instanceof HTMLInputElement ? control.type : "";
-  if (type === "number") return /^(\d|arrowup|arrowdown)$/.test(key);
+  if (type === "search") return true;
+  if (type === "number") return /^(\d|arrow.*|home|end)$/.test(key);
   if (!hasTabbed) return false;
   if (control instanceof HTMLButtonElement || type === "checkbox") return key === " ";
   if (type === "range") return /^(arrow|home|end)/.test(key);

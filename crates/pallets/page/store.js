@@ -1,68 +1,66 @@
 // The store at any step of a plan. A step can be taken back, so seeking needs no snapshots.
+// It knows no rule of the doors, since the page comes with its departures.
 import { pointOf } from "../../grid/page/painting.js";
 
 export const EMPTY = -1;
 export const NOT_REQUESTED = -1;
 const LETTERS_PER_MOVE = 4;
 const JOINS_STEP = 4;
+const IDLE_STEP = 0;
 
 /**
- * In single motion each move is a step.
+ * The pallet and the door count from 1. The step and the door are null if the plan ends before it is served.
+ * @typedef {{pallet: number, arrival: number, step: number | null, door: number | null}} Request
+ *
+ * Other cells count from 0. In single motion each move is a step.
  * @typedef {object} Plan
  * @property {number} rows
  * @property {number} cols
- * @property {number[]} requests
+ * @property {Request[]} requests in the order in which they are served
  * @property {number[]} empty
  * @property {number[]} doors
  * @property {boolean} anyOrder
  * @property {boolean} hasSteps
+ * @property {boolean} isLive whether requests arrive over time, and served pallets stay
+ * @property {number} handling
  * @property {number} steps
- * @property {number} moves
- * @property {number | null} illegalCell
+ * @property {boolean} hasIllegalStep after those
+ * @property {number[]} illegalCells
  *
  * @typedef {{from: number, to: number, heading: number}} Move
  */
 
 export class Store {
-  /** The steps and the moves made. */
+  /** The steps and the moves made, and the requests served. */
   step = 0;
   made = 0;
-  /** @type {{pallet: number, step: number}[]} those that have left, and at the end of which step */
-  departures = [];
+  served = 0;
   /** By cell, the pallet on it; each is named by its first cell. */
   pallets;
-  /** By pallet: its cell, and its place in the order. */
+  /** By pallet: its cell, and the index of its first open request. */
   cells;
   ranks;
-  /** The requested pallets in the order in which they leave. */
-  order;
+  /** @type {Set<number>} the pallets that keep a door busy */
+  handled = new Set();
+  /** The codes read, and the pallets that have left the store. */
+  #read = 0;
+  #gone = 0;
   #plan;
   #letters;
-  #doors;
 
   /**
    * @param {Plan} plan
-   * @param {string} letters for each move a number in base 64: eight times its cell, JOINS_STEP, and its heading
+   * @param {string} letters for each move a code in base 64, as `animate.rs` describes
    */
   constructor(plan, letters) {
     this.#plan = plan;
     this.#letters = letters;
-    this.#doors = new Set(plan.doors);
     this.pallets = new Int32Array(plan.rows * plan.cols).map((_, cell) => cell);
     this.cells = this.pallets.slice();
-    this.ranks = new Int32Array(this.pallets.length).fill(NOT_REQUESTED);
-    this.order = plan.requests;
-    this.order.forEach((pallet, rank) => (this.ranks[pallet] = rank));
+    this.ranks = this.pallets.slice();
     for (const cell of plan.empty) this.pallets[cell] = EMPTY;
-    for (const door of plan.doors) this.#release(door);
-    if (plan.anyOrder) this.#takeOrderFromPlan();
-  }
-
-  #takeOrderFromPlan() {
-    this.seek(this.#plan.steps);
-    this.order = [...new Set([...this.departures.map(({ pallet }) => pallet), ...this.order])];
-    this.order.forEach((pallet, rank) => (this.ranks[pallet] = rank));
-    this.seek(0);
+    this.#removeHandled();
+    this.#findOpenRequests();
   }
 
   /** @param {number} cell */
@@ -70,68 +68,91 @@ export class Store {
     return pointOf(cell, this.#plan.cols);
   }
 
-  /**
-   * The cell of the pallet that leaves next.
-   * @returns {number | undefined}
-   */
+  /** @param {Request} request */
+  cellOf({ pallet }) {
+    return this.cells[pallet - 1];
+  }
+
+  /** The cell of the pallet that leaves next. */
   dueCell() {
-    return this.cells[this.order[this.departures.length]];
+    return this.waiting(1).map((rank) => this.cellOf(this.#plan.requests[rank])).at(0);
   }
 
   /** @param {number} pallet */
   isDue(pallet) {
-    return this.#plan.anyOrder ? this.ranks[pallet] !== NOT_REQUESTED : this.ranks[pallet] === this.departures.length;
+    return this.#plan.anyOrder ? this.ranks[pallet] !== NOT_REQUESTED : this.ranks[pallet] === this.served;
   }
 
   /**
-   * The first requested pallets that have not left.
+   * The indexes of the first open requests.
    * @param {number} most
    */
   waiting(most) {
-    return this.order.slice(this.departures.length, this.departures.length + most);
-  }
-
-  /**
-   * The step at whose end so many pallets have left, or the last step if they never do. It may seek.
-   * @param {number} count
-   */
-  stepOfDeparture(count) {
-    while (this.departures.length < count && this.step < this.#plan.steps) this.#advance();
-    return count < 1 ? 0 : (this.departures[count - 1]?.step ?? this.step);
+    const ranks = [];
+    for (let rank = this.served; rank < this.#plan.requests.length && ranks.length < most; rank++) {
+      if (this.#plan.requests[rank].arrival <= this.step) ranks.push(rank);
+    }
+    return ranks;
   }
 
   /** The moves of the step that comes next. */
   nextMoves() {
-    const moves = [];
-    for (let index = this.made; index < this.#plan.moves && (index === this.made || this.#joinsStep(index)); index++) {
-      moves.push(this.#move(index));
-    }
+    if (this.step === this.#plan.steps || this.#code(this.#read) === IDLE_STEP) return [];
+    const moves = [this.#move(this.#read)];
+    while (this.#joinsStep(this.#read + moves.length)) moves.push(this.#move(this.#read + moves.length));
     return moves;
   }
 
   /** @param {number} step */
   seek(step) {
+    if (step === this.step) return;
     while (this.step < step) this.#advance();
     while (this.step > step) this.#retreat();
+    this.#findOpenRequests();
+  }
+
+  #findOpenRequests() {
+    const { requests, handling, isLive } = this.#plan;
+    /** @type {(step: number) => number} */
+    const servedBy = (step) => requests.findLastIndex((request) => request.step !== null && request.step <= step) + 1;
+    this.served = servedBy(this.step);
+    // In live operation a served pallet stays, and shows as served for one step at least.
+    const recent = requests.slice(servedBy(this.step - Math.max(handling, Number(isLive))), this.served);
+    this.handled = new Set(recent.map(({ pallet }) => pallet - 1));
+    this.ranks.fill(NOT_REQUESTED);
+    for (const rank of this.waiting(Infinity).reverse()) this.ranks[requests[rank].pallet - 1] = rank;
+  }
+
+  /** @param {number} rank */
+  #leavesAt(rank) {
+    const step = this.#plan.isLive ? null : this.#plan.requests[rank]?.step;
+    return (step ?? Infinity) + this.#plan.handling;
+  }
+
+  #removeHandled() {
+    while (this.#leavesAt(this.#gone) <= this.step) this.pallets[this.cellOf(this.#plan.requests[this.#gone++])] = EMPTY;
   }
 
   #advance() {
     const moves = this.nextMoves();
     this.#slide(moves);
     this.made += moves.length;
+    this.#read += Math.max(1, moves.length);
     this.step++;
-    for (const { to } of moves) this.#release(to);
+    this.#removeHandled();
   }
 
   #retreat() {
-    for (let last = this.departures.at(-1); last?.step === this.step; last = this.departures.at(-1)) {
-      this.pallets[this.cells[last.pallet]] = last.pallet;
-      this.departures.pop();
+    while (this.#leavesAt(this.#gone - 1) === this.step) {
+      const request = this.#plan.requests[--this.#gone];
+      this.pallets[this.cellOf(request)] = request.pallet - 1;
     }
-    do this.made--;
-    while (this.#joinsStep(this.made));
+    do this.#read--;
+    while (this.#joinsStep(this.#read));
     this.step--;
-    this.#slide(this.nextMoves().map(({ from, to }) => ({ from: to, to: from })));
+    const moves = this.nextMoves();
+    this.made -= moves.length;
+    this.#slide(moves.map(({ from, to }) => ({ from: to, to: from })));
   }
 
   /** @param {number} index */
@@ -168,17 +189,5 @@ export class Store {
       this.pallets[to] = lifted[index];
       this.cells[lifted[index]] = to;
     });
-  }
-
-  /**
-   * Lets the pallet on a cell leave if it may, and then each that waited for it on another door.
-   * @param {number} cell
-   */
-  #release(cell) {
-    while (this.#doors.has(cell) && this.pallets[cell] !== EMPTY && this.isDue(this.pallets[cell])) {
-      this.departures.push({ pallet: this.pallets[cell], step: this.step });
-      this.pallets[cell] = EMPTY;
-      if (!this.#plan.anyOrder) cell = this.cells[this.#plan.requests[this.departures.length]];
-    }
   }
 }

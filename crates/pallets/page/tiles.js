@@ -1,29 +1,33 @@
 // Paints a store.
-import { cssColour } from "../../grid/page/dom.js";
-import { outline, paintGrid } from "../../grid/page/painting.js";
+import { clamp, cssColour } from "../../grid/page/dom.js";
+import { AXIS, outline, paintGrid } from "../../grid/page/painting.js";
 import { EMPTY, NOT_REQUESTED } from "./store.js";
 
-export const COLOURS = { due: 0xe0402a, next: 0x1c5fb0, other: 0xd9cfb8, empty: 0x22262b, door: 0x1fae53, illegal: 0xd000d0 };
+export const COLOURS = { due: 0xe0402a, next: 0x1c5fb0, other: 0xd9cfb8, empty: 0x22262b, door: 0x1fae53, handled: 0xf2a91e, illegal: 0xd000d0 };
 const SMALLEST_TILE = 13;
+/** More would hide the store. */
+const MOST_BOXES = 12;
+const TAG_HEIGHT = 13;
 
 /**
  * @typedef {object} Scene
  * @property {import("./store.js").Plan} plan
  * @property {import("./store.js").Store} store
+ * @property {number} departure the one that the page speaks of, counted from 1; 0 before the first
  * @property {number} part how much of the next step is made, from 0 to 1
  */
 
 /**
- * @param {import("./store.js").Store} store
+ * @param {Scene} scene
  * @param {number} cell
  */
-function colourOf(store, cell) {
+function colourOf({ plan, store }, cell) {
   const pallet = store.pallets[cell];
   if (pallet === EMPTY) return COLOURS.empty;
+  if (store.handled.has(pallet)) return COLOURS.handled;
   if (store.ranks[pallet] === NOT_REQUESTED) return COLOURS.other;
   if (store.isDue(pallet)) return COLOURS.due;
-  const served = store.departures.length;
-  const later = (store.ranks[pallet] - served - 1) / Math.max(8, store.order.length - served);
+  const later = (store.ranks[pallet] - store.served - 1) / Math.max(8, plan.requests.length - store.served);
   return COLOURS.next + (((70 * later) << 16) | ((65 * later) << 8) | (50 * later));
 }
 
@@ -58,7 +62,7 @@ function paintTiles(pen, { x, y, side, rows: [top, bottom], cols: [left, right] 
       if (store.pallets[cell] === EMPTY) continue;
       const at = drawnAt(scene, cell, targets.get(cell) ?? cell);
       const rank = store.ranks[store.pallets[cell]];
-      pen.fillStyle = cssColour(colourOf(store, cell));
+      pen.fillStyle = cssColour(colourOf(scene, cell));
       pen.fillRect(x + (at.col + 0.04) * side, y + (at.row + 0.04) * side, side * 0.92, side * 0.92);
       pen.fillStyle = "#fff";
       if (rank !== NOT_REQUESTED) pen.fillText(String(rank + 1), x + (at.col + 0.5) * side, y + (at.row + 0.5) * side);
@@ -67,14 +71,15 @@ function paintTiles(pen, { x, y, side, rows: [top, bottom], cols: [left, right] 
 }
 
 /**
- * Where tiles are too small to find, lines across the store meet at the due pallet, and a box marks a single move.
+ * Where tiles are too small to find, lines across the store meet at the due pallet, and a box marks each hole that is filled next.
  * @param {CanvasRenderingContext2D} pen
  * @param {import("../../grid/page/painting.js").Frame} frame
  * @param {Scene} scene
  */
 function paintMarks(pen, frame, { plan, store }) {
   const { x, y, side } = frame;
-  for (const move of plan.hasSteps ? [] : store.nextMoves()) outline(pen, frame, store.cornerOf(move.to), cssColour(COLOURS.empty));
+  const heads = store.nextMoves().filter(({ to }) => store.pallets[to] === EMPTY);
+  for (const { to } of heads.length <= MOST_BOXES ? heads : []) outline(pen, frame, store.cornerOf(to), cssColour(COLOURS.empty));
   const due = store.dueCell();
   if (due === undefined) return;
   const corner = store.cornerOf(due);
@@ -85,15 +90,44 @@ function paintMarks(pen, frame, { plan, store }) {
 }
 
 /**
+ * Each door's number goes at the foot of its cell, or above a cell that is too small. One that would cover another is left out.
+ * @param {CanvasRenderingContext2D} pen
+ * @param {import("../../grid/page/painting.js").Frame} frame
+ * @param {Scene} scene
+ */
+function paintDoors(pen, frame, { plan, store }) {
+  const { x, y, side, rows, cols } = frame;
+  const corners = plan.doors.map((door) => ({ door, ...store.cornerOf(door) }));
+  const shown = corners.filter(({ row, col }) => rows[0] <= row && row < rows[1] && cols[0] <= col && col < cols[1]);
+  for (const corner of shown) outline(pen, frame, corner, cssColour(COLOURS.door));
+  pen.font = `600 ${TAG_HEIGHT - 2}px system-ui, sans-serif`;
+  pen.textAlign = "center";
+  /** @type {{left: number, top: number}[]} */
+  const tags = [];
+  for (const { door, row, col } of shown) {
+    const width = pen.measureText(String(door + 1)).width + 4;
+    const left = clamp(x + (col + 0.5) * side - width / 2, AXIS.left, pen.canvas.clientWidth - width);
+    const above = y + (row + 0.5) * side - Math.max(side / 2, 8) - TAG_HEIGHT;
+    const top = side >= 3 * TAG_HEIGHT ? y + (row + 1) * side - TAG_HEIGHT : above < AXIS.top ? y + (row + 1) * side + 6 : above;
+    if (tags.some((tag) => Math.abs(tag.left - left) < width && Math.abs(tag.top - top) < TAG_HEIGHT)) continue;
+    tags.push({ left, top });
+    pen.fillStyle = "#12763a";
+    pen.fillRect(left, top, width, TAG_HEIGHT);
+    pen.fillStyle = "#fff";
+    pen.fillText(String(door + 1), left + width / 2, top + TAG_HEIGHT / 2 + 1);
+  }
+}
+
+/**
  * @param {HTMLCanvasElement} canvas
  * @param {import("../../grid/page/painting.js").Frame} frame
  * @param {Scene} scene
  */
 export function paintStore(canvas, frame, scene) {
   const { plan, store } = scene;
-  paintGrid(canvas, frame, 1, (row, col) => colourOf(store, row * plan.cols + col), (pen) => {
+  paintGrid(canvas, frame, 1, (row, col) => colourOf(scene, row * plan.cols + col), (pen) => {
     (frame.side >= SMALLEST_TILE ? paintTiles : paintMarks)(pen, frame, scene);
-    for (const door of plan.doors) outline(pen, frame, store.cornerOf(door), cssColour(COLOURS.door));
-    if (plan.illegalCell !== null && store.step === plan.steps) outline(pen, frame, store.cornerOf(plan.illegalCell), cssColour(COLOURS.illegal));
+    paintDoors(pen, frame, scene);
+    for (const cell of store.step === plan.steps ? plan.illegalCells : []) outline(pen, frame, store.cornerOf(cell), cssColour(COLOURS.illegal));
   });
 }

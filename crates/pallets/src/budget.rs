@@ -161,6 +161,7 @@ impl<'a> Meter<'a> {
 }
 
 /// Runs a job with a part of so much work, which nothing else ends.
+#[cfg(any(test, feature = "tuning"))]
 pub fn with_work<T>(work: u64, job: impl FnOnce(Meter) -> T) -> T {
     let never = AtomicBool::new(false);
     let clock = Clock::new(Budget::Work(work), &never, &|_| ());

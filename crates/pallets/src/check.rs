@@ -42,6 +42,8 @@ pub(crate) struct Replay {
 
 pub(crate) struct Fault {
     pub cause: String,
+    /// Otherwise the plan ends too early.
+    pub is_illegal_step: bool,
     /// The cell of the illegal move, if there is one and it is in the store, and that of any move that it clashes with.
     pub cells: Vec<usize>,
     /// The cells around the first of those.
@@ -136,7 +138,7 @@ impl<F: FnMut(&[Move])> Replayer<'_, F> {
         let cells: Vec<usize> =
             [written].into_iter().chain(other).filter_map(|written| self.store.cell_of(written)).collect();
         let drawing = cells.first().map(|&cell| self.store.draw_around(cell)).unwrap_or_default();
-        Fault { cause, cells, drawing }
+        Fault { cause, is_illegal_step: true, cells, drawing }
     }
 
     fn finish(mut self) -> Replay {
@@ -151,6 +153,9 @@ impl<F: FnMut(&[Move])> Replayer<'_, F> {
             self.instance.requests.len(),
             due + 1
         );
-        Replay { fault: Some(Fault { cause, cells: Vec::new(), drawing: String::new() }), ..self.replay }
+        Replay {
+            fault: Some(Fault { cause, is_illegal_step: false, cells: Vec::new(), drawing: String::new() }),
+            ..self.replay
+        }
     }
 }

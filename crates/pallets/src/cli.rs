@@ -2,9 +2,11 @@
 
 mod arguments;
 mod batch;
+mod control;
 mod generate;
 mod interrupt;
 mod planning;
+mod simulate;
 
 use crate::animate::page_up_to_fault;
 use crate::check::{replay, Replay};
@@ -29,6 +31,8 @@ pub fn run_command_line() -> ExitCode {
         Some(Command::Check { files, json }) => check(&files, json),
         Some(Command::Animate { files, output }) => animate(&files, output),
         Some(Command::Batch(options)) => batch::batch(&options),
+        Some(Command::Control(options)) => control::control(&options),
+        Some(Command::Simulate(options)) => simulate::study(&options),
         Some(Command::Generate(options)) => generate::generate(&options),
     };
     exit_on_failure("pallets", ended)
@@ -40,6 +44,10 @@ fn tell(message: impl Display) {
 
 fn read_instance(path: &Path) -> Result<Instance, Failure> {
     Instance::read(open_input(path)?).map_err(|error| Failure::in_file(path, error))
+}
+
+fn read_store(path: &Path) -> Result<Instance, Failure> {
+    Instance::read_store(open_input(path)?).map_err(|error| Failure::in_file(path, error))
 }
 
 fn open(Files { instance, plan }: &Files) -> Result<(Instance, Box<dyn Read>), Failure> {

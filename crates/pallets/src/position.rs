@@ -42,6 +42,8 @@ pub struct Position {
     /// By rank. A pallet that has left keeps its door here.
     places: Vec<Square>,
     rules: Rules,
+    /// In live operation a served pallet stays in the store, and leaves no hole.
+    keeps_pallets: bool,
     /// The doors whose pallets were due before the first move.
     served_at_start: Vec<Square>,
     /// At the first move, each with the last step in which it is.
@@ -73,10 +75,22 @@ impl Position {
         Position { served_at_start, busy_doors, ..position.remainder(usize::MAX) }
     }
 
-    fn arranged(floor: Arc<Floor>, mut places: Vec<Square>, holes: &[Square], rules: Rules) -> Position {
-        if rules.order == Order::Any {
-            places.sort_by_key(|&place| floor.distance(place));
+    /// A moment of live operation, in which no requested pallet stands on a door.
+    pub fn live(
+        floor: Arc<Floor>,
+        places: Vec<Square>,
+        holes: &[Square],
+        rules: Rules,
+        busy_doors: Vec<(Square, Step)>,
+    ) -> Position {
+        Position {
+            keeps_pallets: true,
+            busy_doors,
+            ..Position::arranged(floor, places, holes, Rules { order: Order::Any, ..rules })
         }
+    }
+
+    fn arranged(floor: Arc<Floor>, places: Vec<Square>, holes: &[Square], rules: Rules) -> Position {
         let mut occupants = floor.map(Occupant::Wall);
         for square in floor.squares() {
             occupants[square] = Occupant::Unrequested;
@@ -91,6 +105,7 @@ impl Position {
             occupants,
             places,
             rules,
+            keeps_pallets: false,
             served_at_start: Vec::new(),
             busy_doors: Vec::new(),
             first_waiting: 0,
@@ -106,7 +121,10 @@ impl Position {
 
     /// What is left to do for the first so many of the waiting pallets, with ranks that count from 0 again.
     pub fn remainder(&self, most_pallets: usize) -> Position {
-        let places = self.waiting().take(most_pallets).collect();
+        let mut places = self.waiting().take(most_pallets).collect_vec();
+        if self.rules.order == Order::Any {
+            places.sort_by_key(|&place| self.floor.distance(place));
+        }
         Position::arranged(self.floor.clone(), places, &self.holes().collect_vec(), self.rules)
     }
 
@@ -273,7 +291,12 @@ impl Position {
     }
 
     fn depart(&mut self, rank: Rank) {
-        self.replace(self.places[rank as usize], Occupant::Hole);
+        let door = self.places[rank as usize];
+        if self.keeps_pallets {
+            self.occupants[door] = Occupant::Unrequested;
+        } else {
+            self.replace(door, Occupant::Hole);
+        }
         self.has_left[rank as usize] = true;
         self.departed.push(rank);
         while self.has_left.get(self.first_waiting) == Some(&true) {

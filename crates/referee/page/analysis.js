@@ -26,13 +26,13 @@ export function describeRun(name, run) {
 
 /**
  * A game that was cut short gets no figures, since they would look like a win.
- * @param {string} name
  * @param {Run} run
  * @param {number} board
  */
-export function describeGame(name, run, board) {
+export function describeGame(run, board) {
   const game = run.games.at(board);
-  return `${name}: ${game?.finished ? `${counted(game.turns, "turn")}, ${counted(game.misses, "miss", "misses")}` : `${verdictOf(run)}, not finished`}`;
+  if (game?.finished) return `${counted(game.turns, "turn")}, ${counted(game.misses, "miss", "misses")}`;
+  return game || run.verdict === "CE" ? `${verdictOf(run)}, not finished` : "not reached";
 }
 
 /**
@@ -42,7 +42,7 @@ export function describeGame(name, run, board) {
 export const commonBoards = (runs) => Math.min(...runs.map(({ games }) => games.filter((game) => game.finished).length));
 
 /**
- * The boards, worst first for the first run: a failed one, then by its turns over the best other run, or alone by
+ * The boards, worst first for the first run: one that any run failed, then by its turns over the best other run, or alone by
  * its misses.
  * @param {BoardSet} set
  * @param {Run[]} runs
@@ -50,8 +50,12 @@ export const commonBoards = (runs) => Math.min(...runs.map(({ games }) => games.
 export function rankBoards(set, [first, ...others]) {
   const judged = set.boards.map((_, board) => {
     const game = first.games[board];
+    /** @param {Run} run */
+    const failsHere = (run) => run.games.length > 0 && run.fault?.board === set.firstBoard + board;
+    if (failsHere(first)) return { board, loss: Number.MAX_VALUE, label: `${first.verdict}` };
+    const failed = others.find(failsHere);
+    if (failed) return { board, loss: Number.MAX_VALUE / 2, label: `${failed.verdict} of another player` };
     if (!game) return { board, loss: -Number.MAX_VALUE, label: "not reached" };
-    if (first.fault?.board === set.firstBoard + board) return { board, loss: Number.MAX_VALUE, label: `${first.verdict}` };
     if (!game.finished) return { board, loss: -Number.MAX_VALUE, label: "not finished" };
     if (others.length === 0) return { board, loss: game.misses, label: counted(game.misses, "miss", "misses") };
     const rivals = others.map((run) => run.games[board]).filter((rival) => rival?.finished);

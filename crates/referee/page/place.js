@@ -48,16 +48,26 @@ function showFaults(names, runs, boardNumber) {
 }
 
 /**
+ * @param {import("./analysis.js").BoardSet} set
+ * @param {number | undefined} number
+ */
+export function showMissingBoard({ firstBoard, boards }, number) {
+  element("missing", HTMLElement).hidden = number === undefined;
+  show("missing", `There is no board ${number} here; the boards go from ${firstBoard} to ${firstBoard + boards.length - 1}.`);
+}
+
+/**
  * @param {string} name
- * @param {string} heading
+ * @param {string} figures
  * @returns {Panel}
  */
-function addPanel(name, heading) {
+function addPanel(name, figures) {
+  const heading = create("p", "line name", create("span", "", `${name}:`), " ", create("span", "figures", figures));
   const canvas = create("canvas", "");
   const caption = create("p", "line note caption");
   canvas.setAttribute("role", "img");
   canvas.setAttribute("aria-label", `The board of ${name}`);
-  element("stage", HTMLElement).append(create("div", "panel", create("p", "line name", heading), caption, create("div", "frame", canvas)));
+  element("stage", HTMLElement).append(create("div", "panel", heading, caption, create("div", "frame", canvas)));
   return { canvas, caption };
 }
 
@@ -80,7 +90,7 @@ export function showPlace(record, place) {
   showChoices(record, place);
   showFaults(names, runs, set.firstBoard + place.board);
   element("stage", HTMLElement).replaceChildren();
-  return runs.map((run, at) => addPanel(names[at], describeGame(names[at], run, place.board)));
+  return runs.map((run, at) => addPanel(names[at], describeGame(run, place.board)));
 }
 
 /**

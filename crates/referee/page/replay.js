@@ -4,10 +4,10 @@ import { clamp, create, element, memoised, show, showNumber, swatch } from "../.
 import { bindButtons, bindKeys } from "../../grid/page/keys.js";
 import { pointOf } from "../../grid/page/painting.js";
 import { Playback } from "../../grid/page/playback.js";
-import { Viewport } from "../../grid/page/viewport.js";
+import { Viewport, wholeView } from "../../grid/page/viewport.js";
 import { rankBoards, runOf } from "./analysis.js";
 import { COLOURS, paintBoard, pictureOf } from "./board.js";
-import { arrangePanels, showPlace } from "./place.js";
+import { arrangePanels, showMissingBoard, showPlace } from "./place.js";
 
 /** @type {import("./place.js").GameRecord} */
 const record = JSON.parse(element("data", HTMLScriptElement).text);
@@ -28,9 +28,11 @@ const state = {
   reveals: false,
   shades: false,
   progress: { time: 0, length: 0, isPlaying: false, speed: 4 },
-  view: { rows: 1, cols: 1, zoom: 1, centre: { row: 0, col: 0 } },
+  view: wholeView(1, 1),
   /** The view follows a shot once, when its turn comes, and may then be dragged away. */
   followedTurn: 0,
+  /** A board that the reader asked for, and that the set has not. */
+  missingBoard: /** @type {number | undefined} */ (undefined),
 };
 const playback = new Playback(state.progress, "turn", render);
 const viewport = new Viewport(state.view, render);
@@ -50,7 +52,7 @@ const showScreen = memoised((/** @type {boolean} */ showsScores) => {
 
 const panelsAt = memoised((/** @type {import("./place.js").Place} */ place) => {
   const panels = showPlace(record, place);
-  for (const { canvas } of panels) viewport.attach(canvas);
+  viewport.attach(panels.map(({ canvas }) => canvas));
   return panels;
 });
 
@@ -67,6 +69,7 @@ function render() {
   const kept = turns > state.progress.length ? `; the record keeps the first ${state.progress.length}` : "";
   show("status", `Turn ${playback.step} of ${turns}${kept}`);
   showNumber(boardField, currentSet().firstBoard + place.board);
+  showMissingBoard(currentSet(), state.missingBoard);
   revealBox.checked = reveals;
   shadeBox.checked = shades;
   element("shade-note", HTMLElement).hidden = !shades;
@@ -94,13 +97,15 @@ function render() {
 function paintPanels(panels, board, pictures) {
   arrangePanels(panels.length, board);
   element("stage", HTMLElement).classList.toggle("zoomed", state.view.zoom > 1);
-  const { lastShot } = pictures[shownGames().findIndex((game) => game && game.shots.length >= playback.step)] ?? {};
-  if (lastShot && state.followedTurn !== playback.step) viewport.keepInView(lastShot);
+  state.view.panes.forEach((pane, at) => {
+    const { lastShot } = pictures[at];
+    pane.subjects = lastShot ? [lastShot] : [];
+    if (lastShot && state.followedTurn !== playback.step) viewport.keepInView(lastShot, pane);
+  });
   state.followedTurn = playback.step;
-  const frame = viewport.frame();
-  panels.forEach(({ canvas, caption }, at) => {
-    caption.textContent = pictures[at].caption;
-    paintBoard(canvas, frame, board, pictures[at]);
+  viewport.frames().forEach((frame, at) => {
+    panels[at].caption.textContent = pictures[at].caption;
+    paintBoard(panels[at].canvas, frame, board, pictures[at]);
   });
   const cell = viewport.pointedCell();
   if (cell === undefined) return show("readout", "Point at a cell for its row and column.");
@@ -117,10 +122,11 @@ function setPlace({ set, shown, board, turn }) {
   state.place = { set, board: 0, shown };
   board ??= shown.length > 1 || shownRuns()[0].fault ? (rankedBoards()[0] ?? 0) : 0;
   state.place.board = clamp(board, 0, currentSet().boards.length - 1);
+  state.missingBoard = board === state.place.board || currentSet().boards.length === 0 ? undefined : currentSet().firstBoard + board;
   const { rows = 1, cols = 1 } = currentSet().boards.at(state.place.board) ?? {};
   viewport.setGrid(rows, cols);
   playback.load(Math.max(0, ...shownGames().map((game) => game?.shots.length ?? 0)), turn ?? Infinity);
-  state.followedTurn = playback.step;
+  state.followedTurn = -1;
 }
 
 /** @param {Partial<Parameters<typeof setPlace>[0]>} change */
@@ -131,17 +137,19 @@ function visit(change) {
 
 function openAddress() {
   const setNumber = wholeInAddress("set");
+  if (state.showsScores && setNumber !== undefined) history.replaceState({ followsScores: true }, "");
   state.showsScores = scoreboard !== null && setNumber === undefined;
   const known = [...new Set(numbersInAddress("players"))].map((number) => number - 1).filter((player) => player in players);
   const shown = known.length > 0 ? known : [0, 1].filter((player) => player in players);
   const failed = Math.max(0, sets.findIndex((each) => shown.some((player) => runOf(each, player).fault)));
   const set = setNumber !== undefined && setNumber - 1 in sets ? setNumber - 1 : failed;
   const board = wholeInAddress("board");
-  setPlace({ set, shown, board: board && board - sets[set].firstBoard, turn: wholeInAddress("turn") });
+  setPlace({ set, shown, board: board === undefined ? undefined : board - sets[set].firstBoard, turn: wholeInAddress("turn") });
   state.reveals = wholeInAddress("reveal") === 1;
   state.shades = wholeInAddress("shade") === 1;
   playback.readAddress();
   viewport.readAddress();
+  state.followedTurn = playback.step;
   render();
 }
 
@@ -178,12 +186,18 @@ setChoice.addEventListener("change", () => visit({ set: setChoice.selectedIndex,
 rankingChoice.addEventListener("change", () => visit({ board: Number(rankingChoice.value) }));
 boardField.addEventListener("input", () => {
   const board = boardField.valueAsNumber - currentSet().firstBoard;
-  if (board in currentSet().boards) visit({ board });
+  if (Number.isInteger(board)) visit({ board });
 });
 boardField.addEventListener("blur", render);
 playerBoxes.forEach((box, player) => box.addEventListener("change", () => togglePlayer(player)));
 scoreboard?.addEventListener("click", () => {
   state.scoresScroll = { box: { left: scoreboard.scrollLeft, top: scoreboard.scrollTop }, window: { left: scrollX, top: scrollY } };
+});
+// The link adds nothing to the history, so that Back does not lead through every result that was looked at.
+document.getElementById("scores")?.addEventListener("click", (event) => {
+  event.preventDefault();
+  if (history.state?.followsScores) history.back();
+  else location.replace("#");
 });
 element("players", HTMLElement).append(...playerBoxes.map((box, player) => create("label", "", box, " ", players[player])));
 element("players", HTMLElement).hidden = players.length < 2;

@@ -1,11 +1,12 @@
 //! The command line.
 
 use crate::instance::{Pattern, Sequence, MAX_HANDLING, MAX_SIDE};
+use crate::live::{DEFAULT_STEP_BUDGET_MS, MOST_REQUESTS};
 use crate::planner::{DEFAULT_BUDGET_MS, DEFAULT_THREADS};
 use crate::rules::{Goal, Motion, Order};
 use crate::{Budget, Planner};
-use clap::builder::{PossibleValue, PossibleValuesParser, TypedValueParser};
-use clap::{value_parser, Args, Parser, Subcommand};
+use clap::builder::{PossibleValue, PossibleValuesParser, RangedU64ValueParser, TypedValueParser};
+use clap::{value_parser, ArgGroup, Args, Parser, Subcommand};
 use std::num::NonZeroUsize;
 use std::path::PathBuf;
 use std::str::FromStr;
@@ -91,6 +92,66 @@ pub struct Batch {
 }
 
 #[derive(Args)]
+pub struct Control {
+    /// A file with an instance that has a Motion: and no requests
+    pub store: PathBuf,
+    /// Wall clock to spend on each step, at most
+    #[arg(long, value_name = "MS", default_value_t = DEFAULT_STEP_BUDGET_MS)]
+    budget_ms: u64,
+    /// Count work in place of time, so that the same requests always get the same moves; 1 is about a millisecond
+    #[arg(long, value_name = "N", conflicts_with = "budget_ms")]
+    work: Option<u64>,
+}
+
+impl Control {
+    pub fn budget(&self) -> Budget {
+        budget(self.budget_ms, self.work)
+    }
+}
+
+#[derive(Args)]
+#[command(group(ArgGroup::new("arrivals").required(true).args(["rate", "log"])))]
+pub struct Simulate {
+    /// A file with an instance that has a Motion: and no requests
+    pub store: PathBuf,
+    /// Random requests for each step, on average; a list gives a run for each
+    #[arg(long, value_name = "R,...", value_delimiter = ',', value_parser = rate)]
+    pub rate: Vec<f64>,
+    /// The random requests of one run
+    #[arg(long, value_name = "N", default_value_t = 2000, conflicts_with = "log", value_parser = RangedU64ValueParser::<usize>::new().range(1..=MOST_REQUESTS as u64))]
+    pub requests: usize,
+    /// Real requests in place of random ones: CSV with the columns step and pallet
+    #[arg(long, value_name = "FILE")]
+    pub log: Option<PathBuf>,
+    /// Numbers of empty cells to try in place of the store's own
+    #[arg(long, value_name = "N,...", value_delimiter = ',', value_parser = RangedU64ValueParser::<usize>::new().range(1..))]
+    pub empty: Vec<usize>,
+    /// Draws the requests, and the empty cells that are added
+    #[arg(long, value_name = "S", default_value_t = 0)]
+    pub seed: u64,
+    /// The controller's work for each step; 1 is about a millisecond
+    #[arg(long, value_name = "N", default_value_t = 2)]
+    work: u64,
+    /// Write one object, whose runs are the lines of the table
+    #[arg(long)]
+    pub json: bool,
+    /// Also write a page with a plot of the waits and an animation of the first run
+    #[arg(long, value_name = "PAGE.html")]
+    pub output: Option<PathBuf>,
+}
+
+impl Simulate {
+    pub fn budget(&self) -> Budget {
+        budget(0, Some(self.work))
+    }
+}
+
+fn rate(text: &str) -> Result<f64, String> {
+    let rate = text.trim().parse().ok().filter(|rate| (1e-6..=1e3).contains(rate));
+    rate.ok_or("a rate is from 0.000001 to 1000, with a decimal point, as in 0.2,0.4".into())
+}
+
+#[derive(Args)]
 pub struct Files {
     /// The file with the store and its order, or - for standard input
     pub instance: PathBuf,
@@ -164,6 +225,10 @@ pub enum Command {
     },
     /// Plans many instances, and writes a line of JSON for each: name, seconds, and the keys of --json
     Batch(Batch),
+    /// Runs a store live: for each step it reads a line with the pallets newly requested, and writes a line of moves
+    Control(Control),
+    /// Runs that controller against random requests or a log, and reports the waits
+    Simulate(Simulate),
     /// Writes a random instance
     Generate(Generate),
 }

@@ -14,7 +14,9 @@ use crate::budget::TurnOver;
 use crate::position::Position;
 use crate::tunable::Tunable;
 use choices::Choices;
+pub use choices::Noise;
 use dispatcher::{Aim, Dispatcher};
+pub use fetch::{FetchRequest, Fetcher};
 pub use weights::{step_weights_for, StepWeights};
 
 /// Evolution ends after so many generations, or at this share of the turn.

@@ -16,7 +16,7 @@ const WEIGHT_SPREAD: f32 = 0.3;
 
 /// Seeds the costs that are added at one step of one pallet. The default adds none.
 #[derive(Clone, Copy, Default)]
-pub struct Noise(u32);
+pub struct Noise(pub u32);
 
 impl Noise {
     pub fn at(self, square: Square) -> f32 {

@@ -95,7 +95,10 @@ impl<'a> Dispatcher<'a> {
             }
             let served = self.timeline.position().served();
             let first = self.slides.len();
-            let request = FetchRequest { rank, place, choices, lanes: &self.lanes };
+            let door = choices.of(rank).door;
+            let noise = choices.of(rank).noise(floor.gap(place, door));
+            let request =
+                FetchRequest { rank, place, door, weights: &choices.weights, noise, lanes: Some(&self.lanes) };
             let work = self.fetcher.fetch(&self.timeline, &request, &mut self.slides);
             for &slide in &self.slides[first..] {
                 self.timeline.play(slide);

@@ -3,7 +3,8 @@
 //! A way is worth the step at which it lets the pallet move, plus what it costs the other pallets. That step is the
 //! latest of a bound from each square on the way: its last use, plus the shifts that remain from there.
 
-use super::choices::Choices;
+use super::choices::Noise;
+use super::weights::StepWeights;
 use crate::floor::{Axis, Floor, Slide, Square, SquareMap};
 use crate::position::{Occupant, Rank};
 use crate::rules::{Motion, Step};
@@ -20,8 +21,11 @@ const WORK_PER_SEARCH: u64 = 60;
 pub struct FetchRequest<'a> {
     pub rank: Rank,
     pub place: Square,
-    pub choices: &'a Choices,
-    pub lanes: &'a SquareMap<bool>,
+    pub door: Square,
+    pub weights: &'a StepWeights,
+    pub noise: Noise,
+    /// The squares that requested pallets have left behind, if their holes are to be used first.
+    pub lanes: Option<&'a SquareMap<bool>>,
 }
 
 /// The last part of a hole's way, from the slide that ends at this label's square.
@@ -76,11 +80,11 @@ impl Fetcher {
         self.labels.clear();
         self.open.clear();
         self.best = None;
-        for ahead in floor.toward(request.place, request.choices.of(request.rank).door).into_iter().flatten() {
+        for ahead in floor.toward(request.place, request.door).into_iter().flatten() {
             let slide = Slide::new(request.place, request.place + ahead);
             let step = timeline.last_use(slide.from).max(timeline.last_use(slide.to)) + 1;
             self.add(
-                Label { slide, next: None, shifts: 1, step, penalty: request.noise(floor, slide.to) },
+                Label { slide, next: None, shifts: 1, step, penalty: request.noise.at(slide.to) },
                 timeline,
                 request,
             );
@@ -118,7 +122,7 @@ impl Fetcher {
         let square = label.slide.to;
         let is_hole = position.is_hole(square);
         if is_hole && label.next.is_some() {
-            label.penalty += request.hole_cost(timeline, square);
+            label.penalty += request.hole_cost(square);
         }
         let key = label.key();
         if self.best.is_some_and(|best| best.key() <= key) {
@@ -139,14 +143,9 @@ impl Fetcher {
 }
 
 impl FetchRequest<'_> {
-    fn noise(&self, floor: &Floor, square: Square) -> f32 {
-        let own = self.choices.of(self.rank);
-        own.noise(floor.gap(self.place, own.door)).at(square)
-    }
-
     fn slide_cost(&self, timeline: &Timeline, slide: Slide) -> f32 {
         let position = timeline.position();
-        let weights = self.choices.weights;
+        let weights = self.weights;
         let plain = weights.hole_move;
         match position.occupant(slide.from) {
             Occupant::Requested(_) if position.floor().is_downhill(slide) => 0.0,
@@ -156,9 +155,9 @@ impl FetchRequest<'_> {
         }
     }
 
-    fn hole_cost(&self, timeline: &Timeline, hole: Square) -> f32 {
-        let weights = self.choices.weights;
-        let worth = if self.lanes[hole] { 0.0 } else { weights.fresh_hole };
-        worth + self.noise(timeline.position().floor(), hole)
+    fn hole_cost(&self, hole: Square) -> f32 {
+        let weights = self.weights;
+        let worth = if self.lanes.is_none_or(|lanes| lanes[hole]) { 0.0 } else { weights.fresh_hole };
+        worth + self.noise.at(hole)
     }
 }

@@ -1,0 +1,14 @@
+//! Live operation: requests arrive while the robots move, and a served pallet stays in the store.
+
+mod arrivals;
+mod controller;
+mod horizon;
+mod parking;
+mod simulation;
+mod statistics;
+
+pub(crate) use arrivals::{poisson, read_log, Arrival, MOST_REQUESTS};
+pub(crate) use controller::DEFAULT_STEP_BUDGET_MS;
+pub use controller::{Controller, Refusal, Served};
+pub(crate) use simulation::{simulate, with_holes, Day};
+pub(crate) use statistics::Figures;

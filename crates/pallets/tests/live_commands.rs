@@ -1,0 +1,181 @@
+//! `control` and `simulate`, as a warehouse's software and its designer use them.
+
+#[allow(dead_code)]
+#[path = "../../grid/tests/mangle/mod.rs"]
+mod mangle;
+
+use assert_cmd::assert::Assert;
+use assert_cmd::Command;
+use itertools::Itertools;
+use serde_json::{json, Value};
+use std::fs;
+use std::io::{BufRead, BufReader, Write};
+use std::process::Stdio;
+use tempfile::TempDir;
+
+/// Pallet 9 is three cells from the door, with holes all the way.
+const STORE: &str = "3x4 Empty: 10 11 12 Motion: block";
+const LOG: &str = "step,pallet\n0,9\n20,8\n20,8\n";
+
+fn folder_with(files: &[(&str, &[u8])]) -> TempDir {
+    let folder = tempfile::tempdir().unwrap();
+    for (name, bytes) in [("store", STORE.as_bytes()), ("log", LOG.as_bytes())].iter().chain(files) {
+        fs::write(folder.path().join(name), bytes).unwrap();
+    }
+    folder
+}
+
+fn run(folder: &TempDir, arguments: &str, input: &[u8]) -> Assert {
+    Command::new(env!("CARGO_BIN_EXE_pallets"))
+        .current_dir(folder)
+        .args(arguments.split(' '))
+        .write_stdin(input)
+        .assert()
+}
+
+fn texts(ended: Assert) -> [String; 2] {
+    [&ended.get_output().stdout, &ended.get_output().stderr].map(|bytes| String::from_utf8(bytes.clone()).unwrap())
+}
+
+fn runs(folder: &TempDir, arguments: &str) -> Vec<Value> {
+    let [output, _] = texts(run(folder, &format!("simulate store --json {arguments}"), b"").success());
+    serde_json::from_str::<Value>(&output).unwrap()["runs"].as_array().unwrap().clone()
+}
+
+#[test]
+fn control_answers_each_line_before_it_gets_the_next() {
+    let folder = folder_with(&[]);
+    let mut command = std::process::Command::new(env!("CARGO_BIN_EXE_pallets"));
+    command.current_dir(&folder).args(["control", "store"]).stdin(Stdio::piped()).stdout(Stdio::piped());
+    let mut child = command.spawn().unwrap();
+    let mut answers = BufReader::new(child.stdout.take().unwrap()).lines();
+    for (requests, moves) in [("9", "9E"), ("", "10E"), ("-", "11E")] {
+        writeln!(child.stdin.as_ref().unwrap(), "{requests}").unwrap();
+        assert!(answers.next().unwrap().unwrap().split(',').contains(&moves));
+    }
+    assert!(child.wait().unwrap().success());
+    assert!(answers.next().is_none());
+}
+
+#[test]
+fn control_names_a_bad_line_and_goes_on_with_the_good_requests() {
+    let folder = folder_with(&[]);
+    let [clean, _] = texts(run(&folder, "control --work 1 store", b"9\n\n\n5\n\n\n").success());
+    let endless = "1 ".repeat(1 << 20);
+    let input = [b"x 9 13\r\n10\n\xFF\n5 # the fifth\n#N/A,3\n", endless.as_bytes()].concat();
+    let [output, told] = texts(run(&folder, "control --work 1 store", &input).code(2));
+    assert_eq!(output, clean);
+    let causes = [
+        "1: a pallet must",
+        "1: a pallet must",
+        "2: there is no pallet 10",
+        "3: this is not",
+        "5: \"#N/A\"",
+        "6: it is longer",
+    ];
+    assert!(
+        told.lines().zip_eq(causes).all(|(line, cause)| line.starts_with(&format!("pallets: line {cause}"))),
+        "{told}"
+    );
+}
+
+#[test]
+fn a_store_that_cannot_run_is_refused_with_the_cause() {
+    for (store, cause) in [
+        ("3x4", "needs Motion:"),
+        ("1x4 Motion: block", "two rows"),
+        ("2x2 Empty: Motion: block", "no empty cell"),
+        ("2x2 Empty: 1 2 3 4 Motion: block", "no pallet"),
+        ("3x4 1 Motion: block", "no requests"),
+    ] {
+        for command in ["control store", "simulate store --rate 1"] {
+            let [_, told] = texts(run(&folder_with(&[("store", store.as_bytes())]), command, b"").code(2));
+            assert!(told.contains(cause), "{told}");
+        }
+    }
+    for options in [
+        "",
+        " --rate 0",
+        " --rate nan",
+        " --rate 0,5",
+        " --rate 1 --log log",
+        " --rate 1 --empty 13",
+        " --rate 1 --requests 0",
+    ] {
+        run(&folder_with(&[]), &format!("simulate store{options}"), b"").code(2).stdout("");
+    }
+}
+
+#[test]
+fn a_log_gives_the_same_figures_however_it_was_saved() {
+    let clean = runs(&folder_with(&[]), "--log log");
+    assert_eq!([&clean[0]["requests"], &clean[0]["warm_up"], &clean[0]["rate"]], [&json!(3), &json!(0), &Value::Null]);
+    let saved = [
+        "Orders of Monday\n\nPallet;Customer;STEP\n8;\"a;b\";20\n;;\n9;c;0\n8;d;20",
+        "\"step\"\t\"pallet\"\r0\t 9\r20\t8\r20\t08\r",
+    ];
+    let spellings = mangle::spellings(LOG).into_iter().map(|(_, bytes)| bytes);
+    for bytes in spellings.chain(saved.map(Vec::from)) {
+        assert_eq!(runs(&folder_with(&[("log", &bytes)]), "--log log"), clean, "{bytes:?}");
+    }
+    for (log, cause) in [
+        ("0,9\n", "line 1: no row names the columns"),
+        ("step,pallet\n", "no request"),
+        ("step,pallet\r\n\r\n0,9\r\n1,#N/A", "line 4: a pallet must"),
+        ("step,pallet\r0,9\r1.5,9", "line 3: a step must"),
+        ("step,pallet\n0,10", "line 2: there is no pallet 10"),
+        ("step,pallet\n0", "line 2: a pallet must"),
+    ] {
+        let [_, told] = texts(run(&folder_with(&[("log", log.as_bytes())]), "simulate store --log log", b"").code(2));
+        assert!(told.contains(cause), "{told}");
+    }
+}
+
+#[test]
+fn fuzzed_logs_get_a_table_or_an_error_with_its_line() {
+    for log in mangle::mutations(LOG).take(150) {
+        let ended = run(&folder_with(&[("log", &log)]), "simulate store --work 0 --log log", b"");
+        let status = ended.get_output().status.code();
+        let [table, told] = texts(ended);
+        assert!(
+            (status == Some(0) && table.starts_with("rate")) || (status == Some(2) && told.contains(": line ")),
+            "{told}"
+        );
+    }
+}
+
+#[test]
+fn idle_steps_take_no_time_and_added_holes_spare_the_pallets_of_the_log() {
+    let folder = folder_with(&[("log", b"step,pallet\n0,9\n1000000000000,1\n")]);
+    assert_eq!(runs(&folder, "--log log --empty 10,1").iter().map(|run| &run["empty"]).collect_vec(), [1, 10]);
+    run(&folder, "simulate store --log log --empty 11", b"").code(2);
+}
+
+#[test]
+fn a_table_shows_that_more_holes_wait_less_and_says_when_a_store_cannot_keep_up() {
+    let folder = folder_with(&[("store", b"6x8 Doors: 44 Motion: block")]);
+    let options = "--rate 3,0.1 --empty 1,6 --requests 300 --work 0";
+    let table = runs(&folder, options);
+    assert_eq!(table, runs(&folder, options));
+    assert_ne!(table, runs(&folder, &format!("{options} --seed 1")));
+    let keys = table.iter().map(|run| json!([run["rate"], run["empty"], run["interval"].is_array()])).collect_vec();
+    assert_eq!(keys[1..], [json!([0.1, 6, true]), json!([3.0, 1, false]), json!([3.0, 6, false])]);
+    assert!(table[0]["mean_wait"].as_f64().unwrap() > 2.0 * table[1]["mean_wait"].as_f64().unwrap());
+    let [text, _] = texts(run(&folder, &format!("simulate store {options}"), b"").success());
+    assert!(
+        text.ends_with("At a rate of 3 the store can't keep up with 1 or 6 empty cells: requests pile up.\n"),
+        "{text}"
+    );
+}
+
+#[test]
+fn a_page_replaces_no_input_and_leaves_no_draft() {
+    let folder = folder_with(&[]);
+    for output in ["store", "log", "nowhere/page.html"] {
+        run(&folder, &format!("simulate store --log log --output {output}"), b"").code(2).stdout("");
+    }
+    run(&folder, "simulate store --log log --output page.html", b"").success();
+    assert!(fs::read_to_string(folder.path().join("page.html")).unwrap().contains("<svg"));
+    assert_eq!(fs::read_dir(&folder).unwrap().count(), 3);
+    assert_eq!(fs::read_to_string(folder.path().join("log")).unwrap(), LOG);
+}
