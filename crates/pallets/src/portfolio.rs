@@ -2,7 +2,7 @@
 //!
 //! The greedy plan exists before any search starts. Each constructive search then makes a first plan. Rounds of
 //! growing length follow, in which every search gets a trial, the leaders get most of the rest, and the improving
-//! searches get the end. A turn is a share of what is left of its stage, so one that is early or slow leaves room for the next.
+//! search gets the end. A turn is a share of what is left of its stage, so one that is early or slow leaves room for the next.
 
 mod runner;
 
@@ -95,18 +95,12 @@ fn leaders(runner: &Runner) -> Vec<usize> {
     close.map(|&(_, index)| index).cycle().take(runner.threads()).collect()
 }
 
-/// The leader, and then the improving searches. One that gained nothing last time gets no more than a trial.
+/// The leader, and then the improving search. If that gained nothing last time, it gets no more than a trial.
 fn shortening(runner: &Runner, leader: Option<usize>) -> Vec<Job> {
-    let improvers = runner.with_role(Role::Improving);
-    let gaining = improvers.iter().filter(|&&index| runner[index].has_gained).count();
-    let part = |index: usize| if runner[index].has_gained { (1.0 - LONG_SHARE) / gaining as f64 } else { TRIAL_SHARE };
-    let parts = leader
-        .map(|leader| (leader, LONG_SHARE))
-        .into_iter()
-        .chain(improvers.iter().map(|&index| (index, part(index))));
-    let parts = parts.collect_vec();
-    let from = |first: usize| parts[first..].iter().map(|&(_, part)| part).sum::<f64>();
-    parts.iter().enumerate().map(|(place, &(contender, part))| Job { contender, share: part / from(place) }).collect()
+    let improver = runner.with_role(Role::Improving).first().copied();
+    let share = improver.map_or(1.0, |index| if runner[index].has_gained { LONG_SHARE } else { 1.0 - TRIAL_SHARE });
+    let jobs = [(leader, share), (improver, 1.0)];
+    jobs.into_iter().filter_map(|(contender, share)| Some(Job { contender: contender?, share })).collect()
 }
 
 #[cfg(test)]

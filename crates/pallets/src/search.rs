@@ -3,7 +3,6 @@
 pub mod beam;
 pub mod convoy;
 pub mod dispatch;
-pub mod endings;
 pub mod exact;
 pub mod greedy;
 pub mod itinerary;

@@ -1,6 +1,6 @@
 //! The searches that compete for the budget. Of two that do equally well, the earlier one goes first.
 
-use crate::search::{beam, convoy, dispatch, endings, exact, reroute, single, NewSearch};
+use crate::search::{beam, convoy, dispatch, exact, reroute, single, NewSearch};
 
 #[derive(Clone, Copy, PartialEq, Eq)]
 pub enum Role {
@@ -26,5 +26,4 @@ pub const SEARCHES: &[Entry] = &[
     Entry { name: "convoys", role: Role::Constructive, new: convoy::new },
     Entry { name: "lanes", role: Role::Constructive, new: beam::new_keeping_lanes },
     Entry { name: "rerouting", role: Role::Improving, new: reroute::new },
-    Entry { name: "endings", role: Role::Improving, new: endings::new },
 ];

@@ -358,4 +358,6 @@ fn the_files_of_each_released_version_still_open() {
 fn a_stored_instance_with_every_part_opens_with_its_plan_in_steps() {
     let files = ["tests/data/instance-with-floor.txt", "tests/data/plan-in-steps.txt"];
     pallets().arg("check").args(files).assert().success().stdout("valid: 1 steps, 2 moves\n");
+    let files = ["tests/data/instance-version-3.txt", "tests/data/plan-version-3.json"];
+    pallets().arg("check").args(files).assert().success().stdout("valid: 6 steps, 21 moves\n");
 }

@@ -13,7 +13,7 @@ use std::time::{Duration, Instant};
 const CLASS_SIZE: usize = 200;
 /// One for each language.
 const PROGRAMS: [&str; 5] = ["barcos.py", "game.c", "game.cc", "bot.rs", "Barcos.java"];
-const PAIRS: usize = 15;
+const PAIRS: usize = 5;
 
 fn referee(folder: &Path, arguments: &[&str]) -> Vec<u8> {
     let output = Command::new(env!("CARGO_BIN_EXE_referee")).current_dir(folder).args(arguments).output().unwrap();
@@ -32,18 +32,21 @@ fn main() {
         fs::write(path, contents).unwrap();
     }
     fs::write(folder.join("boards"), referee(folder, &["sets", "ocean"])).unwrap();
+    fs::write(folder.join("tiny"), "1\n1 1\n1 0 0 0 0\n#\n").unwrap();
 
-    // The machine's speed drifts, so the two sides take turns and the median of their ratios counts.
+    // Noise only ever adds time, so each side's best counts. A set of one turn gives the time to start, which is taken off.
     for program in PROGRAMS {
         let entry = format!("class/{}", class.iter().find(|student| student.program == program).unwrap().name);
-        let seconds = |options: &[&str]| {
-            let arguments = [&["play", "--json", "--entry", &entry], options, &["boards"; 8]].concat();
+        let mut least = [[f64::MAX; 2]; 2];
+        for (side, options) in [&[][..], &["--wrap", "env"]].into_iter().enumerate().cycle().take(2 * PAIRS) {
+            let arguments = [&["play", "--json", "--entry", &entry], options, &["boards", "tiny"].repeat(4)].concat();
             let report: serde_json::Value = serde_json::from_slice(&referee(folder, &arguments)).unwrap();
-            report["sets"].as_array().unwrap().iter().map(|set| set["seconds"].as_f64().unwrap()).sum::<f64>()
-        };
-        let mut ratios: Vec<f64> = (0..PAIRS).map(|_| seconds(&[]) / seconds(&["--wrap", "env"])).collect();
-        ratios.sort_by(f64::total_cmp);
-        println!("{program}: a confined turn takes {:.2} of a free one", ratios[PAIRS / 2]);
+            for (index, set) in report["sets"].as_array().unwrap().iter().enumerate() {
+                least[side][index % 2] = least[side][index % 2].min(set["seconds"].as_f64().unwrap());
+            }
+        }
+        let [confined, free] = least.map(|[whole, start]| whole - start);
+        println!("{program}: a confined turn takes {:.2} of a free one", confined / free);
     }
 
     // A whole tournament takes minutes, so it is timed once.

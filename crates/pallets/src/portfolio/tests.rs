@@ -80,7 +80,7 @@ fn rerouting_shortens_the_beams_best_plan_for_a_full_order() {
 #[test]
 fn keeping_lanes_shortens_the_first_plan_for_a_long_order() {
     let instance = Recipe::new(Shape { rows: 100, cols: 100 }, 9999, 1).draw(&mut ChaCha8Rng::seed_from_u64(1));
-    assert!(planned(&instance, 0, 3, &["convoys"]).0 < planned(&instance, 0, 3, &["convoys", "lanes"]).0);
+    assert!(planned(&instance, 0, 3, &[]).0 < planned(&instance, 0, 3, &["lanes"]).0);
 }
 
 #[test]
@@ -106,4 +106,34 @@ fn searching_the_order_and_the_doors_shortens_plans() {
         (0..6).map(|seed| planned(&recipe.draw(&mut ChaCha8Rng::seed_from_u64(seed)), 250_000_000, 2, off).0).sum()
     };
     assert!(total(&[]) < total(&["itineraries"]));
+}
+
+#[test]
+fn more_work_shortens_a_long_order() {
+    let instance = Recipe::new(Shape { rows: 30, cols: 30 }, 899, 1).draw(&mut ChaCha8Rng::seed_from_u64(1));
+    let [first, searched] = [0, 600_000_000].map(|work| planned(&instance, work, 2, &[]).0);
+    assert!(100 * searched < 99 * first, "{first} and {searched}");
+}
+
+/// The dispatcher can't finish here, and comes first.
+#[test]
+fn a_search_that_makes_no_plan_leaves_the_others_their_turns() {
+    let length = |motion: Motion| {
+        let instance = Instance::builder(100, 100).requests(1..=40).motion(motion).build().unwrap();
+        planned(&instance, 0, 1, &[]).0
+    };
+    assert!(length(Motion::Parallel) <= length(Motion::Single));
+}
+
+#[test]
+fn the_moves_are_searched_once_the_steps_are_proven() {
+    let instance = Recipe {
+        rules: Rules { motion: Motion::Block, ..Rules::default() },
+        ..Recipe::new(Shape { rows: 9, cols: 9 }, 2, 12)
+    };
+    let instance = instance.draw(&mut ChaCha8Rng::seed_from_u64(1));
+    let solved = |work| crate::Planner::new().budget(Budget::Work(work)).solve(&instance).unwrap().summary;
+    let early = solved(20_000_000);
+    let late = solved(u64::MAX);
+    assert!(early.is_proven && late.moves < early.moves && !late.are_moves_proven, "{early:?} and {late:?}");
 }

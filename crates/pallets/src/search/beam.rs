@@ -17,9 +17,8 @@ use crate::floor::Slide;
 use crate::position::Position;
 pub use lanes::{LaneWeights, LANE_WEIGHTS};
 use levels::Beam;
-pub use presets::preset_for;
 #[cfg(feature = "tuning")]
-pub use presets::MANY_HOLES;
+pub use presets::{preset_for, MANY_HOLES};
 pub use restarts::{new, new_keeping_lanes};
 pub use weights::Weights;
 

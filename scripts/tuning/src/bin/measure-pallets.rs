@@ -39,7 +39,7 @@ enum Job {
     },
     /// How much longer plans get without each part, on the kind of instance where it should gain most
     Ablation {
-        #[arg(long, default_value_t = 500)]
+        #[arg(long, default_value_t = 1000)]
         work: u64,
         /// Of each kind
         #[arg(long, default_value_t = 10, value_parser = clap::value_parser!(u64).range(2..))]
@@ -151,20 +151,9 @@ fn ablation_classes() -> Vec<(&'static str, Class)> {
         ("convoys", class(100, 100, 10, 1, 1)),
         ("itineraries", docks()),
         ("lanes", class(100, 100, 9999, 1, 1)),
-        ("rerouting", class(10, 10, 99, 1, 1)),
         ("rerouting", class(30, 30, 899, 1, 1)),
-        ("rerouting", class(20, 20, 40, 1, 1)),
-        ("rerouting", robots()),
-        ("endings", class(30, 30, 10, 1, 1)),
-        ("endings", class(10, 10, 99, 1, 1)),
-        ("endings", class(2, 100, 50, 1, 1)),
-        ("endings", docks()),
-        ("preset 10/10", class(10, 10, 10, 1, 1)),
-        ("preset 10/10", class(14, 14, 25, 1, 1)),
         ("preset 10/99", class(10, 10, 99, 1, 1)),
         ("preset 30/899", class(30, 30, 899, 1, 1)),
-        ("preset 100/100", class(100, 100, 100, 500, 1)),
-        ("preset 100/1000", class(100, 100, 1000, 1, 1)),
         ("preset 100/1000", class(50, 50, 1200, 1, 1).shaped(Pattern::Rows, Sequence::Reading)),
         ("preset 100/9999", class(64, 64, 4095, 1, 1)),
     ]

@@ -11,25 +11,7 @@ struct Preset {
     weights: Weights,
 }
 
-const PRESETS: [Preset; 6] = [
-    Preset {
-        side: 10,
-        requests: 10,
-        weights: Weights {
-            advance_worth_floor: 0.19,
-            advance_worth_at_start: 6.25,
-            advance_worth_onset: 0.46,
-            route_trust: 0.84,
-            route_trust_horizon: 14.82,
-            hole_worth_ceiling: 15.27,
-            hole_half_traffic: 4.58,
-            traffic_horizon: 22.42,
-            softness: 6.53,
-            push_forward: 1.12,
-            push_back: 3.21,
-            reuse: 0.87,
-        },
-    },
+const PRESETS: [Preset; 4] = [
     Preset {
         side: 10,
         requests: 99,
@@ -64,24 +46,6 @@ const PRESETS: [Preset; 6] = [
             push_forward: 0.42,
             push_back: 2.84,
             reuse: 0.93,
-        },
-    },
-    Preset {
-        side: 100,
-        requests: 100,
-        weights: Weights {
-            advance_worth_floor: 1.06,
-            advance_worth_at_start: 14.02,
-            advance_worth_onset: 0.36,
-            route_trust: 0.10,
-            route_trust_horizon: 5.96,
-            hole_worth_ceiling: 30.03,
-            hole_half_traffic: 3.41,
-            traffic_horizon: 27.50,
-            softness: 0.46,
-            push_forward: 0.32,
-            push_back: 1.26,
-            reuse: 0.55,
         },
     },
     Preset {
@@ -160,6 +124,7 @@ pub fn presets_for(start: &Position, switches: &Switches) -> Vec<Weights> {
     presets.into_iter().map(|preset| preset.weights).collect()
 }
 
+#[cfg(feature = "tuning")]
 pub fn preset_for(start: &Position) -> Weights {
     presets_for(start, &Switches::default())[0]
 }
