@@ -41,6 +41,8 @@ pub struct Position {
     occupants: SquareMap<Occupant>,
     /// By rank. A pallet that has left keeps its door here.
     places: Vec<Square>,
+    /// The first squares of the waiting pallets, as the instance lists them.
+    listed: Vec<Square>,
     rules: Rules,
     /// In live operation a served pallet stays in the store, and leaves no hole.
     keeps_pallets: bool,
@@ -105,6 +107,7 @@ impl Position {
             occupants,
             places,
             rules,
+            listed: Vec::new(),
             keeps_pallets: false,
             served_at_start: Vec::new(),
             busy_doors: Vec::new(),
@@ -121,11 +124,18 @@ impl Position {
 
     /// What is left to do for the first so many of the waiting pallets, with ranks that count from 0 again.
     pub fn remainder(&self, most_pallets: usize) -> Position {
-        let mut places = self.waiting().take(most_pallets).collect_vec();
+        let listed = self.waiting().take(most_pallets).collect_vec();
+        let mut places = listed.clone();
         if self.rules.order == Order::Any {
             places.sort_by_key(|&place| self.floor.distance(place));
         }
-        Position::arranged(self.floor.clone(), places, &self.holes().collect_vec(), self.rules)
+        Position { listed, ..Position::arranged(self.floor.clone(), places, &self.holes().collect_vec(), self.rules) }
+    }
+
+    /// Where the order is free, the same store with the order of its list.
+    pub fn as_listed(&self) -> Option<Position> {
+        let is_free = self.rules.order == Order::Any && self.listed.len() > 1 && !self.floor.is_line();
+        is_free.then(|| self.with_order_and_tolls(&self.listed, &[]))
     }
 
     /// The same store, but the pallets on these squares must leave in this order, and the doors have tolls.

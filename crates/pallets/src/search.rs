@@ -82,7 +82,9 @@ impl Incumbent {
 
 /// What one search works with for a while, on one thread.
 pub struct Turn<'a> {
+    /// It may have stricter rules than the instance, by whose own rules each offer is then played.
     pub start: &'a Position,
+    real_start: &'a Position,
     pub meter: Meter<'a>,
     pub random: ChaCha8Rng,
     /// Whether another thread runs the same search now, and takes the choices that are not random.
@@ -94,7 +96,16 @@ pub struct Turn<'a> {
 
 impl<'a> Turn<'a> {
     pub fn new(start: &'a Position, incumbent: Incumbent, meter: Meter<'a>, random: ChaCha8Rng) -> Self {
-        Turn { start, meter, random, is_helper: false, ends_at_first_plan: false, incumbent, best_offer: None }
+        Turn {
+            start,
+            real_start: start,
+            meter,
+            random,
+            is_helper: false,
+            ends_at_first_plan: false,
+            incumbent,
+            best_offer: None,
+        }
     }
 
     pub fn incumbent(&self) -> &Incumbent {
@@ -108,14 +119,14 @@ impl<'a> Turn<'a> {
 
     /// Takes a sequence of moves that serves the order, and returns what it costs by the store's rules.
     pub fn offer(&mut self, sequence: &[Slide]) -> Result<Cost, TurnOver> {
-        self.offer_plan(plan_of_sequence(self.start, sequence))
+        self.offer_plan(plan_of_sequence(self.real_start, sequence))
     }
 
     /// Takes a plan that already keeps to the store's rules, with its own steps.
     pub fn offer_plan(&mut self, plan: Plan) -> Result<Cost, TurnOver> {
         self.meter.check_limit()?;
         let cost = plan.cost();
-        debug_assert!(is_legal(self.start, &plan), "a search offered an illegal plan");
+        debug_assert!(is_legal(self.real_start, &plan), "a search offered an illegal plan");
         debug_assert!(self.incumbent.lower_bound <= cost, "a plan beats the lower bound");
         self.best_offer = Some(cost.min(self.best_offer.unwrap_or(Cost::MAX)));
         self.incumbent.merge(Incumbent { plan: Arc::new(plan), cost, lower_bound: Cost::default() });

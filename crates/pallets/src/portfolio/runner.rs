@@ -6,10 +6,11 @@ use crate::plan::Cost;
 use crate::position::Position;
 use crate::schedule::plan_of_sequence;
 use crate::search::{greedy, Incumbent, Progress, Search, Switches, Turn};
-use crate::strategy::{Role, SEARCHES};
+use crate::strategy::{Entry, Role, SEARCHES};
 use itertools::Itertools;
 use rand::SeedableRng;
 use rand_chacha::ChaCha8Rng;
+use std::sync::Arc;
 use std::thread;
 
 #[derive(Clone)]
@@ -23,6 +24,7 @@ pub struct Options {
 #[derive(Clone)]
 pub struct Contender {
     search: Box<dyn Search>,
+    start: Arc<Position>,
     role: Role,
     /// The length of its own best plan.
     pub shortest: Option<usize>,
@@ -75,16 +77,26 @@ impl<'a> Runner<'a> {
         let greedy = Incumbent::new(plan_of_sequence(start, &greedy::plan(start)));
         let incumbent = Incumbent { lower_bound: lower_bound(start), ..greedy };
         let wanted = SEARCHES.iter().filter(|entry| options.switches.is_on(entry.name) && !incumbent.is_proven());
-        let suited = wanted.filter_map(|entry| Some(((entry.new)(start, &options.switches)?, entry.role)));
-        let untried = |(search, role)| Contender {
-            search,
-            role,
-            shortest: None,
-            first_turn: 0.0,
-            has_gained: true,
-            is_exhausted: false,
+        // A list often has a better order than any that a search would find, so a free order is also planned as listed.
+        let listed = start
+            .as_listed()
+            .map(Arc::new)
+            .into_iter()
+            .cartesian_product(wanted.clone().filter(|entry| entry.role == Role::Constructive));
+        let untried = |(start, entry): (Arc<Position>, &Entry)| {
+            let search = (entry.new)(&start, &options.switches)?;
+            Some(Contender {
+                search,
+                start,
+                role: entry.role,
+                shortest: None,
+                first_turn: 0.0,
+                has_gained: true,
+                is_exhausted: false,
+            })
         };
-        let contenders = suited.map(untried).collect();
+        let contenders =
+            std::iter::repeat(Arc::new(start.clone())).zip(wanted).chain(listed).filter_map(untried).collect();
         let random = ChaCha8Rng::seed_from_u64(options.seed);
         Runner { start, clock, options, contenders, incumbent, work: 0, limit: f64::MAX, random }
     }
@@ -161,6 +173,7 @@ impl<'a> Runner<'a> {
             let mut contender = self[index].clone();
             let meter = Meter::new(self.clock, work, share * (end - used), self.limit);
             let mut turn = Turn::new(self.start, before.clone(), meter, ChaCha8Rng::from_rng(&mut random));
+            turn.start = &self[index].start;
             turn.is_helper = others.iter().flatten().any(|job| job.contender == index);
             turn.ends_at_first_plan = contender.role == Role::Constructive && contender.shortest.is_none();
             contender.play(&mut turn);

@@ -1,6 +1,6 @@
 use super::*;
 use crate::budget::{with_work, Budget, Meter};
-use crate::instance::Recipe;
+use crate::instance::{Pattern, Recipe, Sequence};
 use crate::rules::{Motion, Order, Rules};
 use crate::schedule::plan_of_sequence;
 use crate::search::{greedy, Switches, Turn};
@@ -136,4 +136,24 @@ fn the_moves_are_searched_once_the_steps_are_proven() {
     let early = solved(20_000_000);
     let late = solved(u64::MAX);
     assert!(early.is_proven && late.moves < early.moves && !late.are_moves_proven, "{early:?} and {late:?}");
+}
+
+#[test]
+fn a_free_order_is_no_worse_than_a_good_list() {
+    // A row of neighbours, which does best with the farthest in front.
+    let shape = Recipe {
+        pattern: Pattern::Rows,
+        sequence: Sequence::Farthest,
+        empty_pattern: Pattern::Aisles,
+        ..Recipe::new(Shape { rows: 84, cols: 93 }, 5, 940)
+    };
+    let length = |order: Order| {
+        let recipe = Recipe {
+            doors: vec![275, 2687, 2861],
+            rules: Rules { order, motion: Motion::Block, ..Rules::default() },
+            ..shape.clone()
+        };
+        planned(&recipe.draw(&mut ChaCha8Rng::seed_from_u64(164)), 0, 1, &[]).0
+    };
+    assert!(length(Order::Any) <= length(Order::Given));
 }
