@@ -79,7 +79,7 @@ fn play_round(runner: &mut Runner, end: f64) {
     match (runner.with_role(Role::Exact).first(), &mut queues[..]) {
         (Some(&contender), [_, .., last]) => *last = vec![Job { contender, share: 1.0 }],
         (Some(&contender), [only]) if runner[contender].has_gained => {
-            only.insert(0, Job { contender, share: LONG_SHARE })
+            only.insert(0, Job { contender, share: LONG_SHARE });
         }
         _ => {}
     }
