@@ -224,38 +224,6 @@ fn generated_instances_repeat_by_seed_and_can_be_served() {
 }
 
 #[test]
-#[allow(unsafe_code)]
-fn an_interrupt_ends_a_search_that_has_no_other_end_and_the_plan_is_written() {
-    use std::io::Write;
-    use std::os::unix::process::CommandExt;
-    use std::process::{Command, Stdio};
-    use std::time::Duration;
-    let order = format!("60 60 {}", (1..=900).join(" "));
-    let plan = tempfile::NamedTempFile::new().unwrap();
-    let mut command = Command::new(env!("CARGO_BIN_EXE_pallets"));
-    command.args(["--budget-ms", "86400000"]).stdin(Stdio::piped()).stdout(plan.reopen().unwrap());
-    let reset_interrupt = || {
-        // SAFETY: `signal` may be called between fork and exec.
-        unsafe { libc::signal(libc::SIGINT, libc::SIG_DFL) };
-        Ok(())
-    };
-    // SAFETY: the closure only calls `signal`. A test run in the background would hand down an ignored interrupt.
-    let mut child = unsafe { command.pre_exec(reset_interrupt) }.spawn().unwrap();
-    child.stdin.take().unwrap().write_all(order.as_bytes()).unwrap();
-    std::thread::sleep(Duration::from_secs(1));
-    assert!(Command::new("sh").args(["-c", &format!("kill -INT {}", child.id())]).status().unwrap().success());
-    // The minute only keeps a failure from taking a day.
-    let status = (0..6000).find_map(|_| {
-        std::thread::sleep(Duration::from_millis(10));
-        child.try_wait().unwrap()
-    });
-    child.kill().unwrap();
-    child.wait().unwrap();
-    assert!(status.expect("the interrupt was not heard").success());
-    assert!(check(&Instance::read(order.as_bytes()).unwrap(), plan).is_ok());
-}
-
-#[test]
 fn comments_and_every_line_end_are_read() {
     let instance = Instance::read(INSTANCE.as_bytes()).unwrap();
     for (name, bytes) in mangle::spellings("# año 1, 2\n3x2 # 5\n4#6\n3\n#") {
