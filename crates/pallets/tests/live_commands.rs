@@ -111,7 +111,7 @@ fn a_log_gives_the_same_figures_however_it_was_saved() {
     let clean = runs(&folder_with(&[]), "--log log");
     assert_eq!([&clean[0]["requests"], &clean[0]["warm_up"], &clean[0]["rate"]], [&json!(3), &json!(0), &Value::Null]);
     let saved = [
-        "Orders of Monday\n\nPallet;Customer;STEP\n8;\"a;b\";20\n;;\n9;c;0\n8;d;20",
+        "Orders of Monday\n\nPallet;Customer;STEP\n8;\"a;b\";20\n;;\n9;c;0\n8.0;d;20,00",
         "\"step\"\t\"pallet\"\r0\t 9\r20\t8\r20\t08\r",
     ];
     let spellings = mangle::spellings(LOG).into_iter().map(|(_, bytes)| bytes);
@@ -123,6 +123,7 @@ fn a_log_gives_the_same_figures_however_it_was_saved() {
         ("step,pallet\n", "no request"),
         ("step,pallet\r\n\r\n0,9\r\n1,#N/A", "line 4: a pallet must"),
         ("step,pallet\r0,9\r1.5,9", "line 3: a step must"),
+        ("step,pallet\n1.000,9", "line 2: a step must"),
         ("step,pallet\n0,10", "line 2: there is no pallet 10"),
         ("step,pallet\n0", "line 2: a pallet must"),
     ] {

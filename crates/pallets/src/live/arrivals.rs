@@ -84,12 +84,17 @@ fn after_header(text: &[u8], delimiter: u8) -> Option<(impl Iterator<Item = csv:
 
 fn arrival_of(step: Option<&[u8]>, pallet: Option<&[u8]>, store: &Instance) -> Result<Arrival, String> {
     let [step, pallet] = [step, pallet].map(|cell| String::from_utf8_lossy(cell.unwrap_or_default()));
-    let step = number(step.trim(), "a step", 0..=LAST_STEP)? as u64;
-    let pallet = number(pallet.trim(), "a pallet", 1..=store.shape.area())?;
+    let step = number(without_zero_decimals(&step), "a step", 0..=LAST_STEP)? as u64;
+    let pallet = number(without_zero_decimals(&pallet), "a pallet", 1..=store.shape.area())?;
     if store.empty.binary_search(&(pallet - 1)).is_ok() {
         return Err(format!("there is no pallet {pallet}, since that cell is empty at the start"));
     }
     Ok(Arrival { step, pallet })
+}
+
+/// Three zeros could be thousands, and stay.
+fn without_zero_decimals(cell: &str) -> &str {
+    [".0", ".00", ",0", ",00"].iter().find_map(|decimals| cell.trim().strip_suffix(decimals)).unwrap_or(cell.trim())
 }
 
 /// The library's own count leaves out lines that end in CR alone, and the empty ones before a row.
