@@ -5,8 +5,8 @@ import { clamp } from "./dom.js";
 import { bindButtons, bindKeys } from "./keys.js";
 import { AXIS } from "./painting.js";
 
-/** Right and below, for the last label and for outlines. In CSS pixels, as are all lengths here. */
-const MARGIN = 9;
+/** Right and below, for labels and outlines. In CSS pixels, as are all lengths here. */
+const MARGIN = 15;
 const LARGEST_FITTED_SIDE = 90;
 const LARGEST_SIDE = 120;
 const LEGIBLE_SIDE = 24;

@@ -90,7 +90,7 @@ function paintMarks(pen, frame, { plan, store }) {
 }
 
 /**
- * Each door's number goes at the foot of its cell, or above a cell that is too small. One that would cover another is left out.
+ * Each door's number goes at the foot of its cell, or below a cell that is too small. One that would cover another is left out.
  * @param {CanvasRenderingContext2D} pen
  * @param {import("../../grid/page/painting.js").Frame} frame
  * @param {Scene} scene
@@ -107,8 +107,8 @@ function paintDoors(pen, frame, { plan, store }) {
   for (const { door, row, col } of shown) {
     const width = pen.measureText(String(door + 1)).width + 4;
     const left = clamp(x + (col + 0.5) * side - width / 2, AXIS.left, pen.canvas.clientWidth - width);
-    const above = y + (row + 0.5) * side - Math.max(side / 2, 8) - TAG_HEIGHT;
-    const top = side >= 3 * TAG_HEIGHT ? y + (row + 1) * side - TAG_HEIGHT : above < AXIS.top ? y + (row + 1) * side + 6 : above;
+    const below = y + (row + 1) * side + 1;
+    const top = side >= 3 * TAG_HEIGHT ? below - TAG_HEIGHT - 1 : below;
     if (tags.some((tag) => Math.abs(tag.left - left) < width && Math.abs(tag.top - top) < TAG_HEIGHT)) continue;
     tags.push({ left, top });
     pen.fillStyle = "#12763a";

@@ -151,7 +151,7 @@ fn ablation_classes() -> Vec<(&'static str, Class)> {
         ("convoys", class(100, 100, 10, 1, 1)),
         ("itineraries", docks()),
         ("lanes", class(100, 100, 9999, 1, 1)),
-        ("rerouting", class(30, 30, 899, 1, 1)),
+        ("rerouting", class(10, 10, 99, 1, 1)),
         ("preset 10/99", class(10, 10, 99, 1, 1)),
         ("preset 30/899", class(30, 30, 899, 1, 1)),
         ("preset 100/1000", class(50, 50, 1200, 1, 1).shaped(Pattern::Rows, Sequence::Reading)),
