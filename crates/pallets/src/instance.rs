@@ -53,6 +53,10 @@ impl Instance {
         self.doors.binary_search(&cell).is_ok()
     }
 
+    pub(crate) fn has_pallet(&self, cell: usize) -> bool {
+        self.empty.binary_search(&cell).is_err()
+    }
+
     /// The parts that hold a rule other than the default.
     pub(crate) fn rule_parts(&self) -> impl Iterator<Item = String> {
         let parts = |Rules { order, motion, goal, handling }| {

@@ -29,7 +29,7 @@ pub struct Arrival {
 pub fn poisson(store: &Instance, rate: f64, requests: usize, seed: u64) -> Vec<Arrival> {
     let mut clock = ChaCha8Rng::seed_from_u64(seed);
     let mut chooser = ChaCha8Rng::from_rng(&mut clock);
-    let pallets = (0..store.shape.area()).filter(|cell| store.empty.binary_search(cell).is_err()).collect_vec();
+    let pallets = (0..store.shape.area()).filter(|&cell| store.has_pallet(cell)).collect_vec();
     let mut time = 0.0;
     let draw = || {
         time += clock.sample::<f64, _>(rand_distr::Exp1) / rate;
@@ -86,7 +86,7 @@ fn arrival_of(step: Option<&[u8]>, pallet: Option<&[u8]>, store: &Instance) -> R
     let [step, pallet] = [step, pallet].map(|cell| String::from_utf8_lossy(cell.unwrap_or_default()));
     let step = number(without_zero_decimals(&step), "a step", 0..=LAST_STEP)? as u64;
     let pallet = number(without_zero_decimals(&pallet), "a pallet", 1..=store.shape.area())?;
-    if store.empty.binary_search(&(pallet - 1)).is_ok() {
+    if !store.has_pallet(pallet - 1) {
         return Err(format!("there is no pallet {pallet}, since that cell is empty at the start"));
     }
     Ok(Arrival { step, pallet })

@@ -155,10 +155,10 @@ impl Controller {
         let never = AtomicBool::new(false);
         let clock = Clock::new(self.budget, &never, &|_| ());
         let mut meter = Meter::new(&clock, 0, f64::MAX, clock.limit());
-        let (places, weights) = self.most_urgent().into_iter().unzip();
+        let (places, wait_costs) = self.most_urgent().into_iter().unzip();
         let holes = self.floor.squares().filter(|&square| self.pallets[square].is_none()).collect_vec();
         let start = Position::live(self.floor.clone(), places, &holes, self.rules, self.busy_doors.clone());
-        let mut horizon = Horizon::new(&start, weights);
+        let mut horizon = Horizon::new(&start, wait_costs);
         horizon.improve(&mut self.advances, &mut meter, &mut self.random);
         let (mut slides, mut timeline) = horizon.take_first_step(&mut self.advances);
         slides.extend(self.parking.slides(&start, &mut timeline));

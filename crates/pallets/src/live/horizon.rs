@@ -23,7 +23,7 @@ const MOVE_PRICE: f32 = 0.02;
 /// The search ends after so many failures in a row for each advance of the plan.
 const FAILURES_PER_ADVANCE: usize = 50;
 
-// These were chosen by hand, on other days than the manual's. Half or twice as much changes the mean wait by 1% or so.
+// These were chosen by hand, on other days than the manual's.
 const FRESH_START_SHARE: f64 = 0.1;
 const OTHER_DOOR_SHARE: f64 = 0.15;
 const DOORS_SAMPLED: usize = 3;
@@ -75,7 +75,7 @@ struct Variation {
 pub struct Horizon<'a> {
     start: &'a Position,
     /// By rank, what a step of waiting costs.
-    weights: Vec<f32>,
+    wait_costs: Vec<f32>,
     timeline: Timeline,
     fetcher: Fetcher,
     /// The squares that an advance which was taken out would have used.
@@ -86,11 +86,11 @@ pub struct Horizon<'a> {
 }
 
 impl<'a> Horizon<'a> {
-    pub fn new(start: &'a Position, weights: Vec<f32>) -> Horizon<'a> {
+    pub fn new(start: &'a Position, wait_costs: Vec<f32>) -> Horizon<'a> {
         let floor = start.floor();
         Horizon {
             start,
-            weights,
+            wait_costs,
             timeline: Timeline::new(start),
             fetcher: Fetcher::new(floor),
             is_changed: floor.map(false),
@@ -105,7 +105,7 @@ impl<'a> Horizon<'a> {
         let plain = Variation {
             weights,
             nearest_first: 1.0,
-            delays: vec![0.0; self.weights.len()],
+            delays: vec![0.0; self.wait_costs.len()],
             noisy_share: 0.0,
             detour: None,
         };
@@ -144,14 +144,14 @@ impl<'a> Horizon<'a> {
     fn varied(&self, plain: &Variation, random: &mut impl Rng) -> Variation {
         let floor = self.start.floor();
         let spread = LONGEST_DELAY * random.random::<f32>();
-        let rank = random.random_range(0..self.weights.len());
+        let rank = random.random_range(0..self.wait_costs.len());
         let place = self.start.places()[rank];
         let doors = floor.doors().choose_multiple(random, DOORS_SAMPLED).filter(|&&door| door != floor.door_of(place));
         let door = doors.min_by_key(|&&door| floor.gap(place, door));
         Variation {
             weights: plain.weights.varied(WEIGHT_SPREAD, random),
             nearest_first: 2.0 * plain.nearest_first * random.random::<f32>(),
-            delays: self.weights.iter().map(|_| spread * random.random::<f32>()).collect(),
+            delays: self.wait_costs.iter().map(|_| spread * random.random::<f32>()).collect(),
             noisy_share: MOST_NOISY_SHARE * random.random::<f32>(),
             detour: door.filter(|_| random.random_bool(OTHER_DOOR_SHARE)).map(|&door| (rank as Rank, door)),
         }
@@ -182,7 +182,7 @@ impl<'a> Horizon<'a> {
             self.timeline.play(slide);
         }
         for (rank, door) in self.timeline.position().departures_since(served) {
-            self.wait += self.weights[rank as usize] * self.timeline.served_at(door) as f32;
+            self.wait += self.wait_costs[rank as usize] * self.timeline.served_at(door) as f32;
         }
         self.draft.end_advance();
     }
@@ -200,7 +200,7 @@ impl<'a> Horizon<'a> {
             let work = self.fetcher.fetch(&self.timeline, &request, &mut self.draft.slides);
             let moves = self.draft.slides.len() - before;
             self.play_last(moves);
-            meter.spend(work + WORK_PER_MOVE * moves as u64 + WORK_PER_PALLET * self.weights.len() as u64)?;
+            meter.spend(work + WORK_PER_MOVE * moves as u64 + WORK_PER_PALLET * self.wait_costs.len() as u64)?;
         }
         Ok(())
     }
@@ -224,7 +224,7 @@ impl<'a> Horizon<'a> {
         let position = self.timeline.position();
         let arrival =
             |place: Square| self.timeline.last_use(place) as f32 + PACE * position.floor().distance(place) as f32;
-        let unserved = position.waiting_by_rank().map(|(rank, place)| self.weights[rank as usize] * arrival(place));
+        let unserved = position.waiting_by_rank().map(|(rank, place)| self.wait_costs[rank as usize] * arrival(place));
         self.wait + unserved.sum::<f32>() + MOVE_PRICE * self.draft.slides.len() as f32
     }
 

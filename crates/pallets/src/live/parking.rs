@@ -4,7 +4,7 @@
 //! They are wanted where advances happen. So the nearest tenth of the holes is kept as near as the nearest tenth of
 //! all advances is, and so on.
 
-use crate::floor::{Floor, Slide, Square};
+use crate::floor::{Axis, Floor, Slide, Square};
 use crate::position::{Occupant, Position};
 use crate::rules::Motion;
 use crate::timeline::Timeline;
@@ -42,19 +42,8 @@ impl Parking {
         let longest = if start.motion() == Motion::Block { usize::MAX } else { 1 };
         let mut slides = Vec::new();
         for (hole, &reach) in start.holes().sorted_by_key(|&hole| floor.distance(hole)).zip(&self.reaches) {
-            let is_unused = |square: Square| timeline.last_use(square) == 0;
-            let most = if is_unused(hole) { floor.distance(hole).saturating_sub(reach).min(longest) } else { 0 };
-            let line = |(offset, span): (Option<_>, usize)| {
-                let squares = (1..=most.min(span)).filter_map(|cells| Some(hole + offset? * cells));
-                (
-                    squares
-                        .take_while(|&square| is_unused(square) && start.occupant(square) == Occupant::Unrequested)
-                        .collect_vec(),
-                    span,
-                )
-            };
-            let lines = floor.downhill(hole).into_iter().zip(floor.spans(hole, floor.door_of(hole))).map(line);
-            let (line, _) = lines.max_by_key(|(line, span)| (line.len(), *span)).unwrap_or_default();
+            let most = floor.distance(hole).saturating_sub(reach).min(longest);
+            let line = line_toward_door(start, timeline, hole, most);
             for (to, from) in [hole].into_iter().chain(line).tuple_windows() {
                 timeline.play(Slide::new(from, to));
                 slides.push(Slide::new(from, to));
@@ -62,4 +51,20 @@ impl Parking {
         }
         slides
     }
+}
+
+/// Up to `most` idle pallets in a row that a hole can take. The longer row wins, and then the axis with farther to go.
+fn line_toward_door(start: &Position, timeline: &Timeline, hole: Square, most: usize) -> Vec<Square> {
+    if timeline.last_use(hole) > 0 {
+        return Vec::new();
+    }
+    let floor = start.floor();
+    let spans = floor.spans(hole, floor.door_of(hole));
+    let is_idle = |&square: &Square| timeline.last_use(square) == 0 && start.occupant(square) == Occupant::Unrequested;
+    let line_along = |axis: Axis| {
+        let squares = (1..=most.min(spans[axis])).filter_map(|cells| Some(hole + floor.downhill(hole)[axis]? * cells));
+        (axis, squares.take_while(is_idle).collect_vec())
+    };
+    let lines = Axis::BOTH.into_iter().map(line_along);
+    lines.max_by_key(|(axis, line)| (line.len(), spans[*axis])).map_or(Vec::new(), |(_, line)| line)
 }

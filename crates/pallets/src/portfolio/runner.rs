@@ -189,10 +189,11 @@ impl<'a> Runner<'a> {
 
 impl Contender {
     fn play(&mut self, turn: &mut Turn) {
-        let gap = |turn: &Turn| -> (Cost, usize) { (turn.incumbent().cost, turn.incumbent().lower_bound.objective) };
-        let before = gap(turn);
+        let cost_and_bound =
+            |turn: &Turn| -> (Cost, usize) { (turn.incumbent().cost, turn.incumbent().lower_bound.objective) };
+        let before = cost_and_bound(turn);
         self.is_exhausted = matches!(self.search.run(turn), Ok(Progress::Exhausted));
-        self.has_gained = gap(turn) != before;
+        self.has_gained = cost_and_bound(turn) != before;
         self.shortest = self.shortest.into_iter().chain(turn.best_offer().map(|cost| cost.objective)).min();
         if turn.ends_at_first_plan {
             self.first_turn = turn.meter.spent();
