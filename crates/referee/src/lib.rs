@@ -3,7 +3,6 @@
 //! The library gives what it takes to play games in process. Everything else is the `referee` command.
 
 mod boards;
-mod build;
 mod cli;
 mod contest;
 mod entries;
@@ -22,6 +21,7 @@ mod protocol;
 mod record;
 mod report;
 mod stats;
+mod toolchains;
 mod verdict;
 
 pub use boards::board::{Board, Fleet};

@@ -5,11 +5,11 @@ mod naming;
 
 pub(crate) use lineup::Lineup;
 
-use crate::build::{Builder, Language, Unready};
 use crate::contest::{Contestant, Launch};
 use crate::entries::{choose, Choice, Unpacked};
 use crate::executable;
 use crate::process::own_file;
+use crate::toolchains::{Builder, Language, Unready};
 use crate::verdict::{Failed, Verdict};
 use grid::Failure;
 use naming::{Named, Program};

@@ -3,11 +3,11 @@
 use super::boards::BoardChoice;
 use crate::boards::board::{Fleet, MAX_BOARDS, MAX_SIDE};
 use crate::boards::builtin::MOST_ROUNDS;
-use crate::build::is_source;
 use crate::contest::Rules;
 use crate::executable::is_executable;
 use crate::judge::Judge;
 use crate::process::cores;
+use crate::toolchains::is_source;
 use crate::{Placement, Style};
 use clap::{value_parser, Args, CommandFactory, Parser, Subcommand};
 use grid::{Failure, Tokens};

@@ -4,8 +4,8 @@
 //! candidates are tried in the order of their names, and the search ends with the first name that plays.
 
 use super::unpack::Unpacked;
-use crate::build::{no_single_program, Builder, Candidate, Precedence, Unready};
 use crate::contest::{trial, Launch, PassedOver, Reaction};
+use crate::toolchains::{no_single_program, Builder, Candidate, Precedence, Unready};
 use crate::verdict::Failed;
 use grid::Failure;
 use itertools::Itertools;

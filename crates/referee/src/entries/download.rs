@@ -4,7 +4,7 @@ use super::archive::{is_zip, Archive, Member};
 use super::litter::is_litter;
 use super::sites::{has_sites_name, submissions};
 use super::upload::{Item, Origin, Submission, Upload};
-use crate::build::is_source;
+use crate::toolchains::is_source;
 use grid::Failure;
 use itertools::Itertools;
 use std::collections::BTreeMap;

@@ -3,8 +3,8 @@
 //! The layouts are those of Moodle's `mod/assign/classes/downloader.php` and of Canvas's `lib/content_zipper.rb`.
 
 use super::upload::{Item, Origin, Submission, Upload};
-use crate::build::is_source;
 use crate::contest::PassedOver;
+use crate::toolchains::is_source;
 use itertools::Itertools;
 use regex::Regex;
 use std::collections::BTreeMap;

@@ -3,9 +3,9 @@
 use super::archive::{is_zip, Archive};
 use super::litter::is_litter;
 use super::upload::{Origin, Submission, Upload};
-use crate::build::is_source;
 use crate::executable;
 use crate::process::Folder;
+use crate::toolchains::is_source;
 use grid::Failure;
 use itertools::Itertools;
 use sha2::{Digest, Sha256};

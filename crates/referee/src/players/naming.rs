@@ -1,8 +1,8 @@
 //! The one way to name a player: `[NAME=]PROGRAM [ARGUMENTS]`, as several words or as one in quotes.
 
-use crate::build::is_source;
 use crate::contest::Contestant;
 use crate::executable;
+use crate::toolchains::is_source;
 use grid::Failure;
 use itertools::Itertools;
 use sha2::{Digest, Sha256};

@@ -1,6 +1,6 @@
 //! What all the builds of one command share.
 
-use super::toolchains::Toolchains;
+use super::installed::Toolchains;
 use super::wrapper::Wrapper;
 use crate::contest::Rules;
 use crate::judge::{Judge, Ways};

@@ -3,6 +3,7 @@
 mod builder;
 mod c;
 mod diagnostics;
+mod installed;
 mod java;
 mod language;
 mod launch;
@@ -10,7 +11,6 @@ mod precedence;
 mod project;
 mod python;
 mod rust;
-mod toolchains;
 mod wrapper;
 
 pub(crate) use builder::Builder;
