@@ -9,8 +9,8 @@ use crate::contest::{Contestant, Launch};
 use crate::entries::{choose, Choice, Unpacked};
 use crate::executable;
 use crate::process::own_file;
-use crate::toolchains::{Builder, Language, Unready};
-use crate::verdict::{Failed, Verdict};
+use crate::toolchains::{Builder, Language};
+use crate::verdict::{Fault, Verdict};
 use grid::Failure;
 use naming::{Named, Program};
 use std::path::Path;
@@ -38,14 +38,14 @@ impl Player {
                 launch.program.words.extend_from_slice(&named.arguments);
                 Ok(launch)
             }
-            Err(Unready::Player(failed)) => Err(failed),
-            Err(Unready::Referee(cause)) => return Err(Failure::Usage(cause)),
+            Err(fault) if fault.is_referees => return Err(Failure::Usage(fault.cause)),
+            Err(fault) => Err(fault),
         };
         Ok(Choice { launch, program: None, passed_over: Vec::new() })
     }
 }
 
-fn launch(program: &Program, builder: &Builder) -> Result<Launch, Unready> {
+fn launch(program: &Program, builder: &Builder) -> Result<Launch, Fault> {
     match program {
         Program::Builtin(style) => Ok(builder.builtin(vec![own_file()?.into(), "opponent".into(), style.into()])),
         Program::Command(name) => Ok(builder.command(vec![name.clone()])?),
@@ -53,11 +53,11 @@ fn launch(program: &Program, builder: &Builder) -> Result<Launch, Unready> {
     }
 }
 
-fn launch_file(path: &Path, builder: &Builder) -> Result<Launch, Unready> {
+fn launch_file(path: &Path, builder: &Builder) -> Result<Launch, Fault> {
     // A judge takes a source for a source, even if it could run as it is.
     let language = Language::of(path).filter(|_| builder.rules.judge.is_some() || !executable::runs_as_it_is(path));
     match executable::obstacle(path, language.is_some()) {
-        Some(cause) => Err(Failed::before_play(Verdict::RuntimeError, cause).into()),
+        Some(cause) => Err(Fault::before_play(Verdict::RuntimeError, cause)),
         None => builder.own_file(path, language),
     }
 }

@@ -154,10 +154,9 @@ impl<'a> Interactor<'a> {
             board: self.set.first_number() - 1 + self.set.boards.len().min(self.scores.len() + 1),
             turn: turns.unwrap_or(0) + 1,
             cause,
-            hint: None,
             exchanges: self.exchanges.iter().map(exchange).collect(),
             is_last_refused: Some(self.is_last_refused),
-            stderr: String::new(),
+            ..Fault::default()
         }
     }
 

@@ -17,11 +17,10 @@ pub(crate) use builder::Builder;
 pub(crate) use language::{is_header, is_source, Language};
 pub(crate) use launch::Candidate;
 pub(crate) use precedence::Precedence;
-pub(crate) use project::Unready;
 
 use crate::contest::Launch;
 use crate::process::Folder;
-use crate::verdict::Failed;
+use crate::verdict::Fault;
 use grid::Failure;
 use itertools::Itertools;
 use project::{Built, Project};
@@ -49,7 +48,7 @@ impl Builder<'_> {
     }
 
     /// Builds a source of the user's own, or takes an executable as it is.
-    pub fn own_file(&self, path: &Path, language: Option<Language>) -> Result<Launch, Unready> {
+    pub fn own_file(&self, path: &Path, language: Option<Language>) -> Result<Launch, Fault> {
         let folder = Arc::new(Folder::new()?);
         let is_judged = self.rules.judge.is_some() && language.is_some();
         let mut file = Path::new(".").join(path);
@@ -66,7 +65,7 @@ impl Builder<'_> {
         let best = project.finish(built).into_iter().min_set_by_key(|candidate| candidate.precedence);
         match <[Candidate; 1]>::try_from(best) {
             Ok([only]) => Ok(only.launches?.swap_remove(0)),
-            Err(several) => Err(no_single_program(several.iter()).into()),
+            Err(several) => Err(no_single_program(several.iter())),
         }
     }
 
@@ -85,9 +84,9 @@ impl Builder<'_> {
     }
 }
 
-pub(crate) fn no_single_program<'a>(tied: impl Iterator<Item = &'a Candidate>) -> Failed {
+pub(crate) fn no_single_program<'a>(tied: impl Iterator<Item = &'a Candidate>) -> Fault {
     let names = tied.map(|candidate| &candidate.label).join(", ");
-    Failed::compile_error(match names.is_empty() {
+    Fault::compile_error(match names.is_empty() {
         true => "no source has a main function".into(),
         false => format!("there are several programs ({names:.300}); call only the one that plays main or player"),
     })

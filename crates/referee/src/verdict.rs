@@ -1,10 +1,12 @@
 //! Verdicts, and what is known of a fault. Their JSON is a public format.
 
+use grid::Failure;
 use serde::{Deserialize, Serialize};
 use std::fmt;
 
-#[derive(Clone, Copy, Debug, PartialEq, Eq, Serialize, Deserialize)]
+#[derive(Clone, Copy, Debug, Default, PartialEq, Eq, Serialize, Deserialize)]
 pub(crate) enum Verdict {
+    #[default]
     #[serde(rename = "OK")]
     Ok,
     #[serde(rename = "WA")]
@@ -32,8 +34,15 @@ pub(crate) struct Exchange {
     pub referee: Option<String>,
 }
 
-#[derive(Clone, Debug, Serialize, Deserialize)]
+/// Why a player cannot be built, or fails a set.
+#[derive(Clone, Debug, Default, Serialize, Deserialize)]
 pub(crate) struct Fault {
+    /// The public formats give it beside the fault.
+    #[serde(skip)]
+    pub verdict: Verdict,
+    /// Such a fault is no player's, and ends the command if that player is to play.
+    #[serde(skip)]
+    pub is_referees: bool,
     /// Counted from 1, like the turn on that board that was due.
     pub board: usize,
     pub turn: u64,
@@ -48,32 +57,17 @@ pub(crate) struct Fault {
 
 impl Fault {
     /// Of a player that cannot be built or started.
-    pub fn before_play(cause: String) -> Fault {
-        Fault {
-            board: 1,
-            turn: 1,
-            cause,
-            hint: None,
-            exchanges: Vec::new(),
-            is_last_refused: Some(false),
-            stderr: String::new(),
-        }
+    pub fn before_play(verdict: Verdict, cause: String) -> Fault {
+        Fault { verdict, board: 1, turn: 1, cause, is_last_refused: Some(false), ..Fault::default() }
+    }
+
+    pub fn compile_error(cause: impl Into<String>) -> Fault {
+        Fault::before_play(Verdict::CompileError, cause.into())
     }
 }
 
-/// A verdict other than `OK`, with its cause.
-#[derive(Clone, Debug)]
-pub(crate) struct Failed {
-    pub verdict: Verdict,
-    pub fault: Box<Fault>,
-}
-
-impl Failed {
-    pub fn before_play(verdict: Verdict, cause: String) -> Failed {
-        Failed { verdict, fault: Box::new(Fault::before_play(cause)) }
-    }
-
-    pub fn compile_error(cause: impl Into<String>) -> Failed {
-        Failed::before_play(Verdict::CompileError, cause.into())
+impl From<Failure> for Fault {
+    fn from(failure: Failure) -> Fault {
+        Fault { is_referees: true, ..Fault::compile_error(failure.to_string()) }
     }
 }

@@ -9,7 +9,7 @@ use crate::players::{Lineup, Player};
 use crate::process::{catch_signals, cores};
 use crate::record::Recorder;
 use crate::toolchains::Builder;
-use crate::verdict::Failed;
+use crate::verdict::Fault;
 use grid::Failure;
 use indicatif::{ProgressBar, ProgressFinish, ProgressStyle};
 use itertools::Itertools;
@@ -85,7 +85,7 @@ impl Run<'_> {
     }
 
     /// Builds those that have a run to play.
-    fn build(&mut self, runs: &[RunId], builder: &Builder) -> Result<BTreeMap<usize, Result<Launch, Failed>>, Failure> {
+    fn build(&mut self, runs: &[RunId], builder: &Builder) -> Result<BTreeMap<usize, Result<Launch, Fault>>, Failure> {
         let numbers = runs.iter().map(|run| run.player).unique().collect_vec();
         let players: Vec<&Player> = numbers.iter().map(|&number| &self.lineup.players[number]).collect();
         let style = ProgressStyle::with_template("{wide_bar} {pos}/{len} built").expect("the template is valid");

@@ -8,7 +8,7 @@ use super::stderr::StderrTail;
 use crate::boards::file::BoardSet;
 use crate::process::{Clock, Heard, Process, LONGEST_LINE};
 use crate::protocol::{Interactor, Played, Refusal};
-use crate::verdict::{Failed, Fault};
+use crate::verdict::Fault;
 use grid::Failure;
 use std::sync::atomic::{AtomicBool, Ordering};
 use std::time::Duration;
@@ -49,20 +49,20 @@ struct Dialogue<'a, 'b, 'c> {
 
 struct Ended {
     cost: Option<Cost>,
-    failed: Option<Failed>,
+    fault: Option<Fault>,
     was_killed: bool,
 }
 
 impl SetRun<'_> {
     /// With whether the system killed the player. `None` if the referee was stopped. A failure is the referee's own.
-    pub fn play(self, launch: Result<&Launch, &Failed>, set: &BoardSet) -> Result<Option<(Outcome, bool)>, Failure> {
+    pub fn play(self, launch: Result<&Launch, &Fault>, set: &BoardSet) -> Result<Option<(Outcome, bool)>, Failure> {
         let mut interactor = Interactor::new(set);
         let ended = match launch {
             Ok(launch) => self.start_and_talk(launch, &mut interactor)?,
-            Err(failed) => Some(Ended { cost: None, failed: Some(failed.clone()), was_killed: false }),
+            Err(fault) => Some(Ended { cost: None, fault: Some(fault.clone()), was_killed: false }),
         };
         let (boards, miss_causes) = interactor.finished();
-        Ok(ended.map(|Ended { cost, failed, was_killed }| (Outcome { boards, miss_causes, cost, failed }, was_killed)))
+        Ok(ended.map(|Ended { cost, fault, was_killed }| (Outcome { boards, miss_causes, cost, fault }, was_killed)))
     }
 
     fn start_and_talk(self, launch: &Launch, interactor: &mut Interactor) -> Result<Option<Ended>, Failure> {
@@ -160,11 +160,15 @@ impl Dialogue<'_, '_, '_> {
         if let Some(unfinished) = self.interactor.unfinished() {
             (self.run.watch)(Event::Game(unfinished));
         }
-        let failed = ruling.map(|ruling| {
+        let fault = ruling.map(|ruling| {
             let stderr = launch.program.without_folder(&self.stderr.excerpt());
-            let fault = Fault { hint: ruling.hint.or(late_hint), stderr, ..self.interactor.fault(ruling.cause) };
-            Failed { verdict: ruling.verdict, fault: Box::new(fault) }
+            Fault {
+                verdict: ruling.verdict,
+                hint: ruling.hint.or(late_hint),
+                stderr,
+                ..self.interactor.fault(ruling.cause)
+            }
         });
-        Ok(Ended { cost: Some(Cost { seconds, usage }), failed, was_killed })
+        Ok(Ended { cost: Some(Cost { seconds, usage }), fault, was_killed })
     }
 }

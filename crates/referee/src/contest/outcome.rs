@@ -6,7 +6,7 @@ use crate::boards::file::BoardSet;
 use crate::game::Score;
 use crate::misses::MissCounts;
 use crate::process::Usage;
-use crate::verdict::{Failed, Fault, Verdict};
+use crate::verdict::{Fault, Verdict};
 use serde::{Deserialize, Serialize};
 use std::collections::BTreeMap;
 
@@ -33,20 +33,20 @@ pub(crate) struct Outcome {
     pub miss_causes: MissCounts,
     /// `None` for a player that cannot be built or run.
     pub cost: Option<Cost>,
-    pub failed: Option<Failed>,
+    pub fault: Option<Fault>,
 }
 
 impl Outcome {
     pub fn passed(&self) -> bool {
-        self.failed.is_none()
+        self.fault.is_none()
     }
 
     pub fn verdict(&self) -> Verdict {
-        self.failed.as_ref().map_or(Verdict::Ok, |failed| failed.verdict)
+        self.fault().map_or(Verdict::Ok, |fault| fault.verdict)
     }
 
     pub fn fault(&self) -> Option<&Fault> {
-        self.failed.as_ref().map(|failed| &*failed.fault)
+        self.fault.as_ref()
     }
 
     pub fn total(&self) -> Score {

@@ -4,7 +4,7 @@ use super::dialogue::{Event, SetRun};
 use super::outcome::{Contest, Outcome, RunId};
 use super::player::Launch;
 use crate::process::cores;
-use crate::verdict::{Failed, Verdict};
+use crate::verdict::{Fault, Verdict};
 use grid::Failure;
 use itertools::Itertools;
 use rayon::prelude::*;
@@ -35,7 +35,7 @@ pub(crate) struct Schedule<'a> {
     pub contest: &'a Contest,
     pub runs: &'a [RunId],
     /// For each player in `runs`: what starts it, or why it fails every set.
-    pub launches: &'a BTreeMap<usize, Result<Launch, Failed>>,
+    pub launches: &'a BTreeMap<usize, Result<Launch, Fault>>,
     pub jobs: usize,
     pub stop: &'a AtomicBool,
 }

@@ -38,9 +38,8 @@ pub(crate) fn trial(
     };
     let Some((outcome, _)) = run.play(Ok(launch), &set)? else { return Ok(Reaction::Silent) };
     *time_left = time_left.saturating_sub(Duration::from_secs_f64(outcome.cost.unwrap_or_default().seconds));
-    let Some(failed) = outcome.failed else { return Ok(Reaction::Shoots) };
-    let fault = *failed.fault;
-    Ok(match failed.verdict {
+    let Some(fault) = outcome.fault else { return Ok(Reaction::Shoots) };
+    Ok(match fault.verdict {
         Verdict::WrongAnswer if fault.exchanges.is_empty() => Reaction::Silent,
         Verdict::RuntimeError => Reaction::Crashes(fault.cause),
         _ => Reaction::Fails(fault.cause),

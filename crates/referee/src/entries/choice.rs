@@ -5,8 +5,8 @@
 
 use super::unpack::Unpacked;
 use crate::contest::{trial, Launch, PassedOver, Reaction};
-use crate::toolchains::{no_single_program, Builder, Candidate, Precedence, Unready};
-use crate::verdict::Failed;
+use crate::toolchains::{no_single_program, Builder, Candidate, Precedence};
+use crate::verdict::Fault;
 use grid::Failure;
 use itertools::Itertools;
 use std::time::Duration;
@@ -17,7 +17,7 @@ const TRIALS_AT_THE_LIMIT: u32 = 6;
 const LEAST_TRIAL_TIME: Duration = Duration::from_secs(60);
 
 pub(crate) struct Choice {
-    pub launch: Result<Launch, Failed>,
+    pub launch: Result<Launch, Fault>,
     pub program: Option<String>,
     pub passed_over: Vec<PassedOver>,
 }
@@ -41,8 +41,7 @@ impl Tried {
 
     fn reason(&self) -> String {
         match (&self.candidate.launches, &self.reaction) {
-            (Err(Unready::Player(failed)), _) => format!("it does not compile: {}", failed.fault.cause),
-            (Err(Unready::Referee(cause)), _) => cause.clone(),
+            (Err(fault), _) => format!("it does not compile: {}", fault.cause),
             (_, Some(Reaction::Silent)) => "it makes no shot".into(),
             (_, Some(Reaction::Crashes(cause) | Reaction::Fails(cause))) => {
                 format!("it makes no legal first shot: {cause}")
@@ -54,9 +53,9 @@ impl Tried {
 }
 
 pub(crate) fn choose(entry: &Unpacked, builder: &Builder) -> Result<Choice, Failure> {
-    let refused = |failed: Failed| Choice { launch: Err(failed), program: None, passed_over: Vec::new() };
+    let refused = |fault: Fault| Choice { launch: Err(fault), program: None, passed_over: Vec::new() };
     if let Some(cause) = entry.obstacle.clone().or_else(|| (!entry.holds_program()).then(|| entry.what_is_missing())) {
-        return Ok(refused(Failed::compile_error(cause)));
+        return Ok(refused(Fault::compile_error(cause)));
     }
     let untried = |candidate: Candidate| {
         let rank = (candidate.precedence, entry.packed.contains(&candidate.file));
@@ -65,7 +64,7 @@ pub(crate) fn choose(entry: &Unpacked, builder: &Builder) -> Result<Choice, Fail
     let mut all = builder.entry(&entry.folder, &entry.root, &entry.files)?.into_iter().map(untried).collect_vec();
     all.sort_by_key(|tried| tried.rank);
     if !try_in_order(&mut all, builder)? {
-        return Ok(refused(Failed::compile_error(
+        return Ok(refused(Fault::compile_error(
             "its programs are too many or too slow to try; call the one that plays main",
         )));
     }
@@ -74,8 +73,8 @@ pub(crate) fn choose(entry: &Unpacked, builder: &Builder) -> Result<Choice, Fail
     let chosen = all.remove(index).candidate;
     let launch = match chosen.launches {
         Ok(mut launches) => Ok(launches.swap_remove(0)),
-        Err(Unready::Player(failed)) => Err(failed),
-        Err(Unready::Referee(cause)) => return Err(Failure::Usage(cause)),
+        Err(fault) if fault.is_referees => return Err(Failure::Usage(fault.cause)),
+        Err(fault) => Err(fault),
     };
     let passed_over =
         all.iter().map(|tried| PassedOver { file: tried.candidate.label.clone(), reason: tried.reason() });
@@ -127,17 +126,17 @@ fn finalists(all: &[Tried]) -> Vec<usize> {
     claims.iter().map(best).find(|found| !found.is_empty()).unwrap_or_default()
 }
 
-fn ambiguity(all: &[Tried], finalists: &[usize]) -> Result<Failed, Failure> {
+fn ambiguity(all: &[Tried], finalists: &[usize]) -> Result<Fault, Failure> {
     let finalists = finalists.iter().map(|&index| &all[index]).collect_vec();
-    let mut failed = no_single_program(finalists.iter().map(|tried| &tried.candidate));
+    let mut fault = no_single_program(finalists.iter().map(|tried| &tried.candidate));
     match finalists.iter().find_map(|tried| tried.candidate.launches.as_ref().err()) {
-        Some(Unready::Referee(cause)) => return Err(Failure::Usage(cause.clone())),
-        Some(Unready::Player(broken)) => failed = broken.clone(),
+        Some(fault) if fault.is_referees => return Err(Failure::Usage(fault.cause.clone())),
+        Some(broken) => fault = broken.clone(),
         None => {}
     }
     if finalists.iter().any(|tried| !tried.shoots()) {
         let reasons = finalists.iter().map(|tried| format!("{}: {}", tried.candidate.label, tried.reason())).join("; ");
-        failed.fault.cause = format!("no single program plays ({reasons:.600})");
+        fault.cause = format!("no single program plays ({reasons:.600})");
     }
-    Ok(failed)
+    Ok(fault)
 }

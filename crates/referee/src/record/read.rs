@@ -6,7 +6,7 @@ use crate::boards::file::add_row;
 use crate::contest::{Contest, Outcome, Results, RunId};
 use crate::game::Score;
 use crate::names::make_distinct;
-use crate::verdict::{Failed, Fault, Verdict};
+use crate::verdict::{Fault, Verdict};
 use grid::{InputError, Shape, Utf8Reader};
 use std::collections::BTreeMap;
 use std::io::{BufRead, BufReader, Read};
@@ -185,8 +185,8 @@ fn add(line: Line, Record { players, sets, contest, .. }: &mut Record) -> Result
             }
             let finished = run.games.iter().zip(boards).filter(|(game, _)| game.is_finished);
             let boards = finished.map(|(game, board)| score(game, board)).collect();
-            let failed = fault.map(|fault| Failed { verdict, fault: Box::new(migrated(*fault)) });
-            run.outcome = Some(Outcome { boards, miss_causes, cost: has_started.then_some(cost), failed });
+            let fault = fault.map(|fault| Fault { verdict, ..migrated(*fault) });
+            run.outcome = Some(Outcome { boards, miss_causes, cost: has_started.then_some(cost), fault });
         }
         Line::Game { run, board, shots, turns, finished } => {
             let board = read_picture(&board)?;

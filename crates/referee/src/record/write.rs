@@ -49,7 +49,7 @@ impl Recorder {
             cost: outcome.cost.unwrap_or_default(),
             has_started: outcome.has_started(),
             miss_causes: outcome.miss_causes,
-            fault: outcome.failed.clone().map(|failed| failed.fault),
+            fault: outcome.fault.clone().map(Box::new),
         });
     }
 

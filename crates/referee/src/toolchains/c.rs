@@ -2,7 +2,8 @@
 
 use super::diagnostics::dependencies;
 use super::language::{is_header, Language};
-use super::project::{make_runnable, words, Built, Project, Unready};
+use super::project::{make_runnable, words, Built, Project};
+use crate::verdict::Fault;
 use grid::Failure;
 use itertools::Itertools;
 use object::{Object, ObjectSymbol};
@@ -14,7 +15,7 @@ struct Unit<'a> {
     source: &'a Path,
     object: PathBuf,
     /// Whether it defines `main`.
-    compiled: Result<bool, Unready>,
+    compiled: Result<bool, Fault>,
     includes: Vec<PathBuf>,
 }
 
@@ -41,7 +42,7 @@ pub(super) fn candidates(project: &Project, sources: &[&Path], files: &[PathBuf]
     let built = |unit: &Unit| match &unit.compiled {
         Ok(true) => Some(Built::of(unit.source, link(project, unit, &units))),
         Ok(false) => None,
-        Err(unready) => Some(Built::of(unit.source, Err(unready.clone()))),
+        Err(fault) => Some(Built::of(unit.source, Err(fault.clone()))),
     };
     let found = units.iter().filter_map(built).collect();
     objects.iter().for_each(|object| drop(fs::remove_file(object)));
@@ -80,7 +81,7 @@ fn defines_main(object: &Path) -> bool {
     object::File::parse(&*bytes).is_ok_and(|file| file.symbols().any(is_main))
 }
 
-fn link(project: &Project, main: &Unit, units: &[Unit]) -> Result<Vec<OsString>, Unready> {
+fn link(project: &Project, main: &Unit, units: &[Unit]) -> Result<Vec<OsString>, Fault> {
     let is_helper =
         |unit: &&Unit| matches!(unit.compiled, Ok(false)) && !main.includes.iter().any(|file| file == unit.source);
     let shared_folders =
@@ -110,7 +111,7 @@ fn link(project: &Project, main: &Unit, units: &[Unit]) -> Result<Vec<OsString>,
         linked = archived.and_then(|_| link_with(&library));
     }
     // What the linker misses is mostly in a source that did not compile.
-    linked.map_err(|unready| units.iter().find_map(|unit| unit.compiled.clone().err()).unwrap_or(unready))?;
+    linked.map_err(|fault| units.iter().find_map(|unit| unit.compiled.clone().err()).unwrap_or(fault))?;
     make_runnable(&binary);
     Ok(vec![binary.into()])
 }

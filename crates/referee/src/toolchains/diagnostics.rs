@@ -1,6 +1,6 @@
 //! Reads what a compiler writes beside its product: its errors, and the files that it drew in.
 
-use crate::verdict::Failed;
+use crate::verdict::Fault;
 use itertools::Itertools;
 use regex::Regex;
 use std::path::{Path, PathBuf};
@@ -14,15 +14,15 @@ static ERROR: LazyLock<Regex> = LazyLock::new(|| {
 });
 
 /// The cause is the first line that reports an error, and the lines from there on are kept too.
-pub(super) fn first_error(output: &str) -> Failed {
+pub(super) fn first_error(output: &str) -> Fault {
     let lines = output.lines().collect_vec();
     let first = lines.iter().position(|line| ERROR.is_match(line)).unwrap_or(0);
     let cause = lines.get(first).map_or("the compiler failed without a word", |line| line.trim());
     // Python names the place before the error.
     let kept = if lines.len() <= OUTPUT_LINES_KEPT { &lines[..] } else { &lines[first..] };
-    let mut failed = Failed::compile_error(format!("{cause:.300}"));
-    failed.fault.stderr = kept.iter().take(OUTPUT_LINES_KEPT).map(|line| format!("{line:.300}\n")).collect();
-    failed
+    let mut fault = Fault::compile_error(format!("{cause:.300}"));
+    fault.stderr = kept.iter().take(OUTPUT_LINES_KEPT).map(|line| format!("{line:.300}\n")).collect();
+    fault
 }
 
 /// The files that the first rule of a listing for `make` depends on, less the source itself, by their real paths.

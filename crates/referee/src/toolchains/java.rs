@@ -2,9 +2,9 @@
 
 use super::language::Language;
 use super::precedence::Precedence;
-use super::project::{stem, words, Built, Project, Unready};
+use super::project::{stem, words, Built, Project};
 use crate::process::LARGEST_STACK_MB;
-use crate::verdict::Failed;
+use crate::verdict::Fault;
 use cafebabe::attributes::AttributeData;
 use cafebabe::{ClassFile, MethodAccessFlags, MethodInfo, ParseOptions};
 use grid::{Failure, Utf8Reader};
@@ -40,11 +40,11 @@ pub(super) fn candidates(project: &Project, sources: &[&Path], files: &[PathBuf]
     if sources.is_empty() {
         return Vec::new();
     }
-    let all_broken = |unready: Unready| sources.iter().map(|file| Built::of(file, Err(unready.clone()))).collect();
+    let all_broken = |fault: Fault| sources.iter().map(|file| Built::of(file, Err(fault.clone()))).collect();
     build(project, &sources, files).unwrap_or_else(all_broken)
 }
 
-fn build(project: &Project, files: &[&Path], all_files: &[PathBuf]) -> Result<Vec<Built>, Unready> {
+fn build(project: &Project, files: &[&Path], all_files: &[PathBuf]) -> Result<Vec<Built>, Fault> {
     let unwritable = |error| Failure::cannot("prepare a Java source", error);
     let judges_class = project.builder.judge().map(|judge| judge.java_class);
     let mut sources: Vec<Source> =
@@ -60,7 +60,7 @@ fn build(project: &Project, files: &[&Path], all_files: &[PathBuf]) -> Result<Ve
         let Some(source) = named.min_by_key(|source| !source.copy.ends_with(&package)) else { continue };
         let command = match judges_class {
             Some(wanted) if wanted != name => {
-                Err(Failed::compile_error(format!("the judge starts the class {wanted}, and not {name}")).into())
+                Err(Fault::compile_error(format!("the judge starts the class {wanted}, and not {name}")))
             }
             _ => Ok([runtime(project), vec!["-cp".into(), class_path.clone(), name.into()]].concat()),
         };
@@ -102,7 +102,7 @@ fn compile_what_can_be(
     sources: &mut Vec<Source>,
     classes: &Path,
     class_path: &OsString,
-) -> Result<Vec<Built>, Unready> {
+) -> Result<Vec<Built>, Fault> {
     let mut broken: Vec<Built> = Vec::new();
     while !sources.is_empty() {
         let mut command = words("javac -J-Duser.language=en -J-XX:TieredStopAtLevel=1 -proc:none -encoding UTF-8");

@@ -3,10 +3,11 @@
 use super::builder::Builder;
 use super::language::Language;
 use super::precedence::Precedence;
-use super::project::{stem, Built, Project, Unready};
+use super::project::{stem, Built, Project};
 use super::python;
 use crate::contest::Launch;
 use crate::process::{Folder, Limits, Program, LARGEST_STACK_MB};
+use crate::verdict::Fault;
 use grid::Failure;
 use std::ffi::OsString;
 use std::path::{Path, PathBuf};
@@ -22,7 +23,7 @@ pub(crate) struct Candidate {
     pub label: String,
     pub precedence: Precedence,
     /// The ways to start it, most usual first. A fault of the referee's matters only if this one is to play.
-    pub launches: Result<Vec<Launch>, Unready>,
+    pub launches: Result<Vec<Launch>, Fault>,
 }
 
 impl Builder<'_> {

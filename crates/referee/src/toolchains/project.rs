@@ -6,7 +6,7 @@ use super::language::is_source;
 use super::precedence::Precedence;
 use crate::executable;
 use crate::process::{run_tool, Excess, Folder, Limits, Program, ToolRun};
-use crate::verdict::Failed;
+use crate::verdict::Fault;
 use grid::Failure;
 use itertools::Itertools;
 use std::cell::Cell;
@@ -23,37 +23,16 @@ const RUNS_AT_THE_LIMIT: u32 = 3;
 /// Well below what the system allows a command.
 const LONGEST_COMMAND: usize = 1 << 20;
 
-/// Why there is no player.
-#[derive(Clone)]
-pub(crate) enum Unready {
-    /// It fails every set.
-    Player(Failed),
-    /// The user or the referee is at fault.
-    Referee(String),
-}
-
-impl From<Failure> for Unready {
-    fn from(failure: Failure) -> Unready {
-        Unready::Referee(failure.to_string())
-    }
-}
-
-impl From<Failed> for Unready {
-    fn from(failed: Failed) -> Unready {
-        Unready::Player(failed)
-    }
-}
-
 /// A file from which a program starts, or one that does not compile and so may be one.
 pub(super) struct Built {
     pub file: PathBuf,
     /// For Java.
     pub class: Option<String>,
-    pub command: Result<Vec<OsString>, Unready>,
+    pub command: Result<Vec<OsString>, Fault>,
 }
 
 impl Built {
-    pub fn of(file: &Path, command: Result<Vec<OsString>, Unready>) -> Built {
+    pub fn of(file: &Path, command: Result<Vec<OsString>, Fault>) -> Built {
         Built { file: file.into(), class: None, command }
     }
 }
@@ -118,7 +97,7 @@ impl<'a> Project<'a> {
         let script = |file: &PathBuf| {
             make_runnable(file);
             let obstacle = executable::obstacle(file, false);
-            let obstacle = obstacle.map(|cause| Failed::compile_error(self.shortened(&cause)).into());
+            let obstacle = obstacle.map(|cause| Fault::compile_error(self.shortened(&cause)));
             Built::of(file, obstacle.map_or(Ok(vec![file.into()]), Err))
         };
         files.iter().filter(|file| !is_source(file) && executable::is_program(file)).map(script).collect()
@@ -146,19 +125,19 @@ impl<'a> Project<'a> {
     }
 
     /// The compiler's output, or its first error.
-    pub fn compile(&self, command: Vec<OsString>) -> Result<String, Unready> {
+    pub fn compile(&self, command: Vec<OsString>) -> Result<String, Fault> {
         self.try_compile(command)?.map_err(|output| self.error_in(&output))
     }
 
-    pub fn error_in(&self, output: &str) -> Unready {
-        first_error(&self.shortened(output)).into()
+    pub fn error_in(&self, output: &str) -> Fault {
+        first_error(&self.shortened(output))
     }
 
     /// The compiler's output, by whether it passed.
-    pub fn try_compile(&self, command: Vec<OsString>) -> Result<Result<String, String>, Unready> {
+    pub fn try_compile(&self, command: Vec<OsString>) -> Result<Result<String, String>, Fault> {
         let compiler = command[0].clone();
         if which::which(&compiler).is_err() {
-            return Err(Unready::Referee(format!("cannot build a player: {compiler:?} is not installed")));
+            return Err(Failure::Usage(format!("cannot build a player: {compiler:?} is not installed")).into());
         }
         let cause = match self.run(command)? {
             ToolRun::Passed(output) => return Ok(Ok(output)),
@@ -167,23 +146,24 @@ impl<'a> Project<'a> {
             ToolRun::Exceeded(Excess::Memory(_)) => format!("used more than {COMPILER_MEMORY_GB} GB"),
             ToolRun::Exceeded(excess) => excess.to_string(),
         };
-        Err(Failed::compile_error(format!("the compiler {cause}")).into())
+        Err(Fault::compile_error(format!("the compiler {cause}")))
     }
 
     /// A compiler that a sandbox hides is no fault of the player's.
-    fn check_runs(&self, compiler: OsString) -> Result<(), Unready> {
+    fn check_runs(&self, compiler: OsString) -> Result<(), Fault> {
         let flag = if compiler == "javac" { "-version" } else { "--version" };
         match self.run(vec![compiler.clone(), flag.into()])? {
             ToolRun::Failed(why) => {
-                Err(Unready::Referee(format!("cannot build a player: {compiler:?} does not run: {:?}", why.trim())))
+                Err(Failure::Usage(format!("cannot build a player: {compiler:?} does not run: {:?}", why.trim()))
+                    .into())
             }
             _ => Ok(()),
         }
     }
 
-    fn run(&self, command: Vec<OsString>) -> Result<ToolRun, Unready> {
+    fn run(&self, command: Vec<OsString>) -> Result<ToolRun, Fault> {
         if command.iter().map(|word| word.len() + size_of::<usize>()).sum::<usize>() > LONGEST_COMMAND {
-            return Err(Failed::compile_error("there are too many sources for one command").into());
+            return Err(Fault::compile_error("there are too many sources for one command"));
         }
         let granted = self.time_left.get().min(self.builder.compile_time());
         if granted.is_zero() {

@@ -1,7 +1,8 @@
 //! Builds Rust: a package with Cargo, and loose sources each as the root of a crate.
 
 use super::diagnostics::dependencies;
-use super::project::{make_runnable, words, Built, Project, Unready};
+use super::project::{make_runnable, words, Built, Project};
+use crate::verdict::Fault;
 use grid::Failure;
 use itertools::Itertools;
 use serde::Deserialize;
@@ -43,15 +44,15 @@ pub(super) fn candidates(project: &Project, sources: &[&Path], files: &[PathBuf]
     let Some(manifest) = manifest.filter(|_| !sources.is_empty() && which::which("cargo").is_ok()) else {
         return loose(project, sources);
     };
-    package(project, manifest).unwrap_or_else(|unready| {
+    package(project, manifest).unwrap_or_else(|fault| {
         // Cargo fails on a dependency that it cannot fetch, even if the program does not use it.
         let mut found = loose(project, sources);
-        found.iter_mut().filter(|built| built.command.is_err()).for_each(|built| built.command = Err(unready.clone()));
+        found.iter_mut().filter(|built| built.command.is_err()).for_each(|built| built.command = Err(fault.clone()));
         found
     })
 }
 
-fn package(project: &Project, manifest: &Path) -> Result<Vec<Built>, Unready> {
+fn package(project: &Project, manifest: &Path) -> Result<Vec<Built>, Fault> {
     let target = project.output("target");
     let mut command =
         words("cargo build --release --offline --workspace --bins --quiet --message-format json-render-diagnostics");
@@ -78,7 +79,7 @@ fn package(project: &Project, manifest: &Path) -> Result<Vec<Built>, Unready> {
 }
 
 /// The words that go in front of a command, so that it copies the files that the kernel won't let it move.
-fn moving_by_copy(project: &Project) -> Result<Vec<OsString>, Unready> {
+fn moving_by_copy(project: &Project) -> Result<Vec<OsString>, Fault> {
     let source = project.output("c");
     let library = project.output("so");
     fs::write(&source, include_str!("move_by_copy.c")).map_err(|error| Failure::cannot("write a source", error))?;
@@ -99,7 +100,7 @@ fn loose(project: &Project, sources: &[&Path]) -> Vec<Built> {
             Ok(Ok(_)) => found.push(Built::of(source, Ok(vec![binary.clone().into()]))),
             Ok(Err(output)) if output.contains(NO_MAIN) => {}
             Ok(Err(output)) => found.push(Built::of(source, Err(project.error_in(&output)))),
-            Err(unready) => found.push(Built::of(source, Err(unready))),
+            Err(fault) => found.push(Built::of(source, Err(fault))),
         }
         make_runnable(&binary);
         modules.extend(dependencies(&listing));
