@@ -6,10 +6,10 @@ mod naming;
 pub(crate) use lineup::Lineup;
 
 use crate::contest::{Contestant, Launch};
-use crate::entries::{choose, Choice, Unpacked};
+use crate::entries::Unpacked;
 use crate::executable;
 use crate::process::own_file;
-use crate::toolchains::{Builder, Language};
+use crate::toolchains::{choose, Builder, Choice, Language};
 use crate::verdict::{Fault, Verdict};
 use grid::Failure;
 use naming::{Named, Program};

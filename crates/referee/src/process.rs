@@ -15,6 +15,7 @@ mod supervised;
 mod supervisor;
 mod tool;
 mod tree;
+mod wrapper;
 
 pub(crate) use clock::{cores, Clock};
 pub(crate) use environment::Environment;
@@ -27,3 +28,4 @@ pub(crate) use signals::catch_signals;
 pub(crate) use supervised::Ending;
 pub(crate) use supervisor::{supervise, Usage};
 pub(crate) use tool::{run_tool, ToolRun};
+pub(crate) use wrapper::Wrapper;

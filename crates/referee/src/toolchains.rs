@@ -2,6 +2,7 @@
 
 mod builder;
 mod c;
+mod choice;
 mod diagnostics;
 mod installed;
 mod java;
@@ -11,9 +12,9 @@ mod precedence;
 mod project;
 mod python;
 mod rust;
-mod wrapper;
 
 pub(crate) use builder::Builder;
+pub(crate) use choice::{choose, Choice};
 pub(crate) use language::{is_header, is_source, Language};
 pub(crate) use launch::Candidate;
 pub(crate) use precedence::Precedence;

@@ -1,10 +1,9 @@
 //! What all the builds of one command share.
 
 use super::installed::Toolchains;
-use super::wrapper::Wrapper;
 use crate::contest::Rules;
 use crate::judge::{Judge, Ways};
-use crate::process::{run_tool, Environment, Folder, Program, Sandbox, ToolRun};
+use crate::process::{run_tool, Environment, Folder, Program, Sandbox, ToolRun, Wrapper};
 use grid::Failure;
 use std::ffi::OsString;
 use std::path::PathBuf;

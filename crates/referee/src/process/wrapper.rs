@@ -12,7 +12,7 @@ const FOLDER: &str = "{dir}";
 
 /// Without words it changes nothing.
 #[derive(Default)]
-pub(super) struct Wrapper(Vec<String>);
+pub(crate) struct Wrapper(Vec<String>);
 
 impl Wrapper {
     /// Tries the command once, since a broken one would fail every player.
@@ -35,15 +35,15 @@ impl Wrapper {
         }
     }
 
-    pub(super) fn is_used(&self) -> bool {
+    pub fn is_used(&self) -> bool {
         !self.0.is_empty()
     }
 
-    pub(super) fn names_folder(&self) -> bool {
+    pub fn names_folder(&self) -> bool {
         self.0.iter().any(|word| word.contains(FOLDER))
     }
 
-    pub(super) fn around(&self, command: Vec<OsString>, folder: &Path) -> Vec<OsString> {
+    pub fn around(&self, command: Vec<OsString>, folder: &Path) -> Vec<OsString> {
         self.0.iter().map(|word| word.replace(FOLDER, &folder.to_string_lossy()).into()).chain(command).collect()
     }
 }

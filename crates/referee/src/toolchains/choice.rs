@@ -3,8 +3,8 @@
 //! The toolchains say what can start, and a trial says what plays. Among those that play, the names decide. So the
 //! candidates are tried in the order of their names, and the search ends with the first name that plays.
 
-use super::unpack::Unpacked;
 use crate::contest::{trial, Launch, PassedOver, Reaction};
+use crate::entries::Unpacked;
 use crate::toolchains::{no_single_program, Builder, Candidate, Precedence};
 use crate::verdict::Fault;
 use grid::Failure;
