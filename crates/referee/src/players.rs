@@ -5,15 +5,17 @@ mod naming;
 
 pub(crate) use lineup::Lineup;
 
-use crate::contest::{Contestant, Launch};
+use crate::contest::Contestant;
 use crate::entries::Unpacked;
 use crate::executable;
-use crate::process::own_file;
-use crate::toolchains::{choose, Builder, Choice, Language};
+use crate::process::{own_file, Folder, Program};
+use crate::toolchains::{choose, Builder, Choice, Language, Owner};
 use crate::verdict::{Fault, Verdict};
 use grid::Failure;
-use naming::{Named, Program};
+use naming::{builtin_style, is_command, Named};
+use std::ffi::OsStr;
 use std::path::Path;
+use std::sync::Arc;
 
 /// A player that is yet to be built.
 pub(crate) struct Player {
@@ -33,9 +35,9 @@ impl Player {
             Source::Entry(entry) => return choose(entry, builder),
             Source::Own(named) => named,
         };
-        let launch = match launch(&named.program, builder) {
+        let launch = match launch(&named.words[0], builder) {
             Ok(mut launch) => {
-                launch.program.words.extend_from_slice(&named.arguments);
+                launch.words.extend_from_slice(&named.words[1..]);
                 Ok(launch)
             }
             Err(fault) if fault.is_referees => return Err(Failure::Usage(fault.cause)),
@@ -45,15 +47,16 @@ impl Player {
     }
 }
 
-fn launch(program: &Program, builder: &Builder) -> Result<Launch, Fault> {
-    match program {
-        Program::Builtin(style) => Ok(builder.builtin(vec![own_file()?.into(), "opponent".into(), style.into()])),
-        Program::Command(name) => Ok(builder.command(vec![name.clone()])?),
-        Program::File(path) => launch_file(path, builder),
+fn launch(word: &OsStr, builder: &Builder) -> Result<Program, Fault> {
+    if let Some(style) = builtin_style(word) {
+        let words = vec![own_file()?.into(), "opponent".into(), style.into()];
+        return Ok(Program { policy: builder.player_policy(Owner::Referee, None), ..Program::new(words) });
     }
-}
-
-fn launch_file(path: &Path, builder: &Builder) -> Result<Launch, Fault> {
+    if is_command(word) {
+        let policy = builder.player_policy(Owner::User, None);
+        return Ok(Program { folder: Some(Arc::new(Folder::new()?)), policy, ..Program::new(vec![word.into()]) });
+    }
+    let path = Path::new(word);
     // A judge takes a source for a source, even if it could run as it is.
     let language = Language::of(path).filter(|_| builder.rules.judge.is_some() || !executable::runs_as_it_is(path));
     match executable::obstacle(path, language.is_some()) {

@@ -22,7 +22,7 @@ pub(crate) use environment::Environment;
 pub(crate) use folder::Folder;
 pub(crate) use limits::{tight_limits, Excess, Limits, LARGEST_STACK_MB};
 pub(crate) use pipes::{Heard, Process, LONGEST_LINE};
-pub(crate) use program::{own_file, Program};
+pub(crate) use program::{own_file, Policy, Program};
 pub(crate) use sandbox::Sandbox;
 pub(crate) use signals::catch_signals;
 pub(crate) use supervised::Ending;

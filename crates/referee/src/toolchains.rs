@@ -2,25 +2,26 @@
 
 mod builder;
 mod c;
+mod candidate;
 mod choice;
 mod diagnostics;
 mod installed;
 mod java;
 mod language;
-mod launch;
+mod policy;
 mod precedence;
 mod project;
 mod python;
 mod rust;
 
 pub(crate) use builder::Builder;
+pub(crate) use candidate::Candidate;
 pub(crate) use choice::{choose, Choice};
 pub(crate) use language::{is_header, is_source, Language};
-pub(crate) use launch::Candidate;
+pub(crate) use policy::Owner;
 pub(crate) use precedence::Precedence;
 
-use crate::contest::Launch;
-use crate::process::Folder;
+use crate::process::{Folder, Program};
 use crate::verdict::Fault;
 use grid::Failure;
 use itertools::Itertools;
@@ -32,7 +33,7 @@ use std::{fs, io};
 impl Builder<'_> {
     /// Builds a student's `files`, which lie below `root` in `folder`.
     pub fn entry(&self, folder: &Arc<Folder>, root: &Path, files: &[PathBuf]) -> Result<Vec<Candidate>, Failure> {
-        let project = Project::new(self, Arc::clone(folder), root, true);
+        let project = Project::new(self, Arc::clone(folder), root, Owner::Student);
         if self.rules.judge.is_none() {
             return Ok(project.finish(candidates(&project, files)));
         }
@@ -49,23 +50,23 @@ impl Builder<'_> {
     }
 
     /// Builds a source of the user's own, or takes an executable as it is.
-    pub fn own_file(&self, path: &Path, language: Option<Language>) -> Result<Launch, Fault> {
+    pub fn own_file(&self, path: &Path, language: Option<Language>) -> Result<Program, Fault> {
         let folder = Arc::new(Folder::new()?);
         let is_judged = self.rules.judge.is_some() && language.is_some();
         let mut file = Path::new(".").join(path);
         // A Java source may need another name.
-        if is_judged || self.wrapper.names_folder() || language == Some(Language::Java) {
+        if self.player_policy(Owner::User, language).owns_folder() || language == Some(Language::Java) {
             let includes = if is_judged { Vec::new() } else { self.includes(&file, language, &folder) };
             file = copy_with(&file, &includes, folder.path()).map_err(|error| Failure::in_file(path, error))?;
         }
-        let project = Project::new(self, folder, file.parent().unwrap_or(&file), false);
+        let project = Project::new(self, folder, file.parent().unwrap_or(&file), Owner::User);
         let built = match language {
             Some(_) => candidates(&project, std::slice::from_ref(&file)),
             None => vec![Built::of(&file, Ok(vec![file.clone().into()]))],
         };
         let best = project.finish(built).into_iter().min_set_by_key(|candidate| candidate.precedence);
         match <[Candidate; 1]>::try_from(best) {
-            Ok([only]) => Ok(only.launches?.swap_remove(0)),
+            Ok([only]) => Ok(only.programs?.swap_remove(0)),
             Err(several) => Err(no_single_program(several.iter())),
         }
     }

@@ -4,9 +4,9 @@ use super::observer::{Detail, KeptInput, Observed, Progress};
 use super::output::tell;
 use super::resume::Earlier;
 use super::saving::{check_outputs, RecordFile};
-use crate::contest::{in_parallel, Contest, Launch, Results, RunId, Schedule};
+use crate::contest::{in_parallel, Contest, Results, RunId, Schedule};
 use crate::players::{Lineup, Player};
-use crate::process::{catch_signals, cores};
+use crate::process::{catch_signals, cores, Program};
 use crate::record::Recorder;
 use crate::toolchains::Builder;
 use crate::verdict::Fault;
@@ -60,13 +60,13 @@ impl Run<'_> {
         let private = inputs.iter().chain(outputs).chain(resumed).cloned().collect_vec();
         let rules = self.contest.rules.clone();
         let builder = Builder::new(&rules, self.contest.has_entries(), &private, stop)?;
-        let launches = self.build(&runs, &builder)?;
+        let programs = self.build(&runs, &builder)?;
 
         let (record_file, handle) = self.record.map(|path| RecordFile::create(path)).transpose()?.unzip();
         let mut recorder = Recorder::new(handle.into_iter().chain(self.games).collect(), &self.contest);
         kept.iter().for_each(|(&run, recorded)| recorder.copy(run, &self.contest.sets[run.set], recorded));
         let progress = Progress::new(&self.contest, &runs, self.detail, recorder);
-        let played = Schedule { contest: &self.contest, runs: &runs, launches: &launches, jobs: self.jobs, stop }
+        let played = Schedule { contest: &self.contest, runs: &runs, programs: &programs, jobs: self.jobs, stop }
             .play(&progress);
         let Observed { recorder, input, printed, has_games, .. } = progress.finish();
 
@@ -85,17 +85,17 @@ impl Run<'_> {
     }
 
     /// Builds those that have a run to play.
-    fn build(&mut self, runs: &[RunId], builder: &Builder) -> Result<BTreeMap<usize, Result<Launch, Fault>>, Failure> {
+    fn build(&mut self, runs: &[RunId], builder: &Builder) -> Result<BTreeMap<usize, Result<Program, Fault>>, Failure> {
         let numbers = runs.iter().map(|run| run.player).unique().collect_vec();
         let players: Vec<&Player> = numbers.iter().map(|&number| &self.lineup.players[number]).collect();
         let style = ProgressStyle::with_template("{wide_bar} {pos}/{len} built").expect("the template is valid");
         let bar = ProgressBar::new(players.len() as u64).with_style(style).with_finish(ProgressFinish::AndClear);
         let built =
             in_parallel(&players, self.jobs.min(cores()), |player| player.build(builder).inspect(|_| bar.inc(1)));
-        let mut launches = BTreeMap::new();
+        let mut programs = BTreeMap::new();
         // What a stopped compiler says is not true of its source.
         if builder.stop.load(Ordering::Relaxed) {
-            return Ok(launches);
+            return Ok(programs);
         }
         for ((number, player), choice) in numbers.into_iter().zip(players).zip(built) {
             // A compiler that could not be started beside others gets another try alone.
@@ -103,9 +103,9 @@ impl Run<'_> {
             let contestant = &mut self.contest.contestants[number];
             contestant.program = choice.program;
             contestant.passed_over = [player.contestant.passed_over.clone(), choice.passed_over].concat();
-            launches.insert(number, choice.launch);
+            programs.insert(number, choice.launch);
         }
-        Ok(launches)
+        Ok(programs)
     }
 }
 

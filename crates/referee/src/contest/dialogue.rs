@@ -2,11 +2,10 @@
 
 use super::hints::late_hint;
 use super::outcome::{Cost, Outcome};
-use super::player::Launch;
 use super::ruling::{Evidence, Stop};
 use super::stderr::StderrTail;
 use crate::boards::file::BoardSet;
-use crate::process::{Clock, Heard, Process, LONGEST_LINE};
+use crate::process::{Clock, Heard, Process, Program, LONGEST_LINE};
 use crate::protocol::{Interactor, Played, Refusal};
 use crate::verdict::Fault;
 use grid::Failure;
@@ -55,23 +54,23 @@ struct Ended {
 
 impl SetRun<'_> {
     /// With whether the system killed the player. `None` if the referee was stopped. A failure is the referee's own.
-    pub fn play(self, launch: Result<&Launch, &Fault>, set: &BoardSet) -> Result<Option<(Outcome, bool)>, Failure> {
+    pub fn play(self, program: Result<&Program, &Fault>, set: &BoardSet) -> Result<Option<(Outcome, bool)>, Failure> {
         let mut interactor = Interactor::new(set);
-        let ended = match launch {
-            Ok(launch) => self.start_and_talk(launch, &mut interactor)?,
+        let ended = match program {
+            Ok(program) => self.start_and_talk(program, &mut interactor)?,
             Err(fault) => Some(Ended { cost: None, fault: Some(fault.clone()), was_killed: false }),
         };
         let (boards, miss_causes) = interactor.finished();
         Ok(ended.map(|Ended { cost, fault, was_killed }| (Outcome { boards, miss_causes, cost, fault }, was_killed)))
     }
 
-    fn start_and_talk(self, launch: &Launch, interactor: &mut Interactor) -> Result<Option<Ended>, Failure> {
-        let program = if launch.owns_folder { launch.program.in_fresh_folder()? } else { launch.program.clone() };
+    fn start_and_talk(self, program: &Program, interactor: &mut Interactor) -> Result<Option<Ended>, Failure> {
+        let program = program.in_fresh_folder()?;
         let process = Process::start(&program, self.spare_core)?;
         let mut dialogue =
             Dialogue { run: self, interactor, process, clock: Clock::start(), stderr: StderrTail::default() };
         let Some(stop) = dialogue.talk() else { return Ok(None) };
-        dialogue.end(stop, &Launch { program: program.clone(), ..*launch }).map(Some)
+        dialogue.end(stop, &program).map(Some)
     }
 }
 
@@ -143,7 +142,7 @@ impl Dialogue<'_, '_, '_> {
         }
     }
 
-    fn end(mut self, stop: Stop, launch: &Launch) -> Result<Ended, Failure> {
+    fn end(mut self, stop: Stop, program: &Program) -> Result<Ended, Failure> {
         let seconds = self.time().as_secs_f64();
         self.pass_on_stderr(true);
         let has_closed_its_output = self.process.has_closed_its_output();
@@ -153,15 +152,21 @@ impl Dialogue<'_, '_, '_> {
         };
         let usage = self.process.supervised.end();
         let is_over = self.interactor.is_over();
-        let evidence =
-            Evidence { stop, usage, is_over, has_closed_its_output, launch, time_limit: self.run.time_limit };
+        let evidence = Evidence {
+            stop,
+            usage,
+            is_over,
+            has_closed_its_output,
+            policy: &program.policy,
+            time_limit: self.run.time_limit,
+        };
         let was_killed = evidence.was_killed();
         let ruling = evidence.ruling()?;
         if let Some(unfinished) = self.interactor.unfinished() {
             (self.run.watch)(Event::Game(unfinished));
         }
         let fault = ruling.map(|ruling| {
-            let stderr = launch.program.without_folder(&self.stderr.excerpt());
+            let stderr = program.without_folder(&self.stderr.excerpt());
             Fault {
                 verdict: ruling.verdict,
                 hint: ruling.hint.or(late_hint),

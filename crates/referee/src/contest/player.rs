@@ -1,6 +1,5 @@
-//! Who plays, and how each is started.
+//! Who plays.
 
-use crate::process::Program;
 use serde::{Deserialize, Serialize};
 
 /// What reports and records say of a player.
@@ -39,13 +38,4 @@ pub(crate) enum Status {
 pub(crate) struct PassedOver {
     pub file: String,
     pub reason: String,
-}
-
-#[derive(Clone)]
-pub(crate) struct Launch {
-    pub program: Program,
-    /// Whether the player may take its folder for its own, so that each set needs a fresh copy.
-    pub owns_folder: bool,
-    /// The user's own sandbox reports a signal as an exit status.
-    pub is_wrapped: bool,
 }

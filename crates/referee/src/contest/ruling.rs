@@ -1,7 +1,6 @@
 //! Decides a set's verdict from how its dialogue ended and what the player used. Nothing else counts.
 
-use super::player::Launch;
-use crate::process::{tight_limits, Ending, Excess, Usage};
+use crate::process::{tight_limits, Ending, Excess, Policy, Usage};
 use crate::protocol::Refusal;
 use crate::verdict::Verdict;
 use grid::Failure;
@@ -34,7 +33,7 @@ pub(super) struct Evidence<'a> {
     /// Whether the last `FIN` has come.
     pub is_over: bool,
     pub has_closed_its_output: bool,
-    pub launch: &'a Launch,
+    pub policy: &'a Policy,
     pub time_limit: Duration,
 }
 
@@ -57,16 +56,15 @@ impl Evidence<'_> {
     fn signal(&self) -> Option<i32> {
         let Stop::Ended(Ending::Exited(status)) = self.stop else { return None };
         let passed_on = status.code().map(|code| code - SIGNAL_STATUS);
-        status.signal().or(passed_on.filter(|&signal| self.launch.is_wrapped && signal_name(signal).is_some()))
+        status.signal().or(passed_on.filter(|&signal| self.policy.wrapper.is_used() && signal_name(signal).is_some()))
     }
 
     /// The meter can miss a brief peak of memory, and the kernel's own limit on a file can come before it.
     fn excess(&self) -> Option<Excess> {
-        let program = &self.launch.program;
         match self.stop {
             Stop::Ended(Ending::Exceeded(excess)) => Some(excess),
-            _ if program.sandbox.is_some() && self.signal() == Some(SIGXFSZ) => Some(Excess::Disk),
-            _ => program.limits.memory_excess(self.usage.peak_kib),
+            _ if self.policy.sandbox.is_some() && self.signal() == Some(SIGXFSZ) => Some(Excess::Disk),
+            _ => self.policy.limits.memory_excess(self.usage.peak_kib),
         }
     }
 
@@ -144,8 +142,7 @@ impl Evidence<'_> {
         if !names.is_empty() {
             return Some(format!("The player inherits a low hard limit from {names}, which may be the cause."));
         }
-        let program = &self.launch.program;
-        program.limits.address_space_mb.map(|limit| {
+        self.policy.limits.address_space_mb.map(|limit| {
             format!(
                 "The judge gives {limit} MB of address space, unused tables included, and no second thread or process."
             )

@@ -2,8 +2,7 @@
 
 use super::dialogue::{Event, SetRun};
 use super::outcome::{Contest, Outcome, RunId};
-use super::player::Launch;
-use crate::process::cores;
+use crate::process::{cores, Program};
 use crate::verdict::{Fault, Verdict};
 use grid::Failure;
 use itertools::Itertools;
@@ -35,7 +34,7 @@ pub(crate) struct Schedule<'a> {
     pub contest: &'a Contest,
     pub runs: &'a [RunId],
     /// For each player in `runs`: what starts it, or why it fails every set.
-    pub launches: &'a BTreeMap<usize, Result<Launch, Fault>>,
+    pub programs: &'a BTreeMap<usize, Result<Program, Fault>>,
     pub jobs: usize,
     pub stop: &'a AtomicBool,
 }
@@ -74,6 +73,6 @@ impl Schedule<'_> {
             follows_dialogue: observer.follows_dialogue(),
             watch: &mut |event| observer.event(run, event),
         };
-        set_run.play(self.launches[&run.player].as_ref(), &self.contest.sets[run.set])
+        set_run.play(self.programs[&run.player].as_ref(), &self.contest.sets[run.set])
     }
 }

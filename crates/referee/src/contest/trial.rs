@@ -1,8 +1,8 @@
 //! Tells a player from a test, a library or an editor's stub, by what it does on a tiny board.
 
 use super::dialogue::SetRun;
-use super::player::Launch;
 use crate::boards::file::{read_boards, BoardSet};
+use crate::process::Program;
 use crate::verdict::Verdict;
 use grid::Failure;
 use std::sync::atomic::AtomicBool;
@@ -22,7 +22,7 @@ pub(crate) enum Reaction {
 
 /// Takes the time that it uses off `time_left`.
 pub(crate) fn trial(
-    launch: &Launch,
+    program: &Program,
     limit: Duration,
     time_left: &mut Duration,
     stop: &AtomicBool,
@@ -36,7 +36,7 @@ pub(crate) fn trial(
         follows_dialogue: false,
         watch: &mut |_| (),
     };
-    let Some((outcome, _)) = run.play(Ok(launch), &set)? else { return Ok(Reaction::Silent) };
+    let Some((outcome, _)) = run.play(Ok(program), &set)? else { return Ok(Reaction::Silent) };
     *time_left = time_left.saturating_sub(Duration::from_secs_f64(outcome.cost.unwrap_or_default().seconds));
     let Some(fault) = outcome.fault else { return Ok(Reaction::Shoots) };
     Ok(match fault.verdict {

@@ -1,6 +1,6 @@
 //! Gathers the players of one command: the user's own, and the entries of each download.
 
-use super::naming::{folder_named, Named, Program};
+use super::naming::{builtin_style, folder_named, Named};
 use super::{Player, Source};
 use crate::contest::{in_parallel, Contestant, Status};
 use crate::entries::{list_download, one_submission, unpack, Submission};
@@ -72,7 +72,7 @@ impl Lineup {
         let [_, word] = &contestant.typed[..] else { return };
         let named = Named::parse(&[word.into()])
             .ok()
-            .filter(|named| !contestant.is_entry && matches!(named.program, Program::Builtin(_)));
+            .filter(|named| !contestant.is_entry && builtin_style(&named.words[0]).is_some());
         if let Some(named) = named.filter(|_| self.players.iter().all(|player| player.contestant.id != contestant.id)) {
             self.players.push(Player { contestant: contestant.clone(), source: Source::Own(named) });
         }
@@ -88,7 +88,7 @@ impl Lineup {
             return self.add_entries(&folder, vec![submission]);
         }
         let named = Named::parse(words)?;
-        self.inputs.extend(named.typed().into_iter().map(PathBuf::from));
+        self.inputs.extend(named.words.iter().map(PathBuf::from));
         self.players.push(Player { contestant: named.contestant(), source: Source::Own(named) });
         Ok(())
     }

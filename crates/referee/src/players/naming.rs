@@ -9,20 +9,24 @@ use sha2::{Digest, Sha256};
 use std::ffi::{OsStr, OsString};
 use std::path::{Path, PathBuf};
 
-pub(super) enum Program {
-    Builtin(String),
-    /// An executable or a source file.
-    File(PathBuf),
-    /// One that is found on the `PATH`.
-    Command(OsString),
-}
-
 /// A player of the user's own.
 pub(super) struct Named {
     name: String,
     is_name_given: bool,
-    pub program: Program,
-    pub arguments: Vec<OsString>,
+    /// Its program and its arguments.
+    pub words: Vec<OsString>,
+}
+
+/// The style, if the word names a built-in opponent.
+pub(super) fn builtin_style(word: &OsStr) -> Option<&str> {
+    word.to_str()?.strip_prefix("builtin:")
+}
+
+/// The official simulator takes `jug.x` for `./jug.x`, so a file here comes before the `PATH`.
+pub(super) fn is_command(word: &OsStr) -> bool {
+    let path = Path::new(word);
+    let is_runnable_here = path.is_file() && (executable::is_executable(path) || is_source(path));
+    !is_runnable_here && executable::is_on_path(word)
 }
 
 /// The name and the path, if the words are `[NAME=]FOLDER`.
@@ -48,25 +52,15 @@ impl Named {
             Some(command) if words.len() == 1 && !Path::new(command).exists() => split_command(command)?,
             _ => [&[first], &words[1..]].concat(),
         };
-        let mut words = words.into_iter();
-        let first = words.next().ok_or_else(|| Failure::Usage("a player's command is empty".into()))?;
-        Ok(Named { name, is_name_given, program: Program::find(first).map_err(explained)?, arguments: words.collect() })
-    }
-
-    /// Its program and its arguments.
-    pub fn typed(&self) -> Vec<OsString> {
-        let program = match &self.program {
-            Program::Builtin(style) => format!("builtin:{style}").into(),
-            Program::File(path) => path.into(),
-            Program::Command(name) => name.clone(),
-        };
-        [vec![program], self.arguments.clone()].concat()
+        let program = words.first().ok_or_else(|| Failure::Usage("a player's command is empty".into()))?;
+        check_program(program).map_err(explained)?;
+        Ok(Named { name, is_name_given, words })
     }
 
     pub fn contestant(&self) -> Contestant {
-        let words = self.typed();
+        let words = &self.words;
         let mut hash = Sha256::new();
-        for word in &words {
+        for word in words {
             hash.update([word.as_encoded_bytes(), b"\0"].concat());
             if Path::new(word).is_file() {
                 let _ = std::fs::read(word).map(|contents| hash.update(contents));
@@ -88,33 +82,26 @@ impl Named {
     }
 }
 
-impl Program {
-    fn find(word: OsString) -> Result<Program, Failure> {
-        let path = Path::new(&word);
-        if let Some(style) = word.to_str().and_then(|word| word.strip_prefix("builtin:")) {
-            if <crate::Style as clap::ValueEnum>::from_str(style, false).is_err() {
-                return Err(Failure::Usage(format!("the built-in players are dumb, hunt and density, not {style:?}")));
-            }
-            return Ok(Program::Builtin(style.into()));
+fn check_program(word: &OsStr) -> Result<(), Failure> {
+    if let Some(style) = builtin_style(word) {
+        let unknown = |_| Failure::Usage(format!("the built-in players are dumb, hunt and density, not {style:?}"));
+        return <crate::Style as clap::ValueEnum>::from_str(style, false).map(drop).map_err(unknown);
+    }
+    match Path::new(word).metadata() {
+        _ if is_command(word) => Ok(()),
+        Ok(file) if file.is_dir() => {
+            Err(Failure::in_file(word.as_ref(), "a folder is an entry, and takes no arguments"))
         }
-        // The official simulator takes `jug.x` for `./jug.x`, so a file here comes before the `PATH`.
-        let is_runnable_here = path.is_file() && (executable::is_executable(path) || is_source(path));
-        if !is_runnable_here && executable::is_on_path(&word) {
-            return Ok(Program::Command(word));
-        }
-        match path.metadata() {
-            Ok(file) if file.is_dir() => Err(Failure::in_file(path, "a folder is an entry, and takes no arguments")),
-            Ok(_) => Ok(Program::File(word.into())),
-            Err(error) => Err(Failure::Usage(format!("cannot run {word:?}: {error}"))),
-        }
+        Ok(_) => Ok(()),
+        Err(error) => Err(Failure::Usage(format!("cannot run {word:?}: {error}"))),
     }
 }
 
 fn split_name(word: &OsStr) -> (Option<String>, OsString) {
     let parts = word.to_str().filter(|_| !Path::new(word).exists()).and_then(|text| text.split_once('='));
     // In `python3 p.py --depth=3` and `env A=1 p.py` the first word is a program, and in `Ana García=p.py` it is none.
-    let is_command = |name: &str| name.split_once(' ').is_some_and(|(first, _)| Program::find(first.into()).is_ok());
-    match parts.filter(|(name, _)| !name.is_empty() && !name.contains('/') && !is_command(name)) {
+    let has_program = |name: &str| name.split_once(' ').is_some_and(|(first, _)| check_program(first.as_ref()).is_ok());
+    match parts.filter(|(name, _)| !name.is_empty() && !name.contains('/') && !has_program(name)) {
         Some((name, rest)) => (Some(name.into()), rest.into()),
         None => (None, word.into()),
     }

@@ -4,10 +4,29 @@ use super::environment::Environment;
 use super::folder::Folder;
 use super::limits::Limits;
 use super::sandbox::Sandbox;
+use super::wrapper::Wrapper;
 use grid::Failure;
 use std::ffi::OsString;
 use std::path::{Path, PathBuf};
 use std::sync::{Arc, OnceLock};
+
+/// What a program may do. The default is all that the user may.
+#[derive(Clone, Default)]
+pub(crate) struct Policy {
+    pub environment: Environment,
+    pub limits: Limits,
+    pub sandbox: Option<Sandbox>,
+    pub wrapper: Wrapper,
+    /// Whether it starts among copies of its files, and not where the referee did.
+    pub starts_in_folder: bool,
+}
+
+impl Policy {
+    /// Whether the program may take its folder for its own, so that each run needs a fresh copy.
+    pub fn owns_folder(&self) -> bool {
+        self.starts_in_folder || self.wrapper.names_folder()
+    }
+}
 
 #[derive(Clone, Default)]
 pub(crate) struct Program {
@@ -16,9 +35,7 @@ pub(crate) struct Program {
     pub directory: Option<PathBuf>,
     /// Holds what was built. In a sandbox it is the one place that can be written.
     pub folder: Option<Arc<Folder>>,
-    pub environment: Environment,
-    pub limits: Limits,
-    pub sandbox: Option<Sandbox>,
+    pub policy: Policy,
 }
 
 impl Program {
@@ -32,9 +49,9 @@ impl Program {
         prefix.map_or(text.into(), |prefix| text.replace(&prefix, ""))
     }
 
-    /// The same program in a copy of its folder, so that it leaves nothing for its next run.
+    /// The same program in a copy of any folder that it owns, so that it leaves nothing for its next run.
     pub fn in_fresh_folder(&self) -> Result<Program, Failure> {
-        let Some(built) = &self.folder else { return Ok(self.clone()) };
+        let Some(built) = self.folder.as_ref().filter(|_| self.policy.owns_folder()) else { return Ok(self.clone()) };
         let copy = built.copy()?;
         let moved = |word: &OsString| match word.to_str() {
             Some(text) => text.replace(&*built.path().to_string_lossy(), &copy.path().to_string_lossy()).into(),

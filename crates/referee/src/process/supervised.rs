@@ -46,18 +46,20 @@ pub(crate) struct Supervised {
 
 fn supervisor_command(program: &Program) -> Result<Command, Failure> {
     let mut command = Command::new(own_file()?);
-    program.environment.apply_to(&mut command);
+    let policy = &program.policy;
+    policy.environment.apply_to(&mut command);
     if let Some(directory) = &program.directory {
         command.current_dir(directory);
     }
-    let sandbox = program.sandbox.clone().map(|sandbox| {
-        let folder = program.folder.as_ref().expect("a confined program has a folder").path();
-        command.env("TMPDIR", folder);
-        (sandbox, folder.into())
-    });
-    let orders = serde_json::to_string(&Orders { limits: program.limits, sandbox });
+    let folder = program.folder.as_ref().map(|folder| folder.path().to_path_buf()).unwrap_or_default();
+    if policy.sandbox.is_some() {
+        command.env("TMPDIR", &folder);
+    }
+    let words = policy.wrapper.around(&program.words, &folder);
+    let sandbox = policy.sandbox.clone().map(|sandbox| (sandbox, folder));
+    let orders = serde_json::to_string(&Orders { limits: policy.limits, sandbox });
     let orders = orders.map_err(|error| Failure::cannot("start a process", error.into()))?;
-    command.args(["supervise", &orders, "--"]).args(&program.words).stdout(Stdio::null());
+    command.args(["supervise", &orders, "--"]).args(words).stdout(Stdio::null());
     Ok(command)
 }
 

@@ -1,6 +1,6 @@
 //! `--wrap`: a command, such as a sandbox, that runs each player.
 
-use crate::process::{run_tool, Folder, Program, ToolRun};
+use super::{run_tool, Folder, Program, ToolRun};
 use grid::Failure;
 use std::ffi::OsString;
 use std::path::Path;
@@ -11,7 +11,7 @@ use std::time::Duration;
 const FOLDER: &str = "{dir}";
 
 /// Without words it changes nothing.
-#[derive(Default)]
+#[derive(Clone, Default)]
 pub(crate) struct Wrapper(Vec<String>);
 
 impl Wrapper {
@@ -26,7 +26,7 @@ impl Wrapper {
         }
         let wrapper = Wrapper(words);
         let folder = Folder::new()?;
-        let program = Program::new(wrapper.around(vec!["true".into()], folder.path()));
+        let program = Program::new(wrapper.around(&["true".into()], folder.path()));
         match run_tool(&program, &mut time_limit, stop)? {
             ToolRun::Failed(output) => {
                 Err(Failure::Usage(format!("--wrap cannot even run `true`: {:?}", output.trim())))
@@ -43,7 +43,8 @@ impl Wrapper {
         self.0.iter().any(|word| word.contains(FOLDER))
     }
 
-    pub fn around(&self, command: Vec<OsString>, folder: &Path) -> Vec<OsString> {
-        self.0.iter().map(|word| word.replace(FOLDER, &folder.to_string_lossy()).into()).chain(command).collect()
+    pub(super) fn around(&self, command: &[OsString], folder: &Path) -> Vec<OsString> {
+        let own = self.0.iter().map(|word| word.replace(FOLDER, &folder.to_string_lossy()).into());
+        own.chain(command.iter().cloned()).collect()
     }
 }

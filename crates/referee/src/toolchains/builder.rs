@@ -1,9 +1,10 @@
 //! What all the builds of one command share.
 
 use super::installed::Toolchains;
+use super::policy::Owner;
 use crate::contest::Rules;
 use crate::judge::{Judge, Ways};
-use crate::process::{run_tool, Environment, Folder, Program, Sandbox, ToolRun, Wrapper};
+use crate::process::{run_tool, Environment, Folder, Policy, Program, Sandbox, ToolRun, Wrapper};
 use grid::Failure;
 use std::ffi::OsString;
 use std::path::PathBuf;
@@ -19,7 +20,8 @@ pub(crate) struct Builder<'a> {
     pub(super) wrapper: Wrapper,
     pub(super) environment: Environment,
     /// For entries, unless `--wrap` takes its place.
-    pub(super) confinement: Option<(Sandbox, Toolchains)>,
+    pub(super) sandbox: Option<Sandbox>,
+    pub(super) toolchains: Toolchains,
 }
 
 impl<'a> Builder<'a> {
@@ -32,35 +34,42 @@ impl<'a> Builder<'a> {
     ) -> Result<Builder<'a>, Failure> {
         let wrapper = rules.wrap.as_ref().map(|command| Wrapper::new(command, COMPILE_TIME, stop)).transpose()?;
         let environment = Environment { is_clean: has_entries || rules.judge.is_some(), added: Vec::new() };
-        let mut builder = Builder { rules, stop, wrapper: wrapper.unwrap_or_default(), environment, confinement: None };
+        let mut builder = Builder {
+            rules,
+            stop,
+            wrapper: wrapper.unwrap_or_default(),
+            environment,
+            sandbox: None,
+            toolchains: Toolchains::default(),
+        };
         if has_entries && !builder.wrapper.is_used() {
-            builder.confinement = Some(builder.confine(private).map_err(|cause| {
-                Failure::Usage(format!(
-                    "cannot confine entries on this system: {cause}; give a sandbox of your own with --wrap"
-                ))
-            })?);
+            let advice = "give a sandbox of your own with --wrap";
+            let unconfined =
+                |cause| Failure::Usage(format!("cannot confine entries on this system: {cause}; {advice}"));
+            builder.confine(private).map_err(unconfined)?;
         }
         Ok(builder)
     }
 
-    fn confine(&self, private: &[PathBuf]) -> Result<(Sandbox, Toolchains), String> {
+    fn confine(&mut self, private: &[PathBuf]) -> Result<(), String> {
         Sandbox::check().map_err(|error| error.to_string())?;
-        let toolchains = Toolchains::find(|command| self.ask(command));
+        self.toolchains = Toolchains::find(|command| self.ask(command));
         let surroundings = [std::env::current_dir().ok(), std::env::home_dir(), Some(std::env::temp_dir())];
         let private: Vec<PathBuf> = private.iter().cloned().chain(surroundings.into_iter().flatten()).collect();
-        let sandbox = Sandbox::new(toolchains.folders(), &private);
+        self.sandbox = Some(Sandbox::new(self.toolchains.folders(), &private));
         let folder = Arc::new(Folder::new().map_err(|failure| failure.to_string())?);
-        let probe =
-            Program { folder: Some(folder), sandbox: Some(sandbox.clone()), ..Program::new(vec!["true".into()]) };
+        let policy = self.compiler_policy(Owner::Student);
+        let probe = Program { folder: Some(folder), policy, ..Program::new(vec!["true".into()]) };
         match run_tool(&probe, &mut { COMPILE_TIME }, self.stop).map_err(|failure| failure.to_string())? {
             ToolRun::Failed(output) => Err(format!("not even `true` runs: {:?}", output.trim())),
-            _ => Ok((sandbox, toolchains)),
+            _ => Ok(()),
         }
     }
 
     /// Runs a command of the referee's own with the user's rights, and returns its output if it passed.
     pub(super) fn ask(&self, words: Vec<OsString>) -> Option<String> {
-        let program = Program { environment: self.environment.clone(), ..Program::new(words) };
+        let policy = Policy { environment: self.environment.clone(), ..Policy::default() };
+        let program = Program { policy, ..Program::new(words) };
         match run_tool(&program, &mut { COMPILE_TIME }, self.stop) {
             Ok(ToolRun::Passed(output)) => Some(output),
             _ => None,

@@ -3,8 +3,9 @@
 //! The toolchains say what can start, and a trial says what plays. Among those that play, the names decide. So the
 //! candidates are tried in the order of their names, and the search ends with the first name that plays.
 
-use crate::contest::{trial, Launch, PassedOver, Reaction};
+use crate::contest::{trial, PassedOver, Reaction};
 use crate::entries::Unpacked;
+use crate::process::Program;
 use crate::toolchains::{no_single_program, Builder, Candidate, Precedence};
 use crate::verdict::Fault;
 use grid::Failure;
@@ -17,7 +18,7 @@ const TRIALS_AT_THE_LIMIT: u32 = 6;
 const LEAST_TRIAL_TIME: Duration = Duration::from_secs(60);
 
 pub(crate) struct Choice {
-    pub launch: Result<Launch, Fault>,
+    pub launch: Result<Program, Fault>,
     pub program: Option<String>,
     pub passed_over: Vec<PassedOver>,
 }
@@ -36,11 +37,11 @@ impl Tried {
     }
 
     fn is_broken_main(&self) -> bool {
-        self.candidate.launches.is_err() && matches!(self.rank.0, Precedence::Conventional(_))
+        self.candidate.programs.is_err() && matches!(self.rank.0, Precedence::Conventional(_))
     }
 
     fn reason(&self) -> String {
-        match (&self.candidate.launches, &self.reaction) {
+        match (&self.candidate.programs, &self.reaction) {
             (Err(fault), _) => format!("it does not compile: {}", fault.cause),
             (_, Some(Reaction::Silent)) => "it makes no shot".into(),
             (_, Some(Reaction::Crashes(cause) | Reaction::Fails(cause))) => {
@@ -71,8 +72,8 @@ pub(crate) fn choose(entry: &Unpacked, builder: &Builder) -> Result<Choice, Fail
     let finalists = finalists(&all);
     let [index] = finalists[..] else { return Ok(refused(ambiguity(&all, &finalists)?)) };
     let chosen = all.remove(index).candidate;
-    let launch = match chosen.launches {
-        Ok(mut launches) => Ok(launches.swap_remove(0)),
+    let launch = match chosen.programs {
+        Ok(mut programs) => Ok(programs.swap_remove(0)),
         Err(fault) if fault.is_referees => return Err(Failure::Usage(fault.cause)),
         Err(fault) => Err(fault),
     };
@@ -83,23 +84,23 @@ pub(crate) fn choose(entry: &Unpacked, builder: &Builder) -> Result<Choice, Fail
 
 /// Returns whether the time was enough.
 fn try_in_order(all: &mut [Tried], builder: &Builder) -> Result<bool, Failure> {
-    if all.iter().map(|tried| tried.candidate.launches.as_ref().map_or(1, Vec::len)).sum::<usize>() <= 1 {
+    if all.iter().map(|tried| tried.candidate.programs.as_ref().map_or(1, Vec::len)).sum::<usize>() <= 1 {
         return Ok(true);
     }
     let limit = builder.rules.time();
     let mut time_left = LEAST_TRIAL_TIME.max(limit.saturating_mul(TRIALS_AT_THE_LIMIT));
     for equals in all.chunk_by_mut(|one, other| one.rank == other.rank) {
         for tried in equals.iter_mut() {
-            let Ok(launches) = &mut tried.candidate.launches else { continue };
-            for way in 0..launches.len() {
+            let Ok(programs) = &mut tried.candidate.programs else { continue };
+            for way in 0..programs.len() {
                 if time_left.is_zero() {
                     return Ok(false);
                 }
-                let reaction = trial(&launches[way], limit, &mut time_left, builder.stop)?;
+                let reaction = trial(&programs[way], limit, &mut time_left, builder.stop)?;
                 // Only a crash can come from the wrong folder.
                 let has_crashed = matches!(reaction, Reaction::Crashes(_));
                 if way == 0 || !has_crashed {
-                    launches.swap(0, way);
+                    programs.swap(0, way);
                     tried.reaction = Some(reaction);
                 }
                 if !has_crashed {
@@ -129,7 +130,7 @@ fn finalists(all: &[Tried]) -> Vec<usize> {
 fn ambiguity(all: &[Tried], finalists: &[usize]) -> Result<Fault, Failure> {
     let finalists = finalists.iter().map(|&index| &all[index]).collect_vec();
     let mut fault = no_single_program(finalists.iter().map(|tried| &tried.candidate));
-    match finalists.iter().find_map(|tried| tried.candidate.launches.as_ref().err()) {
+    match finalists.iter().find_map(|tried| tried.candidate.programs.as_ref().err()) {
         Some(fault) if fault.is_referees => return Err(Failure::Usage(fault.cause.clone())),
         Some(broken) => fault = broken.clone(),
         None => {}

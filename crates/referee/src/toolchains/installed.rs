@@ -42,8 +42,13 @@ impl Toolchains {
         self.tools.iter().find(|(known, _)| name == known).map_or(name.clone(), |(_, path)| path.into())
     }
 
+    /// What a confined program needs to find them.
+    pub fn variables(&self) -> Vec<(&'static str, OsString)> {
+        vec![("PATH", self.search_path())]
+    }
+
     /// A `PATH` on which scripts and compilers find the real tools. A system's folder would hide the others, so it is last.
-    pub fn search_path(&self) -> OsString {
+    fn search_path(&self) -> OsString {
         let own = self.tools.iter().filter_map(|(_, path)| path.parent()).map(PathBuf::from);
         let inherited = std::env::var_os("PATH").unwrap_or_default();
         let folders = own.sorted_by_key(|folder| folder.starts_with("/usr") || folder.starts_with("/bin"));

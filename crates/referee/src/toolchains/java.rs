@@ -183,10 +183,11 @@ fn main_classes(folder: &Path) -> Vec<(String, String)> {
 
 fn runtime(project: &Project) -> Vec<OsString> {
     let mut command = [words("java"), RUNTIME_OPTIONS.map(OsString::from).into()].concat();
-    if project.is_entry {
+    let policy = project.builder.player_policy(project.owner, Some(Language::Java));
+    if policy.starts_in_folder {
         command.push(format!("-Djava.io.tmpdir={}", project.folder.path().display()).into());
     }
-    if let Some(limit) = project.builder.limits(project.is_entry, Some(Language::Java)).memory_mb {
+    if let Some(limit) = policy.limits.memory_mb {
         let heap = project.builder.judge().map_or(limit, |judge| judge.java_heap_and_stack_mb);
         let young = (limit / MEMORY_PER_YOUNG_GENERATION).clamp(1, 64);
         let stack = heap.min(LARGEST_STACK_MB);

@@ -3,9 +3,10 @@
 use super::builder::Builder;
 use super::diagnostics::first_error;
 use super::language::is_source;
+use super::policy::{Owner, COMPILER_MEMORY_GB};
 use super::precedence::Precedence;
 use crate::executable;
-use crate::process::{run_tool, Excess, Folder, Limits, Program, ToolRun};
+use crate::process::{run_tool, Excess, Folder, Policy, Program, ToolRun};
 use crate::verdict::Fault;
 use grid::Failure;
 use itertools::Itertools;
@@ -17,7 +18,6 @@ use std::path::{Path, PathBuf};
 use std::sync::Arc;
 use std::time::Duration;
 
-const COMPILER_MEMORY_GB: u64 = 2;
 /// All the compilers of one player together get so many times the limit of one.
 const RUNS_AT_THE_LIMIT: u32 = 3;
 /// Well below what the system allows a command.
@@ -42,7 +42,7 @@ pub(super) struct Project<'a> {
     pub folder: Arc<Folder>,
     /// Where the sources are.
     pub root: PathBuf,
-    pub is_entry: bool,
+    pub owner: Owner,
     pub time_left: Cell<Duration>,
     outputs: Cell<usize>,
 }
@@ -61,16 +61,16 @@ pub(super) fn make_runnable(file: &Path) {
 }
 
 impl<'a> Project<'a> {
-    pub fn new(builder: &'a Builder<'a>, folder: Arc<Folder>, root: &Path, is_entry: bool) -> Project<'a> {
+    pub fn new(builder: &'a Builder<'a>, folder: Arc<Folder>, root: &Path, owner: Owner) -> Project<'a> {
         let time_left = Cell::new(builder.compile_time() * RUNS_AT_THE_LIMIT);
-        Project { builder, folder, root: root.into(), is_entry, time_left, outputs: Cell::new(0) }
+        Project { builder, folder, root: root.into(), owner, time_left, outputs: Cell::new(0) }
     }
 
     /// An empty project with the same time left, whose root has the same place in another folder.
     pub fn apart(&self) -> Result<Project<'a>, Failure> {
         let folder = Arc::new(Folder::new()?);
         let root = folder.path().join(self.root.strip_prefix(self.folder.path()).unwrap_or(Path::new("")));
-        Ok(Project { time_left: self.time_left.clone(), ..Project::new(self.builder, folder, &root, self.is_entry) })
+        Ok(Project { time_left: self.time_left.clone(), ..Project::new(self.builder, folder, &root, self.owner) })
     }
 
     pub fn within<'p>(&self, file: &'p Path) -> &'p Path {
@@ -109,19 +109,12 @@ impl<'a> Project<'a> {
         homes.iter().filter(|home| *home != "./").fold(text.into(), |text, home| text.replace(home, ""))
     }
 
-    /// What makes a command an entry's: its sandbox, its tools and its variables.
-    pub fn program(&self, mut words: Vec<OsString>, is_wrapped: bool) -> Program {
-        let mut environment = self.builder.environment.clone();
-        let confinement = self.builder.confinement.as_ref().filter(|_| self.is_entry);
-        if let Some((_, toolchains)) = confinement {
-            words[0] = toolchains.path_of(&words[0]);
-            environment.added.push(("PATH", toolchains.search_path()));
+    pub fn program(&self, mut words: Vec<OsString>, directory: &Path, policy: Policy) -> Program {
+        if policy.sandbox.is_some() {
+            words[0] = self.builder.toolchains.path_of(&words[0]);
         }
-        if is_wrapped {
-            words = self.builder.wrapper.around(words, self.folder.path());
-        }
-        let sandbox = confinement.map(|(sandbox, _)| sandbox.clone());
-        Program { folder: Some(Arc::clone(&self.folder)), environment, sandbox, ..Program::new(words) }
+        let directory = policy.starts_in_folder.then(|| directory.into());
+        Program { words, directory, folder: Some(Arc::clone(&self.folder)), policy }
     }
 
     /// The compiler's output, or its first error.
@@ -169,12 +162,11 @@ impl<'a> Project<'a> {
         if granted.is_zero() {
             return Ok(ToolRun::Late);
         }
-        let mut program = self.program(command, self.is_entry || self.builder.wrapper.names_folder());
-        program.limits = Limits { memory_mb: Some(COMPILER_MEMORY_GB << 10), ..Limits::default() };
-        if self.is_entry {
-            program.directory = Some(self.folder.path().into());
-            program.environment.added.push(("CARGO_HOME", self.folder.path().join("cargo").into()));
+        let mut policy = self.builder.compiler_policy(self.owner);
+        if policy.starts_in_folder {
+            policy.environment.added.push(("CARGO_HOME", self.folder.path().join("cargo").into()));
         }
+        let program = self.program(command, self.folder.path(), policy);
         let mut unused = granted;
         let run = run_tool(&program, &mut unused, self.builder.stop)?;
         self.time_left.set(self.time_left.get() - (granted - unused));
