@@ -9,11 +9,11 @@ use crate::contest::Contestant;
 use crate::entries::Unpacked;
 use crate::executable;
 use crate::process::{own_file, Folder, Program};
-use crate::toolchains::{choose, Builder, Choice, Language, Owner};
+use crate::toolchains::{Builder, Choice, Language, Owner};
 use crate::verdict::{Fault, Verdict};
 use grid::Failure;
 use naming::{builtin_style, is_command, Named};
-use std::ffi::OsStr;
+use std::ffi::OsString;
 use std::path::Path;
 use std::sync::Arc;
 
@@ -31,36 +31,38 @@ enum Source {
 impl Player {
     /// A failure is the user's or the referee's. The player's own goes into the result.
     pub fn build(&self, builder: &Builder) -> Result<Choice, Failure> {
-        let named = match &self.source {
-            Source::Entry(entry) => return choose(entry, builder),
-            Source::Own(named) => named,
+        let choice = match &self.source {
+            Source::Own(named) => build_own(&named.words, builder)?,
+            Source::Entry(entry) => match entry.obstacle() {
+                Some(cause) => Choice::of(Err(Fault::compile_error(cause))),
+                None => builder.entry(&entry.sources)?,
+            },
         };
-        let launch = match launch(&named.words[0], builder) {
-            Ok(mut launch) => {
-                launch.words.extend_from_slice(&named.words[1..]);
-                Ok(launch)
-            }
-            Err(fault) if fault.is_referees => return Err(Failure::Usage(fault.cause)),
-            Err(fault) => Err(fault),
-        };
-        Ok(Choice { launch, program: None, passed_over: Vec::new() })
+        match choice.program {
+            Err(fault) if fault.is_referees => Err(Failure::Usage(fault.cause)),
+            _ => Ok(choice),
+        }
     }
 }
 
-fn launch(word: &OsStr, builder: &Builder) -> Result<Program, Fault> {
-    if let Some(style) = builtin_style(word) {
-        let words = vec![own_file()?.into(), "opponent".into(), style.into()];
-        return Ok(Program { policy: builder.player_policy(Owner::Referee, None), ..Program::new(words) });
+fn build_own(words: &[OsString], builder: &Builder) -> Result<Choice, Failure> {
+    let as_it_is = |words, owner| {
+        let folder = Some(Arc::new(Folder::new()?));
+        Ok(Choice::of(Ok(Program { folder, policy: builder.player_policy(owner, None), ..Program::new(words) })))
+    };
+    if let Some(style) = builtin_style(&words[0]) {
+        return as_it_is(vec![own_file()?.into(), "opponent".into(), style.into()], Owner::Referee);
     }
-    if is_command(word) {
-        let policy = builder.player_policy(Owner::User, None);
-        return Ok(Program { folder: Some(Arc::new(Folder::new()?)), policy, ..Program::new(vec![word.into()]) });
+    if is_command(&words[0]) {
+        return as_it_is(words.into(), Owner::User);
     }
-    let path = Path::new(word);
+    let path = Path::new(&words[0]);
     // A judge takes a source for a source, even if it could run as it is.
     let language = Language::of(path).filter(|_| builder.rules.judge.is_some() || !executable::runs_as_it_is(path));
-    match executable::obstacle(path, language.is_some()) {
-        Some(cause) => Err(Fault::before_play(Verdict::RuntimeError, cause)),
-        None => builder.own_file(path, language),
+    if let Some(cause) = executable::obstacle(path, language.is_some()) {
+        return Ok(Choice::of(Err(Fault::before_play(Verdict::RuntimeError, cause))));
     }
+    let mut choice = builder.own_file(path, language)?;
+    choice.program.iter_mut().for_each(|program| program.words.extend_from_slice(&words[1..]));
+    Ok(choice)
 }

@@ -28,7 +28,7 @@ fn each_student_plays_once_with_all_their_sources() {
         ("cy/src/aim.rs", &format!("pub const SHOTS: &str = {SHOTS};")),
         ("cy/plot.py", ""),
         ("di/one.py", &wins),
-        ("di/two.py", &wins),
+        ("di/two.py", &format!("{wins} # other")),
         ("ed/note.txt", "late"),
         ("fay/work.rar", "Rar!"),
         ("gil/run.sh", &format!("#!/bin/sh\n{WIN}")),
@@ -234,5 +234,72 @@ fn the_oldest_and_the_newest_jdk_both_play() {
             desk.referee("tournament --json --time-limit 60 --entries class two").env("PATH", path).output().unwrap();
         let report = serde_json::from_slice(&output.stdout).unwrap_or_else(|_| panic!("{output:?}"));
         assert_verdicts(&report, &[("classic", "OK"), ("compact", compact)]);
+    }
+}
+
+#[test]
+fn a_conventional_name_that_fails_is_graded_and_a_starter_is_not() {
+    let desk = Desk::new();
+    let mains = [
+        ("crashes", "import not_installed".to_string()),
+        ("chats", "print('Welcome')\ninput()".into()),
+        ("gives up", "input()".into()),
+        ("stub", "print('Hi')".into()),
+        ("needs the real board", format!("input()\nassert input() == '1 3'\n{WIN_IN_PYTHON}")),
+    ];
+    for (name, main) in &mains {
+        desk.write(&format!("class/{name}/main.py"), main);
+        desk.write(&format!("class/{name}/starter.py"), WIN_IN_PYTHON);
+    }
+    desk.write("class/kept one/main.py", WIN_IN_PYTHON);
+    desk.write("class/kept one/old/main.py", "exit(1)");
+    let ranked = players(&desk.json("tournament --json --entries class two", 1));
+    let graded = |name: &str| json!([ranked[name]["program"], ranked[name]["sets"][0]["verdict"]]);
+    assert_eq!(graded("crashes"), json!(["main.py", "RE"]));
+    assert_eq!(graded("chats"), json!(["main.py", "WA"]));
+    assert_eq!(graded("gives up"), json!(["main.py", "WA"]));
+    assert_eq!(graded("stub"), json!(["starter.py", "OK"]));
+    assert_eq!(graded("needs the real board"), json!(["main.py", "OK"]));
+    assert_eq!(graded("kept one"), json!(["main.py", "OK"]));
+}
+
+#[test]
+fn identical_files_are_one_candidate_unless_their_helpers_differ() {
+    let desk = Desk::new();
+    for name in ["a/bot.py", "a/bot (1).py", "b/x/main.py", "b/y/main.py", "c/x/main.py", "c/y/main.py"] {
+        desk.write(&format!("class/{name}"), WIN_IN_PYTHON);
+    }
+    desk.write("class/c/x/aim.py", "A = 1");
+    desk.write("class/c/y/aim.py", "A = 2");
+    let report = desk.json("tournament --json --entries class two", 1);
+    assert_verdicts(&report, &[("a", "OK"), ("b", "OK"), ("c", "CE there are several programs")]);
+    assert_eq!(players(&report)["a"]["program"], "bot.py");
+}
+
+#[test]
+fn no_entry_keeps_the_others_from_being_ranked() {
+    let desk = Desk::new();
+    desk.write("class/ana", format!("#!/bin/sh\n{WIN}"));
+    desk.write("class/ben/Main.JAVA", "class Main {}");
+    desk.write("class/ben/Main.java/notes.txt", "");
+    desk.write("class/cy.c", "int main(void) {}");
+    assert!(desk.shell("mkdir bin && ln -s $(which env) $(env which true) bin").status().unwrap().success());
+    let mut referee = desk.referee("tournament --json --wrap env --entries class two");
+    let output = referee.env("PATH", desk.0.path().join("bin")).output().unwrap();
+    let expected = [("ana", "OK"), ("ben", "CE"), ("cy.c", "CE the referee's machine cannot build it")];
+    assert_verdicts(&serde_json::from_slice(&output.stdout).unwrap(), &expected);
+}
+
+#[test]
+#[ignore = "needs a JDK; .ci/run runs it"]
+fn a_java_source_finds_the_classes_beside_it() {
+    let desk = Desk::new();
+    for (folder, package) in [("plain", ""), ("src/sea", "package sea;")] {
+        let main = "public class Main { public static void main(String[] a) { Grid.play(); } }";
+        let grid = format!("class Grid {{ static void play() {{ System.out.print({SHOTS}); }} }}");
+        desk.write(&format!("{folder}/Main.java"), format!("{package} {main}"));
+        desk.write(&format!("{folder}/Grid.java"), format!("\u{FEFF}{package} {grid}"));
+        desk.write(&format!("{folder}/Draft.java"), "not Java");
+        desk.stdout(&format!("play two -- {folder}/Main.java"), 0);
     }
 }

@@ -58,8 +58,8 @@ impl Run<'_> {
 
         let resumed = self.earlier.map(|earlier| &earlier.path);
         let private = inputs.iter().chain(outputs).chain(resumed).cloned().collect_vec();
-        let rules = self.contest.rules.clone();
-        let builder = Builder::new(&rules, self.contest.has_entries(), &private, stop)?;
+        let contest = self.contest.clone();
+        let builder = Builder::new(&contest, &private, stop)?;
         let programs = self.build(&runs, &builder)?;
 
         let (record_file, handle) = self.record.map(|path| RecordFile::create(path)).transpose()?.unzip();
@@ -101,9 +101,9 @@ impl Run<'_> {
             // A compiler that could not be started beside others gets another try alone.
             let choice = choice.or_else(|_| player.build(builder))?;
             let contestant = &mut self.contest.contestants[number];
-            contestant.program = choice.program;
+            contestant.program = choice.file;
             contestant.passed_over = [player.contestant.passed_over.clone(), choice.passed_over].concat();
-            programs.insert(number, choice.launch);
+            programs.insert(number, choice.program);
         }
         Ok(programs)
     }

@@ -1,6 +1,6 @@
 //! Talks with one player through one set.
 
-use super::hints::late_hint;
+use super::hints::{has_read, late_hint};
 use super::outcome::{Cost, Outcome};
 use super::ruling::{Evidence, Stop};
 use super::stderr::StderrTail;
@@ -38,43 +38,41 @@ pub(super) struct SetRun<'a> {
     pub watch: &'a mut dyn FnMut(Event),
 }
 
-struct Dialogue<'a, 'b, 'c> {
+struct Dialogue<'a, 'b> {
     run: SetRun<'a>,
-    interactor: &'c mut Interactor<'b>,
+    interactor: Interactor<'b>,
     process: Process,
     clock: Clock,
     stderr: StderrTail,
 }
 
-struct Ended {
-    cost: Option<Cost>,
-    fault: Option<Fault>,
-    was_killed: bool,
+pub(super) struct Attempt {
+    pub outcome: Outcome,
+    /// Whether a neighbour that took the caches or the memory could explain the verdict.
+    pub may_be_starved: bool,
+    /// Of a trial: whether the program took in its input.
+    pub has_read: bool,
 }
 
 impl SetRun<'_> {
-    /// With whether the system killed the player. `None` if the referee was stopped. A failure is the referee's own.
-    pub fn play(self, program: Result<&Program, &Fault>, set: &BoardSet) -> Result<Option<(Outcome, bool)>, Failure> {
-        let mut interactor = Interactor::new(set);
-        let ended = match program {
-            Ok(program) => self.start_and_talk(program, &mut interactor)?,
-            Err(fault) => Some(Ended { cost: None, fault: Some(fault.clone()), was_killed: false }),
+    /// `None` if the referee was stopped. A failure is the referee's own.
+    pub fn play(self, program: Result<&Program, &Fault>, set: &BoardSet) -> Result<Option<Attempt>, Failure> {
+        let program = match program {
+            Ok(program) => program.in_fresh_folder()?,
+            Err(fault) => {
+                let outcome = Outcome { fault: Some(fault.clone()), ..Outcome::default() };
+                return Ok(Some(Attempt { outcome, may_be_starved: false, has_read: false }));
+            }
         };
-        let (boards, miss_causes) = interactor.finished();
-        Ok(ended.map(|Ended { cost, fault, was_killed }| (Outcome { boards, miss_causes, cost, fault }, was_killed)))
-    }
-
-    fn start_and_talk(self, program: &Program, interactor: &mut Interactor) -> Result<Option<Ended>, Failure> {
-        let program = program.in_fresh_folder()?;
         let process = Process::start(&program, self.spare_core)?;
+        let interactor = Interactor::new(set);
         let mut dialogue =
             Dialogue { run: self, interactor, process, clock: Clock::start(), stderr: StderrTail::default() };
-        let Some(stop) = dialogue.talk() else { return Ok(None) };
-        dialogue.end(stop, &program).map(Some)
+        dialogue.talk().map(|stop| dialogue.end(stop, &program)).transpose()
     }
 }
 
-impl Dialogue<'_, '_, '_> {
+impl Dialogue<'_, '_> {
     fn time(&mut self) -> Duration {
         self.clock.read(self.process.supervised.scheduling())
     }
@@ -142,12 +140,13 @@ impl Dialogue<'_, '_, '_> {
         }
     }
 
-    fn end(mut self, stop: Stop, program: &Program) -> Result<Ended, Failure> {
+    fn end(mut self, stop: Stop, program: &Program) -> Result<Attempt, Failure> {
         let seconds = self.time().as_secs_f64();
         self.pass_on_stderr(true);
         let has_closed_its_output = self.process.has_closed_its_output();
+        let has_read = self.run.is_trial && has_read(&mut self.process);
         let late_hint = match stop {
-            Stop::Late { is_silent } if !self.run.is_trial => late_hint(self.interactor, &mut self.process, is_silent),
+            Stop::Late { is_silent } if !self.run.is_trial => late_hint(&self.interactor, &mut self.process, is_silent),
             _ => None,
         };
         let usage = self.process.supervised.end();
@@ -160,7 +159,7 @@ impl Dialogue<'_, '_, '_> {
             policy: &program.policy,
             time_limit: self.run.time_limit,
         };
-        let was_killed = evidence.was_killed();
+        let may_be_starved = evidence.was_killed() || matches!(evidence.stop, Stop::Late { .. });
         let ruling = evidence.ruling()?;
         if let Some(unfinished) = self.interactor.unfinished() {
             (self.run.watch)(Event::Game(unfinished));
@@ -174,6 +173,8 @@ impl Dialogue<'_, '_, '_> {
                 ..self.interactor.fault(ruling.cause)
             }
         });
-        Ok(Ended { cost: Some(Cost { seconds, usage }), fault, was_killed })
+        let (boards, miss_causes) = self.interactor.finished();
+        let outcome = Outcome { boards, miss_causes, cost: Some(Cost { seconds, usage }), fault };
+        Ok(Attempt { outcome, may_be_starved, has_read })
     }
 }

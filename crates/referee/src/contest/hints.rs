@@ -12,6 +12,7 @@ const PROBE_REPLIES: usize = 4000;
 const PROBE_TIME: Duration = Duration::from_millis(200);
 /// A player that is busy only now and then is not called idle.
 const LOOKS_FOR_WORK: usize = 3;
+const LOOKING_PERIOD: Duration = Duration::from_millis(5);
 
 const FLUSH: &str =
     "The player is waiting, and so is the referee. Flush after each line: flush=True in Python, endl in C++.";
@@ -46,10 +47,22 @@ pub(super) fn late_hint(interactor: &Interactor, process: &mut Process, is_silen
     Some(hint.into())
 }
 
+/// Whether the program takes in what it was sent. One that has just written may be about to.
+pub(super) fn has_read(process: &mut Process) -> bool {
+    let mut clock = Clock::start();
+    while process.drained_input().is_none() && process.supervised.ending().is_none() {
+        if clock.read(process.supervised.scheduling()) > 5 * PROBE_TIME {
+            break;
+        }
+        std::thread::sleep(LOOKING_PERIOD);
+    }
+    process.drained_input().is_some()
+}
+
 fn waiting_hint(interactor: &Interactor, process: &mut Process) -> Option<&'static str> {
     let tree = process.supervised.tree();
     let is_computing = |_| {
-        std::thread::sleep(Duration::from_millis(5));
+        std::thread::sleep(LOOKING_PERIOD);
         tree.is_computing()
     };
     let input = process.drained_input()?;

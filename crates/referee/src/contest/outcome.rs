@@ -26,7 +26,7 @@ pub(crate) struct Cost {
 }
 
 /// How one run went.
-#[derive(Clone)]
+#[derive(Clone, Default)]
 pub(crate) struct Outcome {
     /// Those that were finished.
     pub boards: Vec<Score>,

@@ -1,9 +1,9 @@
 //! Runs every player on every set.
 
-use super::dialogue::{Event, SetRun};
+use super::dialogue::{Attempt, Event, SetRun};
 use super::outcome::{Contest, Outcome, RunId};
 use crate::process::{cores, Program};
-use crate::verdict::{Fault, Verdict};
+use crate::verdict::Fault;
 use grid::Failure;
 use itertools::Itertools;
 use rayon::prelude::*;
@@ -45,14 +45,13 @@ impl Schedule<'_> {
         let jobs = self.jobs.min(self.runs.len());
         // A neighbour may have taken the caches, the memory or the descriptors. What that could explain is repeated alone.
         let beside_others = |&run: &RunId| {
-            let (outcome, was_killed) = (jobs > 1).then(|| self.play_one(run, jobs, observer).ok())???;
-            let counts = outcome.verdict() != Verdict::TimeLimit && !was_killed;
-            counts.then_some(outcome).inspect(|outcome| observer.end(run, outcome))
+            let attempt = (jobs > 1).then(|| self.play_one(run, jobs, observer).ok())???;
+            (!attempt.may_be_starved).then_some(attempt.outcome).inspect(|outcome| observer.end(run, outcome))
         };
         let mut outcomes = BTreeMap::new();
         for (&run, mut outcome) in self.runs.iter().zip(in_parallel(self.runs, jobs, beside_others)) {
             if outcome.is_none() {
-                outcome = self.play_one(run, 1, observer)?.map(|(outcome, _)| outcome);
+                outcome = self.play_one(run, 1, observer)?.map(|attempt| attempt.outcome);
                 outcome.iter().for_each(|outcome| observer.end(run, outcome));
             }
             outcomes.extend(outcome.map(|outcome| (run, outcome)));
@@ -60,7 +59,7 @@ impl Schedule<'_> {
         Ok(outcomes)
     }
 
-    fn play_one(&self, run: RunId, jobs: usize, observer: &impl Observer) -> Result<Option<(Outcome, bool)>, Failure> {
+    fn play_one(&self, run: RunId, jobs: usize, observer: &impl Observer) -> Result<Option<Attempt>, Failure> {
         if self.stop.load(Ordering::Relaxed) {
             return Ok(None);
         }

@@ -5,7 +5,7 @@ use super::litter::is_litter;
 use super::upload::{Origin, Submission, Upload};
 use crate::executable;
 use crate::process::Folder;
-use crate::toolchains::is_source;
+use crate::toolchains::{is_source, Sources};
 use grid::Failure;
 use itertools::Itertools;
 use sha2::{Digest, Sha256};
@@ -22,11 +22,7 @@ const MOST_FILES: usize = 10_000;
 const DEEPEST_ZIP: usize = 3;
 
 pub(crate) struct Unpacked {
-    pub folder: Arc<Folder>,
-    pub root: PathBuf,
-    pub files: Vec<PathBuf>,
-    /// Those that came out of a zip file, from the root.
-    pub packed: BTreeSet<PathBuf>,
+    pub sources: Sources,
     /// A hash of the files' names and contents.
     pub fingerprint: String,
     /// Why it could not be copied whole.
@@ -36,14 +32,15 @@ pub(crate) struct Unpacked {
 impl Unpacked {
     /// What could not be copied may hold one.
     pub fn holds_program(&self) -> bool {
-        self.obstacle.is_some() || self.files.iter().any(|file| is_source(file) || executable::is_program(file))
+        self.obstacle.is_some() || self.sources.files.keys().any(|file| self.sources.is_code(file))
     }
 
-    /// For one that holds no program.
-    pub fn what_is_missing(&self) -> String {
-        let archive = self.files.iter().find(|file| is_other_archive(file)).and_then(|file| file.file_name());
+    /// Why there is nothing to build.
+    pub fn obstacle(&self) -> Option<String> {
+        let archive = self.sources.files.keys().find(|file| is_other_archive(file)).and_then(|file| file.file_name());
         let advice = archive.map(|name| format!("; {name:?} is an archive but no zip file, so unpack it first"));
-        format!("there is no source file and no script{}", advice.unwrap_or_default())
+        let missing = format!("there is no source file and no script{}", advice.unwrap_or_default());
+        self.obstacle.clone().or((!self.holds_program()).then_some(missing))
     }
 }
 
@@ -87,8 +84,8 @@ pub(crate) fn unpack(submission: &Submission) -> Result<Unpacked, Failure> {
     }
     hash.update(obstacle.as_deref().unwrap_or_default());
     let fingerprint = hash.finalize().iter().map(|byte| format!("{byte:02x}")).collect();
-    let files = copier.hashes.keys().map(|path| root.join(path)).filter(|file| file.exists()).collect();
-    Ok(Unpacked { folder, root, files, packed: copier.packed, fingerprint, obstacle })
+    let sources = Sources { folder, root, files: copier.hashes, packed: copier.packed, superseded: BTreeSet::new() };
+    Ok(Unpacked { sources, fingerprint, obstacle })
 }
 
 fn is_referees_fault(error: &io::Error) -> bool {

@@ -119,7 +119,11 @@ impl Lineup {
             let entry = entry?;
             let status = if entry.holds_program() { Status::Received } else { Status::NoProgram };
             if submission.is_loose && status == Status::NoProgram {
-                self.left_out.push(format!("{:?} is left out: {}", submission.name, entry.what_is_missing()));
+                self.left_out.push(format!(
+                    "{:?} is left out: {}",
+                    submission.name,
+                    entry.obstacle().unwrap_or_default()
+                ));
                 continue;
             }
             let typed = match &submission.path {

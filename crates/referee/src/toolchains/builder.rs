@@ -2,7 +2,8 @@
 
 use super::installed::Toolchains;
 use super::policy::Owner;
-use crate::contest::Rules;
+use crate::boards::file::BoardSet;
+use crate::contest::{Contest, Rules};
 use crate::judge::{Judge, Ways};
 use crate::process::{run_tool, Environment, Folder, Policy, Program, Sandbox, ToolRun, Wrapper};
 use grid::Failure;
@@ -16,6 +17,8 @@ const COMPILE_TIME: Duration = Duration::from_secs(60);
 
 pub(crate) struct Builder<'a> {
     pub rules: &'a Rules,
+    /// The board on which candidates are tried.
+    pub(super) trial_set: BoardSet,
     pub stop: &'a AtomicBool,
     pub(super) wrapper: Wrapper,
     pub(super) environment: Environment,
@@ -26,16 +29,16 @@ pub(crate) struct Builder<'a> {
 
 impl<'a> Builder<'a> {
     /// `private` is what no entry may read, even where it lies among installed software.
-    pub fn new(
-        rules: &'a Rules,
-        has_entries: bool,
-        private: &[PathBuf],
-        stop: &'a AtomicBool,
-    ) -> Result<Builder<'a>, Failure> {
+    pub fn new(contest: &'a Contest, private: &[PathBuf], stop: &'a AtomicBool) -> Result<Builder<'a>, Failure> {
+        let rules = &contest.rules;
+        let has_entries = contest.has_entries();
+        let with_ships = contest.sets.iter().flat_map(|set| &set.boards).filter(|board| board.ships().len() > 0);
+        let trial_set = BoardSet { boards: with_ships.take(1).cloned().collect(), ..BoardSet::default() };
         let wrapper = rules.wrap.as_ref().map(|command| Wrapper::new(command, COMPILE_TIME, stop)).transpose()?;
         let environment = Environment { is_clean: has_entries || rules.judge.is_some(), added: Vec::new() };
         let mut builder = Builder {
             rules,
+            trial_set,
             stop,
             wrapper: wrapper.unwrap_or_default(),
             environment,

@@ -1,31 +1,48 @@
-//! From a command that was built to the ways of starting it.
+//! From a project's files to the programs that can start.
 
 use super::language::Language;
 use super::precedence::Precedence;
 use super::project::{stem, Built, Project};
-use super::python;
+use super::{c, java, python, rust};
 use crate::process::Program;
 use crate::verdict::Fault;
 use std::ffi::OsString;
 use std::path::{Path, PathBuf};
 
+/// The least has the best claim to be the program.
+#[derive(Clone, Copy, PartialEq, Eq, PartialOrd, Ord)]
+pub(super) struct Rank {
+    pub is_superseded: bool,
+    pub precedence: Precedence,
+    /// Beside a loose file of its name, one from an archive is mostly a backup.
+    pub is_packed: bool,
+}
+
 /// A file from which a program might start.
-pub(crate) struct Candidate {
+pub(super) struct Candidate {
     /// From the project's root.
     pub file: PathBuf,
     /// That path, and for Java maybe its class.
     pub label: String,
-    pub precedence: Precedence,
+    pub rank: Rank,
     /// The ways to start it, most usual first.
     pub programs: Result<Vec<Program>, Fault>,
 }
 
 impl Project<'_> {
-    pub fn finish(&self, built: Vec<Built>) -> Vec<Candidate> {
-        built.into_iter().map(|built| self.candidate(built)).collect()
+    pub fn build(&self, files: &[PathBuf]) -> Vec<Candidate> {
+        let written_in = |languages: &[Language]| {
+            self.in_order(files.iter().filter(|file| Language::of(file).is_some_and(|own| languages.contains(&own))))
+        };
+        let mut found = c::candidates(self, &written_in(&[Language::C, Language::Cpp]), files);
+        found.extend(rust::candidates(self, &written_in(&[Language::Rust]), files));
+        found.extend(python::candidates(self, &written_in(&[Language::Python])));
+        found.extend(java::candidates(self, &written_in(&[Language::Java]), files));
+        found.extend(self.scripts(files));
+        found.into_iter().map(|built| self.candidate(built)).collect()
     }
 
-    fn candidate(&self, Built { file, class, command }: Built) -> Candidate {
+    pub fn candidate(&self, Built { file, class, command }: Built) -> Candidate {
         let within = self.within(&file);
         let class = class.filter(|class| *class != stem(&file));
         let (label, precedence) = match class {
@@ -33,7 +50,8 @@ impl Project<'_> {
             None => (within.display().to_string(), self.precedence(&file)),
         };
         let programs = command.map(|command| self.ways_to_start(&file, command));
-        Candidate { file: within.into(), label, precedence, programs }
+        let rank = Rank { is_superseded: false, precedence, is_packed: false };
+        Candidate { file: within.into(), label, rank, programs }
     }
 
     /// An entry may expect its data or its packages beside its program, or at the top of its project.

@@ -7,7 +7,7 @@ use crate::process::LARGEST_STACK_MB;
 use crate::verdict::Fault;
 use cafebabe::attributes::AttributeData;
 use cafebabe::{ClassFile, MethodAccessFlags, MethodInfo, ParseOptions};
-use grid::{Failure, Utf8Reader};
+use grid::Utf8Reader;
 use itertools::Itertools;
 use regex::Regex;
 use std::ffi::OsString;
@@ -20,6 +20,7 @@ use walkdir::WalkDir;
 const MEMORY_PER_YOUNG_GENERATION: u64 = 8;
 /// The statistics file would be outside the player's folder.
 const RUNTIME_OPTIONS: [&str; 2] = ["-XX:+UseSerialGC", "-XX:-UsePerfData"];
+const NEIGHBOURS: &str = "neighbours";
 
 static MISNAMED: LazyLock<Regex> = LazyLock::new(|| {
     Regex::new(r"(?m)^(.+):\d+: error: .* should be declared in a file named ([\w$]+\.java)")
@@ -45,7 +46,7 @@ pub(super) fn candidates(project: &Project, sources: &[&Path], files: &[PathBuf]
 }
 
 fn build(project: &Project, files: &[&Path], all_files: &[PathBuf]) -> Result<Vec<Built>, Fault> {
-    let unwritable = |error| Failure::cannot("prepare a Java source", error);
+    let unwritable = |error| Fault::compile_error(format!("a Java source cannot be prepared: {error}"));
     let judges_class = project.builder.judge().map(|judge| judge.java_class);
     let mut sources: Vec<Source> =
         files.iter().map(|file| prepare(file, judges_class)).try_collect().map_err(unwritable)?;
@@ -70,8 +71,21 @@ fn build(project: &Project, files: &[&Path], all_files: &[PathBuf]) -> Result<Ve
 }
 
 /// The compiler refuses a byte-order mark, and a byte that is no UTF-8 even in a comment.
+fn read_source(file: &Path) -> io::Result<String> {
+    io::read_to_string(Utf8Reader::from(fs::File::open(file)?))
+}
+
+/// Puts the sources of `home` where the compiler looks for a class that it lacks. Their path may name their package.
+pub(super) fn copy_neighbours(home: &Path, folder: &Path) -> io::Result<()> {
+    let copies = folder.join(NEIGHBOURS).join(home.strip_prefix("/").unwrap_or(home));
+    fs::create_dir_all(&copies)?;
+    let neighbours = home.read_dir()?.flatten().filter(|file| Language::of(&file.path()) == Some(Language::Java));
+    let mut readable = neighbours.filter_map(|file| Some((file.file_name(), read_source(&file.path()).ok()?)));
+    readable.try_for_each(|(name, text)| fs::write(copies.join(name), text))
+}
+
 fn prepare<'a>(file: &'a Path, judges_class: Option<&str>) -> io::Result<Source<'a>> {
-    let text = io::read_to_string(Utf8Reader::from(fs::File::open(file)?))?;
+    let text = read_source(file)?;
     let copy = file.with_file_name(format!("{}.java", judges_class.map_or(stem(file), String::from)));
     // A copy of a read-only file is read-only too.
     fs::remove_file(file)?;
@@ -104,17 +118,14 @@ fn compile_what_can_be(
     class_path: &OsString,
 ) -> Result<Vec<Built>, Fault> {
     let mut broken: Vec<Built> = Vec::new();
+    let neighbours = WalkDir::new(project.folder.path().join(NEIGHBOURS)).contents_first(true).into_iter().flatten();
+    let folders = neighbours.map(walkdir::DirEntry::into_path).filter(|path| path.is_dir());
+    let source_path = std::env::join_paths(folders.chain([classes.into()])).unwrap_or_else(|_| classes.into());
     while !sources.is_empty() {
         let mut command = words("javac -J-Duser.language=en -J-XX:TieredStopAtLevel=1 -proc:none -encoding UTF-8");
         command.extend(RUNTIME_OPTIONS.map(|option| format!("-J{option}").into()));
-        command.extend([
-            "-sourcepath".into(),
-            classes.into(),
-            "-cp".into(),
-            class_path.clone(),
-            "-d".into(),
-            classes.into(),
-        ]);
+        command.extend(["-sourcepath".into(), source_path.clone(), "-cp".into(), class_path.clone()]);
+        command.extend(["-d".into(), classes.into()]);
         command.extend(sources.iter().map(|source| source.copy.clone().into()));
         let Err(output) = project.try_compile(command)? else { break };
         if project.builder.rules.judge.is_none() && rename_misnamed(&output, sources) {

@@ -1,4 +1,4 @@
-//! Decides what each compiler and each player may do. No other module looks at who owns a program.
+//! Decides what each compiler and each player may do.
 
 use super::builder::Builder;
 use super::language::Language;

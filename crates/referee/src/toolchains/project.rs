@@ -60,6 +60,11 @@ pub(super) fn make_runnable(file: &Path) {
     let _ = fs::set_permissions(file, fs::Permissions::from_mode(0o755));
 }
 
+pub(super) fn copy_file(from: &Path, to: &Path) -> std::io::Result<()> {
+    fs::create_dir_all(to.parent().unwrap_or(to))?;
+    fs::copy(from, to).map(drop)
+}
+
 impl<'a> Project<'a> {
     pub fn new(builder: &'a Builder<'a>, folder: Arc<Folder>, root: &Path, owner: Owner) -> Project<'a> {
         let time_left = Cell::new(builder.compile_time() * RUNS_AT_THE_LIMIT);
@@ -130,7 +135,7 @@ impl<'a> Project<'a> {
     pub fn try_compile(&self, command: Vec<OsString>) -> Result<Result<String, String>, Fault> {
         let compiler = command[0].clone();
         if which::which(&compiler).is_err() {
-            return Err(Failure::Usage(format!("cannot build a player: {compiler:?} is not installed")).into());
+            return Err(self.lacks(format!("{compiler:?} is not installed")));
         }
         let cause = match self.run(command)? {
             ToolRun::Passed(output) => return Ok(Ok(output)),
@@ -142,14 +147,20 @@ impl<'a> Project<'a> {
         Err(Fault::compile_error(format!("the compiler {cause}")))
     }
 
+    /// One student's language must not keep the class from being ranked.
+    fn lacks(&self, cause: String) -> Fault {
+        let advice = "; once that is mended, --resume with --student plays it";
+        match self.owner {
+            Owner::Student => Fault::compile_error(format!("the referee's machine cannot build it: {cause}{advice}")),
+            _ => Failure::Usage(format!("cannot build a player: {cause}")).into(),
+        }
+    }
+
     /// A compiler that a sandbox hides is no fault of the player's.
     fn check_runs(&self, compiler: OsString) -> Result<(), Fault> {
         let flag = if compiler == "javac" { "-version" } else { "--version" };
         match self.run(vec![compiler.clone(), flag.into()])? {
-            ToolRun::Failed(why) => {
-                Err(Failure::Usage(format!("cannot build a player: {compiler:?} does not run: {:?}", why.trim()))
-                    .into())
-            }
+            ToolRun::Failed(why) => Err(self.lacks(format!("{compiler:?} does not run: {:?}", why.trim()))),
             _ => Ok(()),
         }
     }
