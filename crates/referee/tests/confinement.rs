@@ -33,12 +33,9 @@ fn an_entry_reaches_nothing_outside_its_folder_on_any_kernel() {
         ("remove", "os.remove(f'{desk}/spare')"),
         ("link", "os.link(f'{desk}/grades', f'{desk}/linked')"),
         ("symlink", "os.symlink(f'{desk}/two', 'boards')"),
-        ("chmod", "os.chmod(f'{desk}/grades', 0o600)"),
-        ("utime", "os.utime(f'{desk}/grades')"),
         ("truncate", "os.truncate(f'{desk}/grades', 0)"),
         ("open to truncate", "os.open(f'{desk}/tools/lib/library', os.O_RDONLY | os.O_TRUNC)"),
         ("open for nothing", "os.open(f'{desk}/grades', os.O_ACCMODE | os.O_TRUNC)"),
-        ("fchmod", "os.fchmod(os.open(f'{desk}/tools/lib/library', os.O_RDONLY), 0o600)"),
         ("tcp", "socket.create_connection(('127.0.0.1', port))"),
         ("udp", "socket.socket(type=socket.SOCK_DGRAM).sendto(b'', ('127.0.0.1', port))"),
         ("unix", "socket.socketpair(type=socket.SOCK_DGRAM)[0].sendto(b'x', f'{desk}/socket')"),
@@ -202,4 +199,45 @@ fn without_landlock_entries_are_refused_unless_the_user_has_a_sandbox() {
         desk.stdout("tournament two class/a.py", 0);
     };
     std::thread::spawn(on_old_kernel).join().unwrap();
+}
+
+#[test]
+fn an_entry_has_a_home_and_a_name_and_its_modes_and_times_change_nothing() {
+    let desk = Desk::new();
+    let grades = desk.0.path().join("grades");
+    desk.write("grades", "kept");
+    let habits = format!(
+        "import getpass, os, pathlib, shelve, shutil
+shutil.copy2(__file__, 'copy'); shelve.open('shelf').close(); getpass.getuser()
+(pathlib.Path.home() / 'log').write_text('1'); os.chmod({grades:?}, 0o777); os.utime({grades:?}, (0, 0))"
+    );
+    desk.write("class/habits.py", format!("{habits}\n{WIN_IN_PYTHON}"));
+    let state = || grades.metadata().map(|file| (file.permissions(), file.modified().unwrap())).unwrap();
+    let before = state();
+    for abi in ABIS {
+        assert_verdicts(&ranked(&desk, abi, ""), &[("habits.py", "OK")]);
+    }
+    assert_eq!(state(), before);
+}
+
+#[test]
+#[ignore = "needs Node; .ci/run runs it"]
+fn a_script_for_node_plays() {
+    let desk = Desk::new();
+    let script = "#!/usr/bin/env node\nprocess.stdin.once('data', () => { console.log('0 0\\nFIN\\n0 2\\nFIN'); process.exit() })";
+    desk.write("class/main.js", script);
+    assert_verdicts(&ranked(&desk, "6", ""), &[("main.js", "OK")]);
+}
+
+#[test]
+fn the_coach_and_the_student_are_told_when_the_sandbox_refused() {
+    let desk = Desk::new();
+    desk.write("class/pool.py", "import multiprocessing\nmultiprocessing.Pool(2)");
+    desk.write("class/plain.py", "1 / 0");
+    let told = desk.stderr("tournament --entries class --feedback pages two", 1);
+    for (name, is_refused) in [("pool.py", true), ("plain.py", false)] {
+        let line = told.lines().find(|line| line.starts_with(name)).unwrap();
+        assert_eq!(line.contains("sandbox"), is_refused, "{line}");
+        assert_eq!(desk.read(&format!("pages/{name}.html")).contains("sandbox refused"), is_refused);
+    }
 }

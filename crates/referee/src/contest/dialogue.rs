@@ -2,7 +2,7 @@
 
 use super::hints::{has_read, late_hint};
 use super::outcome::{Cost, Outcome};
-use super::ruling::{Evidence, Stop};
+use super::ruling::{sandbox_hint, Evidence, Stop};
 use super::stderr::StderrTail;
 use crate::boards::file::BoardSet;
 use crate::process::{Clock, Heard, Process, Program, LONGEST_LINE};
@@ -166,12 +166,8 @@ impl Dialogue<'_, '_> {
         }
         let fault = ruling.map(|ruling| {
             let stderr = program.without_folder(&self.stderr.excerpt());
-            Fault {
-                verdict: ruling.verdict,
-                hint: ruling.hint.or(late_hint),
-                stderr,
-                ..self.interactor.fault(ruling.cause)
-            }
+            let hint = sandbox_hint(&program.policy, &stderr).or(ruling.hint).or(late_hint);
+            Fault { verdict: ruling.verdict, hint, stderr, ..self.interactor.fault(ruling.cause) }
         });
         let (boards, miss_causes) = self.interactor.finished();
         let outcome = Outcome { boards, miss_causes, cost: Some(Cost { seconds, usage }), fault };

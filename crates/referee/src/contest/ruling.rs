@@ -16,6 +16,12 @@ use std::time::Duration;
 /// A shell or a sandbox whose child dies by a signal exits with this plus the signal.
 const SIGNAL_STATUS: i32 = 128;
 
+/// How the usual runtimes word what the sandbox refuses.
+const REFUSALS: [&str; 5] = ["Permission denied", "Operation not permitted", "AccessDenied", "EACCES", "EPERM"];
+const SANDBOX_HINT: &str =
+    "The referee's sandbox refused this. An entry may use only its own folder, with no network and \
+    no shared memory, which multiprocessing needs. Try it with `referee play --entry .`";
+
 /// Why the dialogue ended.
 pub(super) enum Stop {
     Ended(Ending),
@@ -41,6 +47,10 @@ pub(super) struct Ruling {
     pub verdict: Verdict,
     pub cause: String,
     pub hint: Option<String>,
+}
+
+pub(super) fn sandbox_hint(policy: &Policy, stderr: &str) -> Option<String> {
+    (policy.sandbox.is_some() && REFUSALS.iter().any(|words| stderr.contains(words))).then(|| SANDBOX_HINT.into())
 }
 
 fn ruling(verdict: Verdict, cause: impl Into<String>) -> Ruling {

@@ -47,7 +47,7 @@ impl Sandbox {
     /// Says why this kernel cannot confine, if it cannot.
     pub fn check() -> io::Result<()> {
         if newest_abi() == 0 {
-            return Err(io::Error::other(format!("{ABI_VARIABLE} switches Landlock off")));
+            return Err(io::Error::other(format!("Landlock is disabled by {ABI_VARIABLE}")));
         }
         kernel::check()
     }

@@ -53,7 +53,7 @@ fn supervisor_command(program: &Program) -> Result<Command, Failure> {
     }
     let folder = program.folder.as_ref().map(|folder| folder.path().to_path_buf()).unwrap_or_default();
     if policy.sandbox.is_some() {
-        command.env("TMPDIR", &folder);
+        command.env("TMPDIR", &folder).env("HOME", &folder);
     }
     let words = policy.wrapper.around(&program.words, &folder);
     let sandbox = policy.sandbox.clone().map(|sandbox| (sandbox, folder));

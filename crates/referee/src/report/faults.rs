@@ -71,5 +71,6 @@ fn last_words(outcome: &Outcome) -> String {
     let Some(fault) = outcome.fault() else { return String::new() };
     let is_telling = |line: &&str| !line.is_empty() && !line.starts_with([' ', '\t']) && !line.starts_with("note:");
     let crash = fault.stderr.lines().rfind(is_telling).filter(|_| outcome.verdict() == Verdict::RuntimeError);
-    crash.or(fault.hint.as_deref()).map_or(String::new(), |words| inert(&format!(" ({words:.120})")))
+    let words = crash.map(|words| format!("{words:.120}")).into_iter().chain(fault.hint.clone());
+    words.map(|words| inert(&format!(" ({words})"))).collect()
 }

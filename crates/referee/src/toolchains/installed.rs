@@ -12,24 +12,27 @@ use std::path::{Path, PathBuf};
 const PARTS: [&str; 11] =
     ["bin", "lib", "lib32", "lib64", "libexec", "include", "conf", "jre", "jmods", "release", "pyvenv.cfg"];
 const PYTHON_QUESTION: &str =
-    "import site, sys; print(sys.executable, sys.prefix, sys.base_prefix, site.getusersitepackages(), sep='\\n')";
+    "import site, sys; print(sys.executable, sys.prefix, sys.base_prefix, site.getusersitepackages(), site.getuserbase(), sep='\\n')";
 
 #[derive(Default)]
 pub(super) struct Toolchains {
     /// By the name that it has on `PATH`.
     tools: Vec<(&'static str, PathBuf)>,
     folders: Vec<PathBuf>,
+    /// What they would otherwise find from the user's home.
+    variables: Vec<(&'static str, OsString)>,
 }
 
 type Ask<'a> = &'a (dyn Fn(Vec<OsString>) -> Option<String> + Sync);
 
 impl Toolchains {
     pub fn find(ask: impl Fn(Vec<OsString>) -> Option<String> + Sync) -> Toolchains {
-        let finders: [fn(Ask) -> Option<Toolchains>; 4] = [python, java, rust, gcc];
+        let finders: [fn(Ask) -> Option<Toolchains>; 5] = [python, java, rust, gcc, node];
         let mut all = Toolchains::default();
         for found in in_parallel(&finders, finders.len(), |finder| finder(&ask)).into_iter().flatten() {
             all.tools.extend(found.tools);
             all.folders.extend(found.folders);
+            all.variables.extend(found.variables);
         }
         all
     }
@@ -44,7 +47,7 @@ impl Toolchains {
 
     /// What a confined program needs to find them.
     pub fn variables(&self) -> Vec<(&'static str, OsString)> {
-        vec![("PATH", self.search_path())]
+        [self.variables.clone(), vec![("PATH", self.search_path())]].concat()
     }
 
     /// A `PATH` on which scripts and compilers find the real tools. A system's folder would hide the others, so it is last.
@@ -57,7 +60,11 @@ impl Toolchains {
 
     fn at(home: &Path, names: &[&'static str]) -> Toolchains {
         let tools = names.iter().map(|&name| (name, home.join("bin").join(name)));
-        Toolchains { tools: tools.filter(|(_, path)| path.exists()).collect(), folders: parts_of(home) }
+        Toolchains {
+            tools: tools.filter(|(_, path)| path.exists()).collect(),
+            folders: parts_of(home),
+            variables: Vec::new(),
+        }
     }
 }
 
@@ -76,9 +83,13 @@ fn command(words: &[&str]) -> Vec<OsString> {
 
 fn python(ask: Ask) -> Option<Toolchains> {
     let answer = ask(command(&["python3", "-I", "-c", PYTHON_QUESTION]))?;
-    let (users_packages, base, environment, program) = answer.lines().rev().map(Path::new).next_tuple()?;
+    let (users_base, users_packages, base, environment, program) = answer.lines().rev().map(Path::new).next_tuple()?;
     let folders = [parts_of(base), parts_of(environment), vec![users_packages.into(), program.into()]].concat();
-    Some(Toolchains { tools: vec![("python3", program.into())], folders })
+    Some(Toolchains {
+        tools: vec![("python3", program.into())],
+        folders,
+        variables: vec![("PYTHONUSERBASE", users_base.into())],
+    })
 }
 
 fn java(ask: Ask) -> Option<Toolchains> {
@@ -91,6 +102,12 @@ fn java(ask: Ask) -> Option<Toolchains> {
 fn rust(ask: Ask) -> Option<Toolchains> {
     let answer = ask(command(&["rustc", "--print", "sysroot"]))?;
     Some(Toolchains::at(Path::new(answer.lines().last()?), &["rustc", "cargo"]))
+}
+
+/// For scripts that name it in their first line.
+fn node(ask: Ask) -> Option<Toolchains> {
+    let answer = ask(command(&["node", "--print", "process.execPath"]))?;
+    Some(Toolchains::at(Path::new(answer.lines().last()?).ancestors().nth(2)?, &["node"]))
 }
 
 fn gcc(ask: Ask) -> Option<Toolchains> {

@@ -196,7 +196,9 @@ fn runtime(project: &Project) -> Vec<OsString> {
     let mut command = [words("java"), RUNTIME_OPTIONS.map(OsString::from).into()].concat();
     let policy = project.builder.player_policy(project.owner, Some(Language::Java));
     if policy.starts_in_folder {
-        command.push(format!("-Djava.io.tmpdir={}", project.folder.path().display()).into());
+        let folder = project.folder.path().display();
+        command.extend(["java.io.tmpdir", "user.home"].map(|name| format!("-D{name}={folder}").into()));
+        command.push("-Duser.name=player".into());
     }
     if let Some(limit) = policy.limits.memory_mb {
         let heap = project.builder.judge().map_or(limit, |judge| judge.java_heap_and_stack_mb);

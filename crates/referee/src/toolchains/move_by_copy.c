@@ -2,7 +2,6 @@
 #include <errno.h>
 #include <fcntl.h>
 #include <stdio.h>
-#include <sys/stat.h>
 #include <unistd.h>
 
 int rename(const char *from, const char *to) {
@@ -16,11 +15,4 @@ int rename(const char *from, const char *to) {
     close(source);
     close(target);
     return length == 0 ? unlink(from) : -1;
-}
-
-/* Cargo copies what it cannot link, and then sets a mode that the copy already has. */
-int fchmod(int file, mode_t mode) {
-    (void)file;
-    (void)mode;
-    return 0;
 }

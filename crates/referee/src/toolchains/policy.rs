@@ -6,6 +6,8 @@ use crate::process::{Limits, Policy, LARGEST_STACK_MB};
 
 pub(super) const COMPILER_MEMORY_GB: u64 = 2;
 const ENTRY_MEMORY_MB: u64 = 1024;
+/// The sandbox hides the list of users, and the settings of OpenSSL, without which Node would not start.
+const IN_SANDBOX: [(&str, &str); 3] = [("USER", "player"), ("LOGNAME", "player"), ("OPENSSL_CONF", "/dev/null")];
 
 #[derive(Clone, Copy, PartialEq)]
 pub(crate) enum Owner {
@@ -45,6 +47,7 @@ impl Builder<'_> {
         let mut environment = self.environment.clone();
         if sandbox.is_some() {
             environment.added.extend(self.toolchains.variables());
+            environment.added.extend(IN_SANDBOX.map(|(name, value)| (name, value.into())));
         }
         let wrapper = if is_wrapped { self.wrapper.clone() } else { Default::default() };
         Policy { environment, sandbox, wrapper, ..Policy::default() }

@@ -1,7 +1,8 @@
 //! The system calls that a confined program may make. All others fail, so a call that a new kernel adds is closed too.
 //!
 //! Among the missing are those for sockets, for tracing, for leaving the process group, for memory that no process is
-//! charged for, and for what Landlock does not guard: a file's mode, owner, times and attributes, and `truncate`.
+//! charged for, and for what Landlock does not guard: a file's owner and attributes, and `truncate`. Nor does it guard
+//! modes and times, but ordinary programs set those, so such calls succeed and change nothing.
 
 use libc::*;
 use seccompiler::SeccompAction::{self, Allow, Errno};
@@ -44,10 +45,21 @@ const FREE: &[&[c_long]] = &[
         SYS_fork, SYS_vfork, SYS_arch_prctl, SYS_time, SYS_alarm, SYS_pause, SYS_getpgrp, SYS_getrlimit, SYS_setrlimit,
         SYS_sendfile, SYS_fadvise64,
     ],
-    // `renameat`, which the libc crate does not name there.
+    // `renameat`, `sendfile` and `fadvise64`, which the libc crate does not name there.
     #[cfg(target_arch = "aarch64")]
-    &[38],
+    &[38, 71, 223],
 ];
+
+const IGNORED: &[&[c_long]] = &[
+    &[SYS_fchmod, SYS_fchmodat, SYS_utimensat],
+    #[cfg(target_arch = "x86_64")]
+    &[SYS_chmod, SYS_utime, SYS_utimes, SYS_futimesat],
+];
+/// A program that copies a file asks for its attributes, and goes on where the disk seems to have none.
+const UNSUPPORTED: [c_long; 6] =
+    [SYS_listxattr, SYS_llistxattr, SYS_flistxattr, SYS_getxattr, SYS_lgetxattr, SYS_fgetxattr];
+/// Java asks so for the length of aarch64's vectors.
+const PR_SVE_GET_VL: c_int = 51;
 
 /// A flag of `clone` that makes a namespace, or a child that the supervisor is not the ancestor of.
 const ESCAPES: c_int = CLONE_NEWNS
@@ -106,16 +118,11 @@ fn restrictions(scopes_signals: bool) -> Vec<Restriction> {
         masked(SYS_clone, 0, ESCAPES, &[0]),
         // A datagram socket could send to any address.
         masked(SYS_socketpair, 1, SOCKET_KIND, &[SOCK_STREAM, SOCK_SEQPACKET]),
-        exactly(SYS_prctl, 0, &[PR_SET_NAME, PR_GET_NAME]),
+        exactly(SYS_prctl, 0, &[PR_SET_NAME, PR_GET_NAME, PR_SVE_GET_VL]),
         exactly(SYS_prlimit64, 0, &[0]),
-        stamping_an_open_file(),
         signalling(SYS_kill, &[0, own, -own]),
         signalling(SYS_tgkill, &[own]),
     ]
-}
-
-fn stamping_an_open_file() -> Restriction {
-    exactly(SYS_utimensat, 1, &[0])
 }
 
 type Rules = BTreeMap<c_long, Vec<SeccompRule>>;
@@ -141,26 +148,21 @@ fn compile(rules: Rules, listed: SeccompAction, others: SeccompAction) -> Result
     SeccompFilter::new(rules, others, listed, std::env::consts::ARCH.try_into()?)?.try_into()
 }
 
-/// For this process.
-pub(super) fn allowed(scopes_signals: bool) -> Result<BpfProgram, BackendError> {
-    // The other filters answer for some of these, and an error from this one would override them.
-    let mut rules = whatever_the_arguments(FREE.concat().into_iter().chain(newer_calls()));
-    rules.extend(by_arguments(restrictions(scopes_signals))?);
-    compile(rules, Allow, Errno(EPERM as u32))
-}
-
-/// Setting an open file's time seems to work and does nothing, so that `touch` can make a file.
-pub(super) fn ignored() -> Result<BpfProgram, BackendError> {
-    compile(by_arguments(vec![stamping_an_open_file()])?, Errno(0), Allow)
-}
-
-fn newer_calls() -> impl Iterator<Item = c_long> {
-    (SYS_pidfd_send_signal..SYS_pidfd_send_signal + CALLS_TO_COME).filter(|&call| call != SYS_close_range)
-}
-
-/// The calls since Linux 5.1 seem not to exist, so that libraries fall back on older ones, whose flags a filter can see.
-pub(super) fn of_newer_kernels() -> Result<BpfProgram, BackendError> {
-    compile(whatever_the_arguments(newer_calls()), Errno(ENOSYS as u32), Allow)
+/// The filters for this process, in the order in which they are applied.
+pub(super) fn filters(scopes_signals: bool) -> Result<Vec<BpfProgram>, BackendError> {
+    // The calls since Linux 5.1 seem not to exist, so that libraries fall back on older ones, whose flags a filter can see.
+    let newer = (SYS_pidfd_send_signal..SYS_pidfd_send_signal + CALLS_TO_COME).filter(|&call| call != SYS_close_range);
+    let answers = [(newer.collect(), ENOSYS), (IGNORED.concat(), 0), (UNSUPPORTED.to_vec(), EOPNOTSUPP)];
+    let mut allowed = whatever_the_arguments(FREE.concat());
+    allowed.extend(by_arguments(restrictions(scopes_signals))?);
+    let mut filters = Vec::new();
+    for (calls, answer) in answers {
+        // An error from the last filter would override this answer.
+        allowed.extend(whatever_the_arguments(calls.clone()));
+        filters.push(compile(whatever_the_arguments(calls), Errno(answer as u32), Allow)?);
+    }
+    filters.push(compile(allowed, Allow, Errno(EPERM as u32))?);
+    Ok(filters)
 }
 
 pub(super) fn without_threads() -> Result<BpfProgram, BackendError> {

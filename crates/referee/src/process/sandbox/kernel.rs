@@ -2,11 +2,11 @@
 
 use super::{calls, rights};
 use landlock::{
-    make_bitflags, path_beneath_rules, Access, AccessFs, BitFlags, CompatLevel, Compatible, Ruleset, RulesetAttr,
-    RulesetCreatedAttr, RulesetError, RulesetStatus, Scope, ABI,
+    make_bitflags, path_beneath_rules, Access, AccessFs, BitFlags, CompatLevel, Compatible, LandlockStatus, Ruleset,
+    RulesetAttr, RulesetCreatedAttr, RulesetError, RulesetStatus, Scope, ABI,
 };
 use rustix::thread::{set_capabilities, CapabilitySet, CapabilitySets};
-use seccompiler::{apply_filter, BackendError, BpfProgram};
+use seccompiler::{apply_filter, BpfProgram};
 use std::io;
 use std::path::{Path, PathBuf};
 
@@ -22,8 +22,18 @@ fn strict() -> Ruleset {
 }
 
 pub fn check() -> io::Result<()> {
-    let ruleset = strict().handle_access(AccessFs::from_all(ABI::V1)).and_then(Ruleset::create);
-    ruleset.map(drop).map_err(|_| io::Error::other("it offers no Landlock, which needs Linux 5.13 or later"))
+    let restricted = std::thread::spawn(|| {
+        // This asks the kernel, and binds only a thread that ends at once.
+        Ruleset::default().handle_access(AccessFs::Execute).and_then(Ruleset::create)?.restrict_self()
+    });
+    let status = restricted.join().expect("the thread does not panic").map_err(io::Error::other)?;
+    match status.landlock {
+        LandlockStatus::Available { .. } => Ok(()),
+        LandlockStatus::NotEnabled => Err(io::Error::other("Landlock is disabled; add it to the kernel's lsm= option")),
+        LandlockStatus::NotImplemented => {
+            Err(io::Error::other("it offers no Landlock, which needs Linux 5.13 or later"))
+        }
+    }
 }
 
 pub fn enter(readable: &[PathBuf], own_folder: &Path, newest_abi: u8) -> io::Result<()> {
@@ -36,13 +46,11 @@ pub fn enter(readable: &[PathBuf], own_folder: &Path, newest_abi: u8) -> io::Res
     // Landlock has set no_new_privs, so not even root gets these back by running a program.
     let none = CapabilitySet::empty();
     set_capabilities(None, CapabilitySets { effective: none, permitted: none, inheritable: none })?;
-    apply(calls::of_newer_kernels())?;
-    apply(calls::ignored())?;
-    apply(calls::allowed(scopes_signals))
+    calls::filters(scopes_signals).map_err(io::Error::other)?.iter().try_for_each(apply)
 }
 
 pub fn forbid_threads() -> io::Result<()> {
-    apply(calls::without_threads())
+    apply(&calls::without_threads().map_err(io::Error::other)?)
 }
 
 fn restrict_files(
@@ -64,6 +72,6 @@ fn restrict_files(
     Ok(restricted.ruleset)
 }
 
-fn apply(filter: Result<BpfProgram, BackendError>) -> io::Result<()> {
-    apply_filter(&filter.map_err(io::Error::other)?).map_err(io::Error::other)
+fn apply(filter: &BpfProgram) -> io::Result<()> {
+    apply_filter(filter).map_err(io::Error::other)
 }
