@@ -153,3 +153,12 @@ fn ctrl_c_ends_the_player_and_keeps_what_was_finished() {
     assert_eq!(desk.read("record").matches("{\"game\"").count(), 3);
     assert!(!is_alive(&desk.read("pid")));
 }
+
+#[test]
+fn a_late_player_plays_again_alone_unless_it_was_waiting_for_input() {
+    let desk = Desk::new();
+    desk.write("waits", "echo >> waits.log; read a; read b; read c; read d");
+    desk.write("works", "echo >> works.log; while :; do :; done");
+    desk.stdout("tournament --jobs 2 --time-limit 0.4 two -- 'sh waits' 'sh works'", 1);
+    assert_eq!([desk.read("waits.log"), desk.read("works.log")], ["\n", "\n\n"]);
+}

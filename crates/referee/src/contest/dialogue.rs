@@ -1,6 +1,6 @@
 //! Talks with one player through one set.
 
-use super::hints::{has_read, late_hint};
+use super::hints::{has_read, late_hint, waits_for_input};
 use super::outcome::{Cost, Outcome};
 use super::ruling::{sandbox_hint, Evidence, Stop};
 use super::stderr::StderrTail;
@@ -145,6 +145,7 @@ impl Dialogue<'_, '_> {
         self.pass_on_stderr(true);
         let has_closed_its_output = self.process.has_closed_its_output();
         let has_read = self.run.is_trial && has_read(&mut self.process);
+        let was_busy = matches!(stop, Stop::Late { is_silent } if !(is_silent && waits_for_input(&self.process)));
         let late_hint = match stop {
             Stop::Late { is_silent } if !self.run.is_trial => late_hint(&self.interactor, &mut self.process, is_silent),
             _ => None,
@@ -159,7 +160,7 @@ impl Dialogue<'_, '_> {
             policy: &program.policy,
             time_limit: self.run.time_limit,
         };
-        let may_be_starved = evidence.was_killed() || matches!(evidence.stop, Stop::Late { .. });
+        let may_be_starved = evidence.was_killed() || was_busy;
         let ruling = evidence.ruling()?;
         if let Some(unfinished) = self.interactor.unfinished() {
             (self.run.watch)(Event::Game(unfinished));

@@ -59,17 +59,24 @@ pub(super) fn has_read(process: &mut Process) -> bool {
     process.drained_input().is_some()
 }
 
-fn waiting_hint(interactor: &Interactor, process: &mut Process) -> Option<&'static str> {
-    let tree = process.supervised.tree();
+/// The inode of its input, if the player has read all of that and wants no core.
+fn idle_input(process: &Process) -> Option<u64> {
     let is_computing = |_| {
         std::thread::sleep(LOOKING_PERIOD);
-        tree.is_computing()
+        process.supervised.tree().is_computing()
     };
-    let input = process.drained_input()?;
-    if (0..LOOKS_FOR_WORK).all(is_computing) {
-        return None;
-    }
-    let was_reading = tree.is_reading(input);
+    process.drained_input().filter(|_| !(0..LOOKS_FOR_WORK).all(is_computing))
+}
+
+/// Such a player and the referee wait for each other, as they would on an idle machine.
+pub(super) fn waits_for_input(process: &Process) -> bool {
+    let tree = process.supervised.tree();
+    idle_input(process).is_some_and(|input| tree.is_reading(input) || !(tree.is_sleeping() || tree.is_computing()))
+}
+
+fn waiting_hint(interactor: &Interactor, process: &mut Process) -> Option<&'static str> {
+    let tree = process.supervised.tree();
+    let was_reading = tree.is_reading(idle_input(process)?);
     if !was_reading && tree.is_sleeping() {
         return None;
     }
