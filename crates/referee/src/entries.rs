@@ -1,12 +1,11 @@
-//! From a course's download to one built program for each student.
+//! A download becomes one tree of files, and the tree becomes students.
 
 mod archive;
 mod download;
 mod litter;
 mod sites;
+mod tree;
 mod unpack;
-mod upload;
 
-pub(crate) use download::{list_download, one_submission};
+pub(crate) use download::{list_download, one_submission, Submission};
 pub(crate) use unpack::{unpack, Unpacked};
-pub(crate) use upload::Submission;

@@ -33,7 +33,7 @@ impl Player {
     pub fn build(&self, builder: &Builder) -> Result<Choice, Failure> {
         let choice = match &self.source {
             Source::Own(named) => build_own(&named.words, builder)?,
-            Source::Entry(entry) => match entry.obstacle() {
+            Source::Entry(entry) => match &entry.obstacle {
                 Some(cause) => Choice::of(Err(Fault::compile_error(cause))),
                 None => builder.entry(&entry.sources)?,
             },

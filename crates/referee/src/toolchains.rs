@@ -22,4 +22,5 @@ pub(crate) use builder::Builder;
 pub(crate) use choice::Choice;
 pub(crate) use language::{is_header, is_source, Language};
 pub(crate) use policy::Owner;
+pub(crate) use precedence::is_conventional;
 pub(crate) use sources::Sources;

@@ -23,7 +23,7 @@ fn each_student_plays_once_with_all_their_sources() {
         ("bo/bot.py", "from aim import SHOTS\nprint(SHOTS, end=open('data.txt').read())"),
         ("bo/data.txt", ""),
         ("bo/env/pyvenv.cfg", ""),
-        ("bo/env/lib/site.py", ""),
+        ("bo/env/lib/python3.11/site.py", ""),
         ("cy/src/main.rs", "mod aim;\nfn main() { print!(\"{}\", aim::SHOTS); }"),
         ("cy/src/aim.rs", &format!("pub const SHOTS: &str = {SHOTS};")),
         ("cy/plot.py", ""),

@@ -10,6 +10,8 @@ pub(crate) struct Contestant {
     pub public_name: String,
     /// It stays the same when a namesake joins.
     pub id: String,
+    /// What the course site calls this student or team.
+    pub site_id: Option<String>,
     /// The arguments of `referee play` that name it.
     pub typed: Vec<String>,
     pub is_entry: bool,

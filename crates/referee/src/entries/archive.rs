@@ -1,27 +1,21 @@
-//! Reads zip files. Nothing here writes, so a member's name can lead nowhere.
+//! Lists the files of a zip file or a tar file.
 
-use super::litter::{is_litter_name, MARKS_OF_TOOLS};
-use fxhash::FxHashSet;
+use super::tree::{Kind, Node, Origin};
+use flate2::read::MultiGzDecoder;
 use std::fs::File;
-use std::io::{self, BufReader, Read};
+use std::io::{self, BufReader, ErrorKind, Read, Seek};
 use std::path::{Component, Path, PathBuf};
-use std::sync::{Arc, Mutex, PoisonError};
+use std::sync::{Arc, Mutex};
 use zip::ZipArchive;
 
-/// The entries of one download share it.
-#[derive(Clone)]
-pub(super) struct Archive(Arc<Mutex<ZipArchive<BufReader<File>>>>);
-
-pub(super) struct Member {
-    /// Relative, and with no `..`.
-    pub path: PathBuf,
-    pub index: usize,
-    pub is_folder: bool,
+/// It goes by its name alone, since a jar and a Word document are zip files too.
+fn ending(path: &Path) -> Option<&'static str> {
+    let name = path.to_string_lossy().to_ascii_lowercase();
+    [".zip", ".tar", ".tar.gz", ".tgz"].into_iter().find(|ending| name.ends_with(ending))
 }
 
-/// By its name alone, since a jar and a Word document are zip files too.
-pub(super) fn is_zip(path: &Path) -> bool {
-    path.extension().is_some_and(|extension| extension.eq_ignore_ascii_case("zip"))
+pub(super) fn is_archive(path: &Path) -> bool {
+    ending(path).is_some()
 }
 
 /// `None` for a name that leads out of its folder. Some programs for Windows write backslashes.
@@ -32,33 +26,50 @@ fn enclosed(name: &str) -> Option<PathBuf> {
     path.filter(|path| path.file_name().is_some() && !name.contains('\0'))
 }
 
-impl Archive {
-    /// With its members, less links, litter and names that lead outside.
-    pub fn open(file: File) -> io::Result<(Archive, Vec<Member>)> {
-        let zip = ZipArchive::new(BufReader::new(file))?;
-        let mut members = Vec::new();
-        for index in 0..zip.len() {
-            let member = zip.by_index_data(index)?;
-            let name = member.name()?;
-            let is_folder = name.ends_with(['/', '\\']);
-            members.extend(enclosed(&name).filter(|_| !member.is_symlink()).map(|path| Member {
-                path,
-                index,
-                is_folder,
-            }));
+/// A compressed tar file has no index, so it is inflated first, to at most `most_bytes`.
+pub(super) fn members(path: &Path, most_bytes: u64) -> io::Result<Vec<Node>> {
+    let file = File::open(path)?;
+    match ending(path) {
+        Some(".zip") => in_zip(file),
+        Some(".tar") => in_tar(file),
+        _ => {
+            let mut inflated = tempfile::tempfile()?;
+            if io::copy(&mut MultiGzDecoder::new(file).take(most_bytes), &mut inflated)? == most_bytes {
+                return Err(ErrorKind::FileTooLarge.into());
+            }
+            inflated.rewind()?;
+            in_tar(inflated)
         }
-        let marks = members.iter().flat_map(|member| member.path.ancestors());
-        let marks = marks.filter(|path| MARKS_OF_TOOLS.iter().any(|mark| path.ends_with(mark)));
-        let made_by_tools: FxHashSet<PathBuf> = marks.filter_map(Path::parent).map(PathBuf::from).collect();
-        let is_litter =
-            |path: &Path| path.file_name().is_some_and(|name| is_litter_name(name) || made_by_tools.contains(path));
-        members.retain(|member| !member.path.ancestors().any(is_litter));
-        Ok((Archive(Arc::new(Mutex::new(zip))), members))
     }
+}
 
-    pub fn read<T>(&self, index: usize, reader: impl FnOnce(&mut dyn Read) -> io::Result<T>) -> io::Result<T> {
-        let mut zip = self.0.lock().unwrap_or_else(PoisonError::into_inner);
-        let mut member = zip.by_index(index)?;
-        reader(&mut member)
+fn in_zip(file: File) -> io::Result<Vec<Node>> {
+    let zip = ZipArchive::new(BufReader::new(file))?;
+    let mut listed = Vec::new();
+    for index in 0..zip.len() {
+        let member = zip.by_index_data(index)?;
+        let name = member.name()?;
+        let kind = if name.ends_with(['/', '\\']) { Kind::Folder } else { Kind::File };
+        listed.extend(enclosed(&name).map(|path| (path, if member.is_symlink() { Kind::Other } else { kind }, index)));
     }
+    let zip = Arc::new(Mutex::new(zip));
+    Ok(listed.iter().map(|(path, kind, index)| Node::new(path, *kind, Origin::Zip(zip.clone(), *index))).collect())
+}
+
+fn in_tar(file: File) -> io::Result<Vec<Node>> {
+    let shared = Arc::new(Mutex::new(file.try_clone()?));
+    let mut nodes = Vec::new();
+    for member in tar::Archive::new(file).entries_with_seek()? {
+        let member = member?;
+        let kind = match member.header().entry_type() {
+            tar::EntryType::Regular => Kind::File,
+            tar::EntryType::Directory => Kind::Folder,
+            tar::EntryType::XGlobalHeader => continue,
+            _ => Kind::Other,
+        };
+        let bytes = member.raw_file_position()..member.raw_file_position().saturating_add(member.size());
+        let path = enclosed(&String::from_utf8_lossy(&member.path_bytes()));
+        nodes.extend(path.map(|path| Node::new(&path, kind, Origin::Tar(shared.clone(), bytes))));
+    }
+    Ok(nodes)
 }

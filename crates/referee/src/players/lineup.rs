@@ -81,6 +81,7 @@ impl Lineup {
     fn add_named(&mut self, words: &[OsString]) -> Result<(), Failure> {
         if let Some((name, folder)) = folder_named(words) {
             let mut submission = one_submission(&folder);
+            submission.is_loose = false;
             if let Some(name) = name {
                 submission.id.clone_from(&name);
                 submission.name = name;
@@ -101,7 +102,7 @@ impl Lineup {
         let before = self.players.len();
         self.add_entries(download, submissions)?;
         if self.players.len() == before {
-            return Err(Failure::in_file(download, "this holds no entry, since none of its files is a program"));
+            return Err(Failure::in_file(download, "this holds no entry, since it has no program"));
         }
         let folder = download.file_name().unwrap_or_default().to_string_lossy();
         for Player { contestant, .. } in self.players[before..].iter_mut().filter(|_| is_one_of_several) {
@@ -117,12 +118,12 @@ impl Lineup {
         let unpacked = in_parallel(&submissions, cores(), unpack);
         for (submission, entry) in submissions.into_iter().zip(unpacked) {
             let entry = entry?;
-            let status = if entry.holds_program() { Status::Received } else { Status::NoProgram };
+            let status = if entry.holds_program { Status::Received } else { Status::NoProgram };
             if submission.is_loose && status == Status::NoProgram {
                 self.left_out.push(format!(
                     "{:?} is left out: {}",
                     submission.name,
-                    entry.obstacle().unwrap_or_default()
+                    entry.obstacle.unwrap_or_default()
                 ));
                 continue;
             }
@@ -135,12 +136,13 @@ impl Lineup {
                 public_name: submission.name.clone(),
                 name: submission.name,
                 id: submission.id,
+                site_id: submission.site_id,
                 typed,
                 is_entry: true,
                 status,
                 fingerprint: entry.fingerprint.clone(),
                 program: None,
-                passed_over: submission.superseded,
+                passed_over: [submission.earlier_attempts, entry.unopened.clone()].concat(),
             };
             self.players.push(Player { contestant, source: Source::Entry(entry) });
         }

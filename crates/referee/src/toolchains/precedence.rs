@@ -22,6 +22,10 @@ fn names_a_test(name: &str) -> bool {
     name.split(['_', '-']).any(is_word) || name.ends_with("Test") || name.ends_with("Tests")
 }
 
+pub(crate) fn is_conventional(file: &Path) -> bool {
+    CONVENTIONAL_NAMES.iter().any(|name| file.file_stem().is_some_and(|stem| stem.eq_ignore_ascii_case(name)))
+}
+
 impl Precedence {
     /// `path` leads from the project's root, and `name` is that of its file or class, without an ending.
     pub(super) fn of(path: &Path, name: &str, is_script: bool) -> Precedence {

@@ -26,7 +26,11 @@ pub(crate) struct Sources {
 }
 
 impl Sources {
-    pub fn is_code(&self, file: &Path) -> bool {
+    pub fn has_code(&self) -> bool {
+        self.files.keys().any(|file| self.is_code(file))
+    }
+
+    fn is_code(&self, file: &Path) -> bool {
         is_source(file) || executable::is_program(&self.root.join(file))
     }
 

@@ -99,7 +99,7 @@ const WITHOUT_JAVA: &[Layout] = &[
         ("sea/Cargo.toml", "[package]\nname = 'sea-bot'\nversion = '0.1.0'\nedition = '2024'"),
     ],
     &[("main.py", "PLAY\nplay(WASTE)"), ("run.sh", "#!/bin/sh\nexec python3 main.py")],
-    &[("bot.py", "PLAY\nplay(WASTE)"), ("venv/pyvenv.cfg", ""), ("venv/lib/main.py", "PLAY\nplay(999)")],
+    &[("bot.py", "PLAY\nplay(WASTE)"), ("venv/pyvenv.cfg", ""), ("venv/lib/python3.11/main.py", "PLAY\nplay(999)")],
     &[("bot.c", "PLAY\nint main(void) { play(WASTE); }")],
     &[("bot.py", "PLAY\nplay(WASTE)")],
 ];
