@@ -5,13 +5,14 @@ mod common;
 use common::{assert_verdicts, column, players, zipped, Desk, WIN_IN_PYTHON as WIN};
 use serde_json::json;
 
-/// As a folder, as a zip file, and as a zip file of that folder.
+/// As a folder, as a zip file, and as a zip file and a tar.gz file of that folder.
 fn assert_each_form(files: &[(&str, Vec<u8>)], expected: &[(&str, &str)]) -> Desk {
     let desk = Desk::new();
     files.iter().for_each(|(name, contents)| desk.write(&format!("class/{name}"), contents));
     desk.write("class.zip", zipped(files.iter().map(|(name, contents)| (name, contents))));
     desk.write("packed.ZIP", zipped(files.iter().map(|(name, contents)| (format!("class\\{name}"), contents))));
-    for download in ["class", "class.zip", "packed.ZIP"] {
+    assert!(desk.shell("tar -czf class.tar.gz class").status().unwrap().success());
+    for download in ["class", "class.zip", "packed.ZIP", "class.tar.gz"] {
         assert_verdicts(&desk.json(&format!("tournament --json --entries {download} two"), 1), expected);
     }
     desk
@@ -30,6 +31,8 @@ fn moodle_gives_one_player_for_each_student() {
         ("Ana Gil_43_assignsubmission_file_aim.py", Vec::new()),
         ("Ana Gil_44_assignsubmission_file/a.py", "exit(1)".into()),
         ("Pau Roig_45_assignsubmission_onlinetext_onlinetext.html", "<p>".into()),
+        (". Suharto_46_assignsubmission_file/main.py", WIN.into()),
+        ("._Ana Gil_43_assignsubmission_file_main.py", Vec::new()),
         ("Default group_assignsubmission_file/main.py", WIN.into()),
         ("Default group_assignsubmission_file/backup.zip", zipped([("old/main.py", "print('0 0')")])),
     ];
@@ -39,6 +42,7 @@ fn moodle_gives_one_player_for_each_student() {
         ("Ana Gil (43)", "OK"),
         ("Ana Gil (44)", "RE"),
         ("Pau Roig", "CE there is no source file"),
+        (". Suharto", "OK"),
         ("Default group", "OK"),
     ];
     let desk = assert_each_form(&files, &expected);
@@ -63,6 +67,14 @@ fn canvas_gives_each_student_the_latest_version_of_each_file() {
         ("gilana_503_9007_work-1.zip", zipped([("b.py", WIN)])),
         ("gilana_504_9008_a_1_b.py", "exit(1)".into()),
         ("roigpau_505_text.html", "<p>".into()),
+        ("gilana_504_9008_a_1_b.py~", WIN.into()),
+        ("team_1_506_9010_main.py", format!("import aim\nopen('step-1.py'), open('step-2.py')\n{WIN}").into()),
+        ("team_1_506_9011_aim.py", Vec::new()),
+        ("team_1_506_9012_step-1.py", Vec::new()),
+        ("team_1_506_9013_step-2.py", "pass".into()),
+        ("team_2_507_text.html", "<p>".into()),
+        ("vegaivo_508_9014_2025_a.py", WIN.into()),
+        ("reference.py", WIN.into()),
         ("LATE_anon_a1B2c_9009_a.py", WIN.into()),
     ];
     let expected = [
@@ -72,8 +84,65 @@ fn canvas_gives_each_student_the_latest_version_of_each_file() {
         ("gilana (504)", "RE"),
         ("roigpau", "CE"),
         ("anon_a1B2c", "OK"),
+        ("team_1", "OK"),
+        ("team_2", "CE"),
+        ("vegaivo", "OK"),
+        ("reference.py", "OK"),
     ];
     assert_each_form(&files, &expected);
+}
+
+#[test]
+fn on_blackboard_and_brightspace_the_latest_attempt_plays() {
+    let files = [
+        ("Lab_1_tmoor_attempt_2025-03-01-11-00-00_main.py", format!("import aim\n{WIN}").into()),
+        ("Lab_1_tmoor_attempt_2025-03-01-11-00-00_aim.py", Vec::new()),
+        ("Lab_1_tmoor_attempt_2025-03-01-11-00-00.txt", Vec::new()),
+        ("Lab_1_tmoor_attempt_2025-02-28-23-00-00_main.py", "exit(1)".into()),
+        ("Lab_1_ivega_attempt_2025-03-01-09-00-00_main.py", WIN.into()),
+        ("Lab_1_ivega_attempt_2025-03-01-10-00-00_late.py", "exit(1)".into()),
+        ("397063-2557369 - Ana Gil - Sep 30, 2025 1159 PM/main.py", "exit(1)".into()),
+        ("397063-2557369 - Ana Gil - Oct 1, 2025 1205 AM/main.py", "exit(1)".into()),
+        ("397063-2557369 - Ana Gil - Oct 1, 2025 905 AM/a.py", WIN.into()),
+        ("397064-2557369 - Bo Li - 01 October, 2025 9_05 PM - a.py", WIN.into()),
+        ("397064-2557369 - Bo Li - 01 October, 2025 10_05 AM - main.py", "exit(1)".into()),
+        ("397065-2557369 - Cy Sol - 1 de ene de 2025 905/a.py", WIN.into()),
+        ("397065-2557369 - Cy Sol - 2 de ene de 2025 905/a.py", WIN.into()),
+        ("index.html", "<p>".into()),
+    ];
+    let unread = "CE the dates of its attempts cannot be read";
+    let expected = [("tmoor", "OK"), ("ivega", "RE"), ("Ana Gil", "OK"), ("Bo Li", "OK"), ("Cy Sol", unread)];
+    assert_each_form(&files, &expected);
+}
+
+#[test]
+fn no_student_is_lost_to_a_tool_an_accent_or_an_archive() {
+    let packer = Desk::new();
+    packer.write("work/main.py", WIN);
+    assert!(packer.shell("tar -czf work.tgz work").status().unwrap().success());
+    let mut damaged = zipped([("table.txt", "0123456789".repeat(99))]);
+    damaged[45] ^= 0xFF;
+    let files = [
+        ("ana/main.py", WIN.into()),
+        ("ana/pyvenv.cfg", Vec::new()),
+        ("ana/lib/python3.11/site-packages/pip/main.py", "exit(1)".into()),
+        ("ben/work.tar.gz", std::fs::read(packer.0.path().join("work.tgz")).unwrap()),
+        ("cy/a.zip", zipped([("a.py", format!("open('año.txt')\n{WIN}")), ("an\u{303}o.txt", String::new())])),
+        ("di/a.zip", damaged.clone()),
+        ("di/b.zip", zipped([("a.py", WIN)])),
+        ("di/c.tgz", "no gzip".into()),
+        ("ed/a.zip", damaged),
+        ("venv/pyvenv.cfg", Vec::new()),
+        ("venv/bin/activate_this.py", Vec::new()),
+        (".hidden/main.py", WIN.into()),
+    ];
+    let expected =
+        [("ana", "OK"), ("ben", "OK"), ("cy", "OK"), ("di", "OK"), ("ed", "CE the entry cannot be unpacked")];
+    let desk = assert_each_form(&files, &expected);
+    for download in ["class", "class.zip"] {
+        let told = desk.stderr(&format!("tournament --entries {download} two"), 1);
+        assert!(told.contains("\"venv\" is left out") && told.contains("\".hidden\" is left out"), "{told}");
+    }
 }
 
 #[test]
