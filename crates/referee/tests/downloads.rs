@@ -161,7 +161,7 @@ fn what_holds_no_program_changes_nobodys_points() {
     std::fs::create_dir(desk.0.path().join("class/empty")).unwrap();
     let ranked = &desk.json("tournament --json --entries class two", 1)["players"];
     assert_eq!(column(ranked, "name"), json!(["ana.py", "ben.py", "empty"]));
-    assert_eq!(column(ranked, "points"), json!([100, 50, 0]));
+    assert_eq!(column(ranked, "points"), json!([100, 0, 0]));
     assert_eq!(column(ranked, "sets_passed"), json!([1, 0, 0]));
     let told = desk.stderr("tournament --entries class two", 1);
     assert!(

@@ -36,7 +36,7 @@ fn only_new_and_changed_entries_play_and_the_result_is_that_of_a_whole_run() {
     assert_eq!(players(&after)["late.py"]["sets"][0]["verdict"], "MLE");
     for line in [
         "played dan.py, late.py\n",
-        "dan.py moved from 25 to 100 points",
+        "dan.py moved from 0 to 100 points",
         "ben.py moved from 75 to 60",
         "late.py is new",
     ] {

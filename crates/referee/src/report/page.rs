@@ -181,7 +181,10 @@ pub(crate) fn feedback_page(results: &Results, standing: &Standing, received: us
 fn reckoning(standing: &Standing, received: usize) -> String {
     let Standing { place, points, chiqui_points, sets, .. } = standing;
     if !standing.is_received() {
-        return "Your entry holds no program, so it is not ranked and gets 0 points.".into();
+        return "Your entry holds no program, so it comes last and gets 0 points.".into();
+    }
+    if standing.sets_passed() == 0 {
+        return "You passed no set, and so get 0 points.".into();
     }
     let passed = format!("You passed {} of {}", standing.sets_passed(), counted(sets.len(), "set", "sets"));
     let terms = sets.iter().map(|set| set.chiqui_points).join(" + ");

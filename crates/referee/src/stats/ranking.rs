@@ -41,7 +41,7 @@ fn turns_if_passed(outcome: &Outcome) -> Option<u64> {
     outcome.passed().then(|| outcome.total().turns)
 }
 
-/// Ranks players, best first. One that holds no program comes last, with no points, and changes nobody's.
+/// Ranks players, best first. One that passes no set gets no points. One that holds no program also changes nobody's.
 pub(crate) fn rank(results: &Results) -> Vec<Standing<'_>> {
     let unranked =
         |(player, contestant)| Standing { player, contestant, place: 0, points: 0, chiqui_points: 0, sets: Vec::new() };
@@ -61,8 +61,7 @@ pub(crate) fn rank(results: &Results) -> Vec<Standing<'_>> {
     for standing in &mut standings {
         let ahead = totals.iter().filter(|&&total| total > standing.chiqui_points || !standing.is_received());
         standing.place = 1 + ahead.count();
-        // Before any set is finished, all would share the first place.
-        if standing.is_received() && !standing.sets.is_empty() {
+        if standing.sets_passed() > 0 {
             standing.points = final_points(standing.place, totals.len());
         }
     }
