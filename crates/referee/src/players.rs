@@ -5,16 +5,20 @@ mod naming;
 
 pub(crate) use lineup::Lineup;
 
-use crate::contest::Contestant;
+use crate::contest::{in_parallel, Contestant, RunId};
 use crate::entries::Unpacked;
 use crate::executable;
-use crate::process::{own_file, Folder, Program};
+use crate::process::{cores, own_file, Folder, Program};
 use crate::toolchains::{Builder, Choice, Language, Owner};
 use crate::verdict::{Fault, Verdict};
 use grid::Failure;
+use indicatif::{ProgressBar, ProgressFinish, ProgressStyle};
+use itertools::Itertools;
 use naming::{builtin_style, is_command, Named};
+use std::collections::BTreeMap;
 use std::ffi::OsString;
 use std::path::Path;
+use std::sync::atomic::Ordering;
 use std::sync::Arc;
 
 /// A player that is yet to be built.
@@ -28,9 +32,41 @@ enum Source {
     Entry(Unpacked),
 }
 
+/// By the player's number: what starts it, or why it fails every set.
+pub(crate) type Programs = BTreeMap<usize, Result<Program, Fault>>;
+
+impl Lineup {
+    /// Builds those that have a run to play, and notes in `contestants` which file plays.
+    pub fn build(
+        &self,
+        runs: &[RunId],
+        builder: &Builder,
+        jobs: usize,
+        contestants: &mut [Contestant],
+    ) -> Result<Programs, Failure> {
+        let numbers = runs.iter().map(|run| run.player).unique().collect_vec();
+        let style = ProgressStyle::with_template("{wide_bar} {pos}/{len} built").expect("the template is valid");
+        let bar = ProgressBar::new(numbers.len() as u64).with_style(style).with_finish(ProgressFinish::AndClear);
+        let build = |&number: &usize| self.players[number].build(builder).inspect(|_| bar.inc(1));
+        let built = in_parallel(&numbers, jobs.min(cores()), build);
+        let mut programs = Programs::new();
+        // What a stopped compiler says is not true of its source.
+        for (number, choice) in numbers.iter().zip(built).filter(|_| !builder.stop.load(Ordering::Relaxed)) {
+            // A compiler that could not be started beside others gets another try alone.
+            let choice = choice.or_else(|_| build(number))?;
+            let contestant = &mut contestants[*number];
+            contestant.program = choice.file;
+            contestant.passed_over =
+                [self.players[*number].contestant.passed_over.clone(), choice.passed_over].concat();
+            programs.insert(*number, choice.program);
+        }
+        Ok(programs)
+    }
+}
+
 impl Player {
     /// A failure is the user's or the referee's. The player's own goes into the result.
-    pub fn build(&self, builder: &Builder) -> Result<Choice, Failure> {
+    fn build(&self, builder: &Builder) -> Result<Choice, Failure> {
         let choice = match &self.source {
             Source::Own(named) => build_own(&named.words, builder)?,
             Source::Entry(entry) => match &entry.obstacle {

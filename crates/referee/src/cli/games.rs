@@ -28,16 +28,14 @@ pub(super) fn play(Play { settings, board, entry, student, trace, save_input }: 
     }
     let run = Run {
         contest: Contest { seed, rules: settings.rules(), sets, ..Contest::default() },
-        lineup: &lineup,
-        earlier: None,
         jobs: 1,
         detail: Detail { prints_sets: !settings.json, traces: *trace, keeps_input: save_input.is_some() },
         board_files: &files,
         record: settings.record.as_ref(),
-        games: None,
         other_outputs: save_input.iter().chain(&settings.save_json).collect(),
+        ..Run::default()
     };
-    let Finished { results, input, mut written } = run.play()?;
+    let Finished { results, input, mut written } = run.play(&lineup)?;
     let as_json = json(&report::json::play(&results));
     let text = report::program_lines(&results.contest.contestants[0]) + &report::misses_table(&results);
     written.push(print(if settings.json { &as_json } else { &text }));
@@ -63,16 +61,13 @@ pub(super) fn compare(rivals: &Rivals) -> Result<ExitCode, Failure> {
     let (sets, seed) = settings.boards(&files).load(|| default_seed(&lineup))?;
     let run = Run {
         contest: Contest { seed, rules: settings.rules(), sets, ..Contest::default() },
-        lineup: &lineup,
-        earlier: None,
         jobs: rivals.jobs(),
-        detail: Detail::default(),
         board_files: &files,
         record: settings.record.as_ref(),
-        games: None,
         other_outputs: settings.save_json.iter().collect(),
+        ..Run::default()
     };
-    let Finished { results, mut written, .. } = run.play()?;
+    let Finished { results, mut written, .. } = run.play(&lineup)?;
     let comparison = Comparison::new(&results);
     written.push(print(if settings.json { json(&comparison) } else { comparison.text() }));
     let programs: String = results.contest.contestants.iter().map(report::program_lines).collect();

@@ -4,29 +4,27 @@ use super::observer::{Detail, KeptInput, Observed, Progress};
 use super::output::tell;
 use super::resume::Earlier;
 use super::saving::{check_outputs, RecordFile};
-use crate::contest::{in_parallel, Contest, Results, RunId, Schedule};
-use crate::players::{Lineup, Player};
-use crate::process::{catch_signals, cores, Program};
-use crate::record::Recorder;
+use crate::contest::{Contest, Results, RunId, Schedule};
+use crate::players::{Lineup, Programs};
+use crate::process::catch_signals;
+use crate::record::{RecordedRun, Recorder};
 use crate::toolchains::Builder;
-use crate::verdict::Fault;
 use grid::Failure;
-use indicatif::{ProgressBar, ProgressFinish, ProgressStyle};
 use itertools::Itertools;
 use std::collections::BTreeMap;
 use std::fs::File;
 use std::path::PathBuf;
 use std::process::ExitCode;
-use std::sync::atomic::Ordering;
+use std::sync::atomic::AtomicBool;
 
 /// What shells report after Ctrl-C.
 const INTERRUPTED: u8 = 130;
 
 /// All that a command is about to play, and the files that it will write.
+#[derive(Default)]
 pub(super) struct Run<'a> {
     /// Its contestants are filled in from the lineup.
     pub contest: Contest,
-    pub lineup: &'a Lineup,
     pub earlier: Option<&'a Earlier>,
     pub jobs: usize,
     pub detail: Detail,
@@ -45,68 +43,57 @@ pub(super) struct Finished {
 }
 
 impl Run<'_> {
-    pub fn play(mut self) -> Result<Finished, Failure> {
-        let outputs = self.other_outputs.iter().copied().chain(self.record).collect_vec();
-        let inputs = [&self.lineup.inputs, self.board_files].concat();
-        check_outputs(&outputs, &inputs, &self.lineup.downloads)?;
+    pub fn play(mut self, lineup: &Lineup) -> Result<Finished, Failure> {
+        let private = self.checked_files(lineup)?;
         let stop = &catch_signals()?;
-        self.contest.contestants = self.lineup.players.iter().map(|player| player.contestant.clone()).collect();
+        self.contest.contestants = lineup.players.iter().map(|player| player.contestant.clone()).collect();
         let kept = self.earlier.map(|earlier| earlier.keep(&mut self.contest)).transpose()?.unwrap_or_default();
-        let all_runs = (0..self.contest.sets.len()).cartesian_product(0..self.lineup.players.len());
+        let all_runs = (0..self.contest.sets.len()).cartesian_product(0..lineup.players.len());
         let runs =
             all_runs.map(|(set, player)| RunId { set, player }).filter(|run| !kept.contains_key(run)).collect_vec();
+        let builder = Builder::new(&self.contest, &private, stop)?;
+        let programs = lineup.build(&runs, &builder, self.jobs, &mut self.contest.contestants)?;
+        self.play_and_record(&runs, &programs, &kept, stop)
+    }
 
-        let resumed = self.earlier.map(|earlier| &earlier.path);
-        let private = inputs.iter().chain(outputs).chain(resumed).cloned().collect_vec();
-        let contest = self.contest.clone();
-        let builder = Builder::new(&contest, &private, stop)?;
-        let programs = self.build(&runs, &builder)?;
+    /// Every file that the command reads or writes, none of which an entry may see.
+    fn checked_files(&self, lineup: &Lineup) -> Result<Vec<PathBuf>, Failure> {
+        let outputs = self.other_outputs.iter().copied().chain(self.record).collect_vec();
+        let inputs = [&lineup.inputs, self.board_files].concat();
+        check_outputs(&outputs, &inputs, &lineup.downloads)?;
+        Ok(inputs.iter().chain(outputs).chain(self.earlier.map(|earlier| &earlier.path)).cloned().collect())
+    }
 
+    fn play_and_record(
+        self,
+        runs: &[RunId],
+        programs: &Programs,
+        kept: &BTreeMap<RunId, &RecordedRun>,
+        stop: &AtomicBool,
+    ) -> Result<Finished, Failure> {
+        let Run { contest, jobs, .. } = self;
         let (record_file, handle) = self.record.map(|path| RecordFile::create(path)).transpose()?.unzip();
-        let mut recorder = Recorder::new(handle.into_iter().chain(self.games).collect(), &self.contest);
-        kept.iter().for_each(|(&run, recorded)| recorder.copy(run, &self.contest.sets[run.set], recorded));
-        let progress = Progress::new(&self.contest, &runs, self.detail, recorder);
-        let played = Schedule { contest: &self.contest, runs: &runs, programs: &programs, jobs: self.jobs, stop }
-            .play(&progress);
+        let mut recorder = Recorder::new(handle.into_iter().chain(self.games).collect(), &contest);
+        kept.iter().for_each(|(&run, recorded)| recorder.copy(run, &contest.sets[run.set], recorded));
+        let progress = Progress::new(&contest, runs, self.detail, recorder);
+        let played = Schedule { contest: &contest, runs, programs, jobs, stop }.play(&progress);
         let Observed { recorder, input, printed, has_games, .. } = progress.finish();
 
-        let mut outcomes: BTreeMap<_, _> =
-            kept.iter().filter_map(|(&run, recorded)| Some((run, recorded.outcome.clone()?))).collect();
-        let failure = played.map(|new| outcomes.extend(new)).err();
-        let results = Results { contest: self.contest, outcomes };
-        let mut written = recorder.finish(&results.missing_sets()).into_iter();
-        let is_partial = results.is_interrupted();
-        let has_games = has_games || self.earlier.is_some();
-        let closed = record_file.map(|file| file.close(written.next().unwrap_or(Ok(())), is_partial, has_games));
-        let spooled =
-            written.map(|written| written.map_err(|error| Failure::cannot("keep the games for the pages", error)));
-        let written = closed.into_iter().chain(spooled).chain([printed]).collect();
-        failure.map_or(Ok(Finished { results, input, written }), Err)
+        let outcomes = kept.iter().filter_map(|(&run, recorded)| Some((run, recorded.outcome.clone()?))).collect();
+        let mut results = Results { contest, outcomes };
+        let played = played.map(|new| results.outcomes.extend(new));
+        let mut written = close(recorder, record_file, &results, has_games || self.earlier.is_some());
+        written.push(printed);
+        played.map(|()| Finished { results, input, written })
     }
+}
 
-    /// Builds those that have a run to play.
-    fn build(&mut self, runs: &[RunId], builder: &Builder) -> Result<BTreeMap<usize, Result<Program, Fault>>, Failure> {
-        let numbers = runs.iter().map(|run| run.player).unique().collect_vec();
-        let players: Vec<&Player> = numbers.iter().map(|&number| &self.lineup.players[number]).collect();
-        let style = ProgressStyle::with_template("{wide_bar} {pos}/{len} built").expect("the template is valid");
-        let bar = ProgressBar::new(players.len() as u64).with_style(style).with_finish(ProgressFinish::AndClear);
-        let built =
-            in_parallel(&players, self.jobs.min(cores()), |player| player.build(builder).inspect(|_| bar.inc(1)));
-        let mut programs = BTreeMap::new();
-        // What a stopped compiler says is not true of its source.
-        if builder.stop.load(Ordering::Relaxed) {
-            return Ok(programs);
-        }
-        for ((number, player), choice) in numbers.into_iter().zip(players).zip(built) {
-            // A compiler that could not be started beside others gets another try alone.
-            let choice = choice.or_else(|_| player.build(builder))?;
-            let contestant = &mut self.contest.contestants[number];
-            contestant.program = choice.file;
-            contestant.passed_over = [player.contestant.passed_over.clone(), choice.passed_over].concat();
-            programs.insert(number, choice.program);
-        }
-        Ok(programs)
-    }
+fn close(recorder: Recorder, file: Option<RecordFile>, results: &Results, has_games: bool) -> Vec<Result<(), Failure>> {
+    let mut written = recorder.finish(&results.missing_sets()).into_iter();
+    let closed = file.map(|file| file.close(written.next().unwrap_or(Ok(())), results.is_interrupted(), has_games));
+    let spooled =
+        written.map(|written| written.map_err(|error| Failure::cannot("keep the games for the pages", error)));
+    closed.into_iter().chain(spooled).collect()
 }
 
 pub(super) fn status(results: &Results) -> ExitCode {

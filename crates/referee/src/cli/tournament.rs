@@ -46,7 +46,6 @@ pub(super) fn tournament(options: &Tournament) -> Result<ExitCode, Failure> {
     other_outputs.iter().try_for_each(|output| grid::guard_inputs(output, resume.as_deref().as_slice()))?;
     let run = Run {
         contest: Contest { downloads, ..contest },
-        lineup: &lineup,
         earlier: earlier.as_ref(),
         jobs: rivals.jobs(),
         detail: Detail::default(),
@@ -55,7 +54,7 @@ pub(super) fn tournament(options: &Tournament) -> Result<ExitCode, Failure> {
         games: games.as_ref().map(File::try_clone).transpose().map_err(temporary)?,
         other_outputs,
     };
-    let Finished { results, mut written, .. } = run.play()?;
+    let Finished { results, mut written, .. } = run.play(&lineup)?;
     let standings = rank(&results);
     written.extend(write_tables(options, &results, &standings));
     written.extend(write_pages(options, &results, &standings, games.as_ref()));

@@ -16,7 +16,7 @@ use std::time::Duration;
 const COMPILE_TIME: Duration = Duration::from_secs(60);
 
 pub(crate) struct Builder<'a> {
-    pub rules: &'a Rules,
+    pub rules: Rules,
     /// The board on which candidates are tried.
     pub(super) trial_set: BoardSet,
     pub stop: &'a AtomicBool,
@@ -29,8 +29,8 @@ pub(crate) struct Builder<'a> {
 
 impl<'a> Builder<'a> {
     /// `private` is what no entry may read, even where it lies among installed software.
-    pub fn new(contest: &'a Contest, private: &[PathBuf], stop: &'a AtomicBool) -> Result<Builder<'a>, Failure> {
-        let rules = &contest.rules;
+    pub fn new(contest: &Contest, private: &[PathBuf], stop: &'a AtomicBool) -> Result<Builder<'a>, Failure> {
+        let rules = contest.rules.clone();
         let has_entries = contest.has_entries();
         let with_ships = contest.sets.iter().flat_map(|set| &set.boards).filter(|board| board.ships().len() > 0);
         let trial_set = BoardSet { boards: with_ships.take(1).cloned().collect(), ..BoardSet::default() };
