@@ -2,6 +2,7 @@
 
 mod arguments;
 mod boards;
+mod feedback;
 mod files;
 mod games;
 mod observer;

@@ -74,7 +74,7 @@ fn plain_name(name: &str) -> String {
 /// The sample is played by the referee's own rules.
 fn sample_interaction() -> String {
     let boards = read_boards(SAMPLE_BOARDS.as_bytes()).expect("the sample is valid");
-    let set = BoardSet { name: String::new(), boards, picked: None, arguments: Vec::new() };
+    let set = BoardSet { boards, ..BoardSet::default() };
     let mut interactor = Interactor::new(&set);
     let mut replies = Vec::new();
     let mut text = String::new();

@@ -29,7 +29,7 @@ fn fuzzed_records_become_a_page_or_a_sound_error() {
 #[test]
 fn fuzzed_shots_win_only_by_hitting_every_ship() {
     let boards = crate::read_boards("1 2 3 1 1 0 0 0 ##. ..#".as_bytes()).unwrap();
-    let set = BoardSet { name: String::new(), boards, picked: None, arguments: Vec::new() };
+    let set = BoardSet { boards, ..BoardSet::default() };
     for input in mangle::mutations("0 0\n1 1\n0 1\n1 2\nFIN\n") {
         let mut interactor = Interactor::new(&set);
         let mut replies = Vec::new();

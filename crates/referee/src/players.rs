@@ -3,7 +3,7 @@
 mod lineup;
 mod naming;
 
-pub(crate) use lineup::Lineup;
+pub(crate) use lineup::{absolute_text, Lineup};
 
 use crate::contest::{in_parallel, Contestant, RunId};
 use crate::entries::Unpacked;

@@ -1,12 +1,12 @@
 //! The record of a run: one JSON object a line, so that whatever was written before a crash can be read.
 //!
-//! Version 3 is written. Versions 1 and 2 lack the contest and the boards that nobody reached, and version 1 is of one
+//! Version 4 is written. Version 3 does not say who has seen the boards, and all its players share them. Versions 1 and 2 lack the contest and the boards that nobody reached, and version 1 is of one
 //! player, whose lines name no run.
 
 mod read;
 mod write;
 
-pub(crate) use read::{read_record, Record, RecordedGame, RecordedRun, RecordedSet};
+pub(crate) use read::{read_record, Record, RecordedGame, RecordedRun, RecordedSet, SetKey};
 pub(crate) use write::Recorder;
 
 use crate::contest::{Contest, Cost, RunId};
@@ -16,7 +16,7 @@ use serde::{Deserialize, Serialize};
 use std::borrow::Cow;
 
 const FORMAT: &str = "battleship-record";
-const LATEST_VERSION: u64 = 3;
+const LATEST_VERSION: u64 = 4;
 
 /// The first line.
 #[derive(Serialize, Deserialize)]

@@ -58,7 +58,7 @@ fn the_scoreboard_holds_nothing_private_and_a_feedback_page_only_its_students() 
     assert!(
         desk.read("all.html").contains("id=\"scoreboard\"") && !desk.read("pages/cy.py.html").contains("reference")
     );
-    assert!(desk.read("pages/ana.html").contains("Of the 4 programs received, 2 had more, so your place is 3"));
+    assert!(desk.read("pages/ana.html").contains("You passed no set, and so get 0 points"));
 }
 
 #[test]

@@ -57,6 +57,11 @@ pub(crate) fn builtin_set(name: &str, seed: u64) -> Result<BoardSet, String> {
     set_at(index, seed, own_seed)
 }
 
+/// A board file does not say how it was drawn, so it gets the default of `generate`.
+pub(crate) fn placement_of(kind: &str) -> Placement {
+    SETS.iter().find(|set| set.name == kind).map_or(Placement::Sequential, |set| set.placement)
+}
+
 /// A row for each set: its name, boards, size, fleet and placement.
 pub(crate) fn descriptions() -> impl Iterator<Item = Vec<String>> {
     SETS.iter().map(|Recipe { name, kind, placement, boards }| {
@@ -94,7 +99,7 @@ fn set_at(index: usize, seed: u64, own_seed: u64) -> Result<BoardSet, String> {
     if seed != 0 {
         arguments.extend(["--seed".into(), seed.to_string()]);
     }
-    Ok(BoardSet { name, boards, picked: None, arguments })
+    Ok(BoardSet { name, boards, arguments, ..BoardSet::default() })
 }
 
 fn draw(kind: &Kind, generator: &mut Generator) -> Result<Board, String> {

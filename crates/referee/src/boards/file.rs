@@ -1,6 +1,8 @@
 //! Reads board files.
 
 use crate::boards::board::{Board, Fleet, MAX_BOARDS, MAX_SIDE};
+use crate::boards::builtin::placement_of;
+use crate::boards::generate::Generator;
 use grid::{open_input, quoted, Failure, InputError, Shape, Tokens};
 use itertools::Itertools;
 use serde::{Deserialize, Serialize};
@@ -18,6 +20,9 @@ pub(crate) struct BoardSet {
     pub picked: Option<RangeInclusive<usize>>,
     /// The arguments of `referee play` that name the set.
     pub arguments: Vec<String>,
+    /// With which its boards were drawn anew.
+    #[serde(skip_serializing_if = "Option::is_none")]
+    pub fresh_seed: Option<u64>,
 }
 
 impl BoardSet {
@@ -25,7 +30,7 @@ impl BoardSet {
     pub fn open(path: &Path) -> Result<BoardSet, Failure> {
         let boards = read_boards(open_input(path)?).map_err(|error| Failure::in_file(path, error))?;
         let name = path.to_string_lossy().into_owned();
-        Ok(BoardSet { arguments: vec![name.clone()], name, boards, picked: None })
+        Ok(BoardSet { arguments: vec![name.clone()], name, boards, ..BoardSet::default() })
     }
 
     /// Keeps some boards, counted from 1.
@@ -40,6 +45,15 @@ impl BoardSet {
         }
         let boards = self.boards.drain(numbers.start() - 1..*numbers.end()).collect();
         Ok(BoardSet { boards, picked: Some(numbers), ..self })
+    }
+
+    /// Other boards of the same sizes and fleets.
+    pub fn redrawn(&self, seed: u64) -> BoardSet {
+        // Each set gets a seed of its own, whatever its file is called.
+        let own_seed = seed ^ fxhash::hash64(&self.boards.first().map(Board::to_string));
+        let mut generator = Generator::new(own_seed, placement_of(self.kind()));
+        let boards = self.boards.iter().map(|board| generator.board_like(board)).collect();
+        BoardSet { boards, fresh_seed: Some(seed), ..self.clone() }
     }
 
     /// Its name, less the round of a built-in set.

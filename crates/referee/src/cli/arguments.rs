@@ -163,6 +163,9 @@ pub(super) struct Play {
     /// Plays only this board of the set, counted from 1, or these boards, as in 3-5
     #[arg(long, value_name = "K", value_parser = board_numbers)]
     pub board: Option<RangeInclusive<usize>>,
+    /// Draws other boards of the same sizes and fleets, as an appeal gets
+    #[arg(long, value_name = "SEED")]
+    pub fresh: Option<u64>,
     /// Plays one student's file or folder, as `tournament --entries` would
     #[arg(long, value_name = "PATH")]
     pub entry: Option<PathBuf>,
@@ -192,14 +195,17 @@ pub(super) struct Rivals {
 pub(super) struct Tournament {
     #[command(flatten)]
     pub rivals: Rivals,
-    /// A folder or zip file with a file or folder for each student, or a download from Moodle or Canvas
+    /// A folder or archive with a file or folder for each student, or a download from Moodle, Canvas, Blackboard or Brightspace
     #[arg(long, value_name = "FOLDER")]
     pub entries: Option<PathBuf>,
     /// Goes on with a recorded tournament: plays only what is new, changed or unfinished, and updates the record
     #[arg(long, value_name = "RECORD")]
     pub resume: Option<PathBuf>,
-    /// Writes each student a page with their own games, errors and points
-    #[arg(long, value_name = "FOLDER")]
+    /// Plays this entry again although it is unchanged; may be repeated
+    #[arg(long, value_name = "NAME", requires = "resume")]
+    pub student: Vec<String>,
+    /// Writes each student a page with their own games, errors and points; a zip file is laid out as Moodle takes it
+    #[arg(long, value_name = "FOLDER|FILE.zip")]
     pub feedback: Option<PathBuf>,
     /// Writes a gradebook for a spreadsheet, in which every name stays text
     #[arg(long, value_name = "FILE")]

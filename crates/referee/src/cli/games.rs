@@ -14,7 +14,8 @@ use grid::Failure;
 use itertools::Itertools;
 use std::process::ExitCode;
 
-pub(super) fn play(Play { settings, board, entry, student, trace, save_input }: &Play) -> Result<ExitCode, Failure> {
+pub(super) fn play(options: &Play) -> Result<ExitCode, Failure> {
+    let Play { settings, board, fresh, entry, student, trace, save_input } = options;
     let (files, words) = settings.files_and_players(entry.is_some())?;
     let lineup = match entry {
         Some(_) if !words.is_empty() => return Err(Failure::Usage("give --entry or a player, not both".into())),
@@ -22,6 +23,9 @@ pub(super) fn play(Play { settings, board, entry, student, trace, save_input }: 
         None => Lineup::of_words(&words)?,
     };
     let (mut sets, seed) = settings.boards(&files).load(|| 0)?;
+    if let Some(seed) = fresh {
+        sets = sets.iter().map(|set| set.redrawn(*seed)).collect();
+    }
     if let Some(board) = board {
         let needs_one = |_| Failure::Usage("--board needs one set: a board file, or --set NAME".into());
         sets = vec![sets.into_iter().exactly_one().map_err(needs_one)?.pick(board.clone())?];

@@ -1,9 +1,10 @@
 //! `--resume`: what a tournament takes over from an earlier one's record.
 
 use super::arguments::Match;
+use crate::boards::generate::SECRET_SEEDS;
 use crate::contest::{Contest, Contestant, Results, RunId, Status};
 use crate::names::{inert, make_distinct};
-use crate::players::Lineup;
+use crate::players::{absolute_text, Lineup};
 use crate::record::{read_record, Record, RecordedRun};
 use crate::report::{counted, moved_points};
 use crate::stats::ranking::{rank, Standing};
@@ -17,21 +18,34 @@ pub(super) struct Earlier {
     pub path: PathBuf,
     record: Record,
     results: Results,
+    /// The ids of those that play again although they are unchanged.
+    repeated: Vec<String>,
 }
 
 impl Earlier {
-    pub fn open(path: &Path) -> Result<Earlier, Failure> {
+    pub fn open(path: &Path, students: &[String]) -> Result<Earlier, Failure> {
         if path.exists() && !path.is_file() || path.as_os_str() == "-" {
             return Err(Failure::Usage("--resume updates its record, so that must be a file".into()));
         }
         let record = read_record(open_input(path)?, usize::MAX).map_err(|error| Failure::in_file(path, error))?;
         let too_old = "this record is from an older referee, and lacks the limits, the boards and the entries' \
             fingerprints that --resume needs; `referee replay` still opens it, but the tournament must be played again";
-        let results = record.results().ok_or_else(|| Failure::in_file(path, too_old))?;
+        let mut results = record.results().ok_or_else(|| Failure::in_file(path, too_old))?;
         if !results.contest.is_ranked {
             return Err(Failure::in_file(path, "this is the record of `play` or `compare`, and not of a tournament"));
         }
-        Ok(Earlier { path: path.into(), record, results })
+        note_named_folders(&mut results.contest);
+        let id_of = |student: &String| {
+            let found = results.contest.listed().find(|(_, old)| [&old.name, &old.id].contains(&student));
+            let missing = || Failure::in_file(path, format_args!("this tournament has no student called {student:?}"));
+            found.map(|(_, old)| old.id.clone()).ok_or_else(missing)
+        };
+        let repeated = students.iter().map(id_of).try_collect()?;
+        Ok(Earlier { path: path.into(), record, results, repeated })
+    }
+
+    pub fn contestants(&self) -> &[Contestant] {
+        &self.results.contest.contestants
     }
 
     /// The players as they are now. Without any entries among them, those of the record's downloads join them.
@@ -39,7 +53,17 @@ impl Earlier {
         let has_entries = !downloads.is_empty() || words.iter().any(|word| Path::new(word).is_dir());
         let recorded = self.results.contest.downloads.iter().map(PathBuf::from).collect_vec();
         let mut lineup = Lineup::of_contest(if has_entries { downloads } else { &recorded }, words)?;
-        self.results.contest.contestants.iter().for_each(|contestant| lineup.add_if_builtin(contestant));
+        self.contestants().iter().try_for_each(|old| lineup.add_recorded(old))?;
+        for old in self.contestants().iter().filter(|old| old.is_entry && old.folder.is_none()) {
+            let is_present = lineup.players.iter().any(|player| player.contestant.id == old.id);
+            let mut now = lineup.players.iter_mut().map(|player| &mut player.contestant);
+            // Among several downloads an id starts with that of its own, and in one it does not.
+            let is_same = |new: &&mut Contestant| {
+                let ends_in = |long: &str, short: &str| long.split_once('/').is_some_and(|(_, rest)| rest == short);
+                (ends_in(&new.id, &old.id) || ends_in(&old.id, &new.id)) && self.by_id(&new.id).is_none()
+            };
+            now.find(is_same).filter(|_| !is_present).into_iter().for_each(|new| new.id.clone_from(&old.id));
+        }
         Ok(lineup)
     }
 
@@ -72,35 +96,53 @@ impl Earlier {
         Ok(contest.clone())
     }
 
-    fn unchanged(&self, contestant: &Contestant) -> Option<(usize, &Contestant)> {
-        let is_same = |old: &&Contestant| old.id == contestant.id && old.fingerprint == contestant.fingerprint;
-        self.results.contest.contestants.iter().find_position(is_same)
+    fn by_id(&self, id: &str) -> Option<(usize, &Contestant)> {
+        self.contestants().iter().find_position(|old| old.id == id)
+    }
+
+    fn is_kept(&self, new: &Contestant) -> bool {
+        self.by_id(&new.id).is_some_and(|(_, old)| old.fingerprint == new.fingerprint)
+            && !self.repeated.contains(&new.id)
     }
 
     /// The finished runs that still count, by their new numbers. The recorded players that `contest` lacks join it.
     pub fn keep(&self, contest: &mut Contest) -> Result<BTreeMap<RunId, &RecordedRun>, Failure> {
-        for (player, old) in self.results.contest.contestants.iter().enumerate() {
+        for (player, old) in self.contestants().iter().enumerate() {
             if contest.contestants.iter().any(|new| new.id == old.id) {
                 continue;
             }
-            if !old.is_entry && !self.has_finished(player) {
+            let has_left = old.is_entry && old.folder.is_none();
+            if self.repeated.contains(&old.id) || !(has_left || self.has_finished(player)) {
                 let cause = format!("{:?} has sets left to play; name that player again, after --", old.name);
                 return Err(Failure::in_file(&self.path, cause));
             }
-            let status = if old.is_entry { Status::Withdrawn } else { old.status };
-            contest.contestants.push(Contestant { status, ..old.clone() });
+            contest
+                .contestants
+                .push(Contestant { status: if has_left { Status::Withdrawn } else { old.status }, ..old.clone() });
         }
-        make_distinct(contest.contestants.iter_mut().map(|contestant| &mut contestant.name));
+        let fresh_seed = self.results.contest.are_boards_known.then(|| rand::random_range(SECRET_SEEDS));
         let mut kept = BTreeMap::new();
-        for (player, contestant) in contest.contestants.iter_mut().enumerate() {
-            let Some((old_player, old)) = self.unchanged(contestant) else { continue };
-            contestant.program.clone_from(&old.program);
-            contestant.passed_over.clone_from(&old.passed_over);
-            for set in 0..contest.sets.len() {
+        for (player, new) in contest.contestants.iter_mut().enumerate() {
+            new.fresh_seed = fresh_seed.filter(|_| new.is_entry);
+            let Some((old_player, old)) = self.by_id(&new.id) else { continue };
+            new.name.clone_from(&old.name);
+            new.public_name.clone_from(&old.public_name);
+            if old.fingerprint != new.fingerprint {
+                continue;
+            }
+            new.fresh_seed = old.fresh_seed;
+            new.program.clone_from(&old.program);
+            new.passed_over.clone_from(&old.passed_over);
+            for set in (0..contest.sets.len()).filter(|_| self.is_kept(new)) {
                 let run = self.record.run(RunId { set, player: old_player }).filter(|run| run.outcome.is_some());
                 kept.extend(run.map(|run| (RunId { set, player }, run)));
             }
         }
+        // Those that were there first keep their names.
+        let mut in_order =
+            contest.contestants.iter_mut().sorted_by_key(|new| self.by_id(&new.id).is_none()).collect_vec();
+        make_distinct(in_order.iter_mut().map(|contestant| &mut contestant.name));
+        make_distinct(in_order.iter_mut().map(|contestant| &mut contestant.public_name));
         Ok(kept)
     }
 
@@ -116,15 +158,25 @@ impl Earlier {
         if self.results.is_interrupted() {
             return "referee: the stopped tournament is now finished\n".into();
         }
-        let (kept, played): (Vec<_>, Vec<_>) = results
-            .contest
-            .listed()
-            .map(|(_, contestant)| contestant)
-            .partition(|contestant| self.unchanged(contestant).is_some());
+        let (kept, played): (Vec<_>, Vec<_>) =
+            results.contest.listed().map(|(_, contestant)| contestant).partition(|contestant| self.is_kept(contestant));
         let names = played.iter().map(|contestant| inert(&contestant.name)).join(", ");
         let played = if played.is_empty() { "nobody" } else { &names };
         let summary =
             format!("referee: kept the results of {}, and played {played}\n", counted(kept.len(), "player", "players"));
         summary + &moved_points(&rank(&self.results), standings)
+    }
+}
+
+/// Version 3 does not mark the entries that were named by themselves. They are those that lie in no download.
+fn note_named_folders(contest: &mut Contest) {
+    for old in contest.contestants.iter_mut().filter(|old| old.is_entry && old.folder.is_none()) {
+        let [_, path] = &old.typed[..] else { continue };
+        let above = Path::new(path).parent().unwrap_or(Path::new(""));
+        let is_in = |download: &String| {
+            above.file_name().is_some_and(|name| Path::new(download).ends_with(name))
+                || Path::new(&absolute_text(path.as_ref())).starts_with(download)
+        };
+        old.folder = (!contest.downloads.iter().any(is_in)).then(|| path.clone());
     }
 }

@@ -7,10 +7,14 @@ use std::fs::File;
 use std::io;
 use std::path::{Path, PathBuf};
 
+pub(super) fn is_zip(path: &Path) -> bool {
+    path.extension().is_some_and(|extension| extension.eq_ignore_ascii_case("zip"))
+}
+
 /// Refuses an output that would replace a program, a download or a board file, as when a file's name was forgotten.
 pub(super) fn guard(output: &Path) -> Result<(), Failure> {
     grid::guard_programs(output)?;
-    if output.is_file() && output.extension().is_some_and(|extension| extension.eq_ignore_ascii_case("zip")) {
+    if output.is_file() && is_zip(output) {
         return Err(Failure::in_file(output, "this is an archive, and would be overwritten"));
     }
     if starts_like_boards(&grid::start_of(output)) {

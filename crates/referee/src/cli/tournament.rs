@@ -8,25 +8,22 @@ use super::resume::Earlier;
 use super::run::{status, Finished, Run};
 use super::saving::{all_of, save};
 use crate::contest::{Contest, Results};
-use crate::names::file_name_for;
-use crate::players::Lineup;
+use crate::players::{absolute_text, Lineup};
 use crate::record::{read_record, Record};
 use crate::report;
-use crate::report::page::{feedback_page, is_feedback_title, public_page, scoreboard_page, MOST_SHOTS};
+use crate::report::page::{public_page, scoreboard_page, MOST_SHOTS};
 use crate::stats::ranking::{rank, Standing};
-use fxhash::FxHashSet;
 use grid::Failure;
 use itertools::Itertools;
-use std::fs::{self, File};
+use std::fs::File;
 use std::io::Seek;
-use std::path::{Path, PathBuf};
 use std::process::ExitCode;
 
 pub(super) fn tournament(options: &Tournament) -> Result<ExitCode, Failure> {
     let Tournament { rivals, entries, resume, feedback, save_csv, save_xlsx, html, .. } = options;
     let settings = &rivals.settings;
     let (files, words) = settings.files_and_players(entries.is_some() || resume.is_some())?;
-    let earlier = resume.as_deref().map(Earlier::open).transpose()?;
+    let earlier = resume.as_deref().map(|path| Earlier::open(path, &options.student)).transpose()?;
     let (lineup, contest) = match &earlier {
         Some(earlier) => (earlier.lineup(entries.as_slice(), &words)?, earlier.contest(settings, &files)?),
         None => {
@@ -35,17 +32,17 @@ pub(super) fn tournament(options: &Tournament) -> Result<ExitCode, Failure> {
             (lineup, Contest { seed, rules: settings.rules(), is_ranked: true, sets, ..Contest::default() })
         }
     };
-    let absolute = |path: &PathBuf| std::path::absolute(path).unwrap_or_default().to_string_lossy().into_owned();
-    let downloads = lineup.downloads.iter().map(absolute).collect_vec();
+    let downloads = lineup.downloads.iter().map(|path| absolute_text(path)).collect_vec();
+    let are_boards_known = contest.are_boards_known || feedback.is_some();
     let record = settings.record.as_ref().or(resume.as_ref());
     let needs_games = feedback.is_some() || (html.is_some() && record.is_some() && downloads.is_empty());
     let temporary = |error| Failure::cannot("make a temporary file", error);
     let games = needs_games.then(tempfile::tempfile).transpose().map_err(temporary)?;
-    feedback.iter().try_for_each(|folder| check_folder(folder))?;
+    feedback.iter().try_for_each(|folder| super::feedback::check(folder))?;
     let other_outputs = [save_csv, save_xlsx, html, &settings.save_json].into_iter().flatten().collect_vec();
     other_outputs.iter().try_for_each(|output| grid::guard_inputs(output, resume.as_deref().as_slice()))?;
     let run = Run {
-        contest: Contest { downloads, ..contest },
+        contest: Contest { downloads, are_boards_known, ..contest },
         earlier: earlier.as_ref(),
         jobs: rivals.jobs(),
         detail: Detail::default(),
@@ -57,7 +54,7 @@ pub(super) fn tournament(options: &Tournament) -> Result<ExitCode, Failure> {
     let Finished { results, mut written, .. } = run.play(&lineup)?;
     let standings = rank(&results);
     written.extend(write_tables(options, &results, &standings));
-    written.extend(write_pages(options, &results, &standings, games.as_ref()));
+    written.extend(write_pages(options, &results, &standings, games.as_ref(), earlier.as_ref()));
     earlier.iter().for_each(|earlier| tell(earlier.changes(&results, &standings)));
     tell(left_out_lines(&lineup) + &report::fault_lines(&results));
     all_of(written).map(|()| status(&results))
@@ -87,6 +84,7 @@ fn write_pages(
     results: &Results,
     standings: &[Standing],
     games: Option<&File>,
+    earlier: Option<&Earlier>,
 ) -> Vec<Result<(), Failure>> {
     let scoreboard = options.html.iter().map(|path| {
         if results.contest.has_entries() {
@@ -98,8 +96,10 @@ fn write_pages(
         save(path, results.is_interrupted(), scoreboard_page(results, standings, record.ok().flatten().as_ref()))
     });
     let feedback = options.feedback.iter().zip(games);
-    let feedback =
-        feedback.map(|(folder, games)| write_feedback(folder, results, standings, &read_games(games, usize::MAX)?));
+    let earlier = earlier.map_or(&[][..], Earlier::contestants);
+    let feedback = feedback.map(|(path, games)| {
+        super::feedback::write(path, results, standings, &read_games(games, usize::MAX)?, earlier)
+    });
     scoreboard.chain(feedback).collect()
 }
 
@@ -107,24 +107,4 @@ fn write_pages(
 fn read_games(mut games: &File, most_shots: usize) -> Result<Record, Failure> {
     games.rewind().map_err(|error| Failure::cannot("read the games", error))?;
     read_record(games, most_shots).map_err(|error| Failure::Usage(error.cause))
-}
-
-fn check_folder(folder: &Path) -> Result<(), Failure> {
-    let probe = fs::create_dir_all(folder).and_then(|()| tempfile::tempfile_in(folder));
-    probe.map(drop).map_err(|error| Failure::in_file(folder, format_args!("cannot write pages into it: {error}")))
-}
-
-fn write_feedback(folder: &Path, results: &Results, standings: &[Standing], record: &Record) -> Result<(), Failure> {
-    let received = standings.iter().filter(|standing| standing.is_received()).count();
-    let students = standings.iter().filter(|standing| standing.contestant.is_entry || !results.contest.has_entries());
-    // Some file systems take no notice of case.
-    let mut taken = FxHashSet::default();
-    let key = |path: &Path| path.to_string_lossy().to_lowercase();
-    all_of(students.sorted_by_key(|standing| standing.player).map(|standing| {
-        let wanted = folder.join(file_name_for(&standing.contestant.public_name) + ".html");
-        let is_feedback = |path: &Path| grid::page::title_of(path).is_some_and(|title| is_feedback_title(&title));
-        let path = grid::untaken_name(&wanted, |path| is_feedback(path) && !taken.contains(&key(path)));
-        taken.insert(key(&path));
-        save(&path, results.is_interrupted(), feedback_page(results, standing, received, record))
-    }))
 }

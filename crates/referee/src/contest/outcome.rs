@@ -66,10 +66,17 @@ pub(crate) struct Contest {
     pub rules: Rules,
     /// Whether it is a tournament.
     pub is_ranked: bool,
+    /// Whether feedback has shown the boards. An older record does not say, so it may have.
+    #[serde(default = "assumed")]
+    pub are_boards_known: bool,
     /// Where the entries came from.
     pub downloads: Vec<String>,
     pub sets: Vec<BoardSet>,
     pub contestants: Vec<Contestant>,
+}
+
+fn assumed() -> bool {
+    true
 }
 
 impl Contest {

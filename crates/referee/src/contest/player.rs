@@ -18,6 +18,10 @@ pub(crate) struct Contestant {
     pub status: Status,
     /// A hash of its files.
     pub fingerprint: String,
+    /// Where an entry lies that was named by itself, and is no part of a download.
+    pub folder: Option<String>,
+    /// It draws the fresh boards of an entry that came once the contest's own were known.
+    pub fresh_seed: Option<u64>,
     /// The file of an entry that plays.
     pub program: Option<String>,
     pub passed_over: Vec<PassedOver>,

@@ -6,6 +6,8 @@ use crate::contest::{in_parallel, Contestant, Status};
 use crate::entries::{list_download, one_submission, unpack, Submission};
 use crate::names::make_distinct;
 use crate::process::cores;
+use crate::report::page::feedback_name;
+use crate::toolchains::Sources;
 use grid::Failure;
 use itertools::Itertools;
 use std::ffi::OsString;
@@ -23,6 +25,10 @@ pub(crate) struct Lineup {
 
 fn text(path: &Path) -> String {
     path.to_string_lossy().into_owned()
+}
+
+pub(crate) fn absolute_text(path: &Path) -> String {
+    text(&std::path::absolute(path).unwrap_or_default())
 }
 
 impl Lineup {
@@ -67,26 +73,37 @@ impl Lineup {
         Ok(lineup)
     }
 
-    /// Adds a recorded opponent that is not among the players. Unlike a recorded command, it is safe to run.
-    pub fn add_if_builtin(&mut self, contestant: &Contestant) {
-        let [_, word] = &contestant.typed[..] else { return };
-        let named = Named::parse(&[word.into()])
-            .ok()
-            .filter(|named| !contestant.is_entry && builtin_style(&named.words[0]).is_some());
-        if let Some(named) = named.filter(|_| self.players.iter().all(|player| player.contestant.id != contestant.id)) {
-            self.players.push(Player { contestant: contestant.clone(), source: Source::Own(named) });
+    /// Adds a recorded opponent or named folder that is not among the players. Unlike a recorded command, it is safe to run.
+    pub fn add_recorded(&mut self, old: &Contestant) -> Result<(), Failure> {
+        if self.players.iter().any(|player| player.contestant.id == old.id) {
+            return Ok(());
         }
+        match (&old.folder, &old.typed[..]) {
+            (Some(folder), _) if Path::new(folder).is_dir() => {
+                self.add_folder(Some(old.id.clone()), folder.as_ref())?;
+            }
+            (_, [_, word]) if !old.is_entry && builtin_style(word.as_ref()).is_some() => {
+                self.players
+                    .push(Player { contestant: old.clone(), source: Source::Own(Named::parse(&[word.into()])?) });
+            }
+            _ => {}
+        }
+        Ok(())
+    }
+
+    fn add_folder(&mut self, name: Option<String>, folder: &Path) -> Result<(), Failure> {
+        let mut submission = one_submission(folder);
+        submission.is_loose = false;
+        submission.name = name.unwrap_or(submission.name);
+        submission.id.clone_from(&submission.name);
+        self.add_entries(folder, vec![submission])?;
+        self.players.last_mut().into_iter().for_each(|player| player.contestant.folder = Some(absolute_text(folder)));
+        Ok(())
     }
 
     fn add_named(&mut self, words: &[OsString]) -> Result<(), Failure> {
         if let Some((name, folder)) = folder_named(words) {
-            let mut submission = one_submission(&folder);
-            submission.is_loose = false;
-            if let Some(name) = name {
-                submission.id.clone_from(&name);
-                submission.name = name;
-            }
-            return self.add_entries(&folder, vec![submission]);
+            return self.add_folder(name, &folder);
         }
         let named = Named::parse(words)?;
         self.inputs.extend(named.words.iter().map(PathBuf::from));
@@ -119,7 +136,9 @@ impl Lineup {
         for (submission, entry) in submissions.into_iter().zip(unpacked) {
             let entry = entry?;
             let status = if entry.holds_program { Status::Received } else { Status::NoProgram };
-            if submission.is_loose && status == Status::NoProgram {
+            let Sources { root, files, .. } = &entry.sources;
+            let is_feedback = !files.is_empty() && files.keys().all(|file| feedback_name(&root.join(file)).is_some());
+            if (submission.is_loose && status == Status::NoProgram) || (is_feedback && submission.site_id.is_none()) {
                 self.left_out.push(format!(
                     "{:?} is left out: {}",
                     submission.name,
@@ -141,8 +160,8 @@ impl Lineup {
                 is_entry: true,
                 status,
                 fingerprint: entry.fingerprint.clone(),
-                program: None,
                 passed_over: [submission.earlier_attempts, entry.unopened.clone()].concat(),
+                ..Contestant::default()
             };
             self.players.push(Player { contestant, source: Source::Entry(entry) });
         }

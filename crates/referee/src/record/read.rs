@@ -10,14 +10,18 @@ use crate::verdict::{Fault, Verdict};
 use grid::{InputError, Shape, Utf8Reader};
 use std::collections::BTreeMap;
 use std::io::{BufRead, BufReader, Read};
+use std::sync::Arc;
 
 /// The longest game on the largest board takes half of this.
 const LONGEST_LINE: u64 = 32 << 20;
 
+/// A set's number, and the seed of its boards if they are fresh.
+pub(crate) type SetKey = (usize, Option<u64>);
+
 pub(crate) struct Record {
     pub players: Vec<String>,
-    /// By number, for those that any player began.
-    pub sets: BTreeMap<usize, RecordedSet>,
+    /// Those that any player began.
+    pub sets: BTreeMap<SetKey, RecordedSet>,
     /// From version 3 on, with every board.
     pub contest: Option<Contest>,
     /// The last line, if the run was cut off in the middle of it.
@@ -29,7 +33,7 @@ pub(crate) struct RecordedSet {
     pub size: usize,
     pub first_board: usize,
     /// Those that any player reached.
-    pub boards: Vec<Board>,
+    pub boards: Vec<Arc<Board>>,
     /// By player, for those that began the set.
     pub runs: BTreeMap<usize, RecordedRun>,
 }
@@ -42,6 +46,7 @@ pub(crate) struct RecordedRun {
 }
 
 pub(crate) struct RecordedGame {
+    pub board: Arc<Board>,
     pub shots: Vec<u32>,
     pub turns: u64,
     pub is_finished: bool,
@@ -50,16 +55,27 @@ pub(crate) struct RecordedGame {
 impl Record {
     /// For a record that knows its contest.
     pub fn results(&self) -> Option<Results> {
-        let runs = self
-            .sets
-            .iter()
-            .flat_map(|(&set, recorded)| recorded.runs.iter().map(move |(&player, run)| (RunId { set, player }, run)));
+        let runs = self.sets.iter().flat_map(|(&(set, _), recorded)| {
+            recorded.runs.iter().map(move |(&player, run)| (RunId { set, player }, run))
+        });
         let outcomes = runs.filter_map(|(id, run)| Some((id, run.outcome.clone()?))).collect();
         Some(Results { contest: self.contest.clone()?, outcomes })
     }
 
-    pub fn run(&self, RunId { set, player }: RunId) -> Option<&RecordedRun> {
-        self.sets.get(&set)?.runs.get(&player)
+    pub fn key(&self, run: RunId) -> SetKey {
+        (run.set, self.contest.as_ref().and_then(|contest| contest.contestants.get(run.player)?.fresh_seed))
+    }
+
+    pub fn run(&self, run: RunId) -> Option<&RecordedRun> {
+        self.sets.get(&self.key(run))?.runs.get(&run.player)
+    }
+
+    /// In version 1 a line is of the last set.
+    fn open_run(&mut self, run: Option<RunId>) -> Result<(&mut RecordedSet, usize), String> {
+        let run = run.unwrap_or(RunId { set: self.sets.len().saturating_sub(1), player: 0 });
+        let key = self.key(run);
+        let is_open = |set: &&mut RecordedSet| set.runs.get(&run.player).is_some_and(|run| run.outcome.is_none());
+        Ok((self.sets.get_mut(&key).filter(is_open).ok_or("this entry is outside any set")?, run.player))
     }
 }
 
@@ -115,7 +131,7 @@ fn read_header(text: &[u8]) -> Result<(Record, Vec<usize>), String> {
     let (players, contest) = match version {
         1 => (vec![player.unwrap_or_default()], None),
         2 => (players, None),
-        LATEST_VERSION => {
+        3 | LATEST_VERSION => {
             let contest = contest.filter(|contest| contest.contestants.len() == players.len());
             (players, Some(contest.ok_or("the record's description of its contest is damaged")?.into_owned()))
         }
@@ -127,19 +143,6 @@ fn read_header(text: &[u8]) -> Result<(Record, Vec<usize>), String> {
     Ok((Record { players, sets: BTreeMap::new(), contest, cut_line: None }, boards))
 }
 
-/// The boards of an entry's set, and its run. In version 1 that is the last set.
-fn find_run(
-    run: Option<RunId>,
-    sets: &mut BTreeMap<usize, RecordedSet>,
-) -> Result<(&mut Vec<Board>, &mut RecordedRun), String> {
-    let (set, player) = match run {
-        Some(RunId { set, player }) => (sets.get_mut(&set), player),
-        None => (sets.values_mut().next_back(), 0),
-    };
-    let found = set.and_then(|set| Some((&mut set.boards, set.runs.get_mut(&player)?)));
-    found.filter(|(_, run)| run.outcome.is_none()).ok_or_else(|| "this entry is outside any set".into())
-}
-
 /// The first releases did not record whether the last line was refused, but worded the cause so.
 fn migrated(fault: Fault) -> Fault {
     let by_wording = fault.cause.starts_with("FIN came too early") || fault.cause.ends_with("after the last FIN");
@@ -147,44 +150,47 @@ fn migrated(fault: Fault) -> Fault {
 }
 
 /// A finished game has damaged every cell of every ship once.
-fn score(game: &RecordedGame, board: &Board) -> Score {
-    let hits: usize = board.ships().map(|ship| ship.size).sum();
+fn score(game: &RecordedGame) -> Score {
+    let hits: usize = game.board.ships().map(|ship| ship.size).sum();
     Score { turns: game.turns, misses: game.turns.saturating_sub(hits as u64) }
 }
 
 /// Returns the number of shots added.
-fn add(line: Line, Record { players, sets, contest, .. }: &mut Record) -> Result<usize, String> {
+fn add(line: Line, record: &mut Record) -> Result<usize, String> {
     match line {
         Line::Board { set, rows } => {
-            let set = contest.as_mut().and_then(|contest| contest.sets.get_mut(set));
+            let set = record.contest.as_mut().and_then(|contest| contest.sets.get_mut(set));
             set.ok_or("this board belongs to no set")?.boards.push(read_picture(&rows)?);
         }
         Line::Partial { .. } => {}
         Line::Set { run, name, boards: size, first_board } => {
-            let RunId { set, player } = run.unwrap_or(RunId { set: sets.len(), player: 0 });
-            if player >= players.len() {
+            let run @ RunId { set, player } = run.unwrap_or(RunId { set: record.sets.len(), player: 0 });
+            if player >= record.players.len() {
                 return Err(format!("the record has no player {player}"));
             }
-            if contest.as_ref().is_some_and(|contest| set >= contest.sets.len()) {
+            if record.contest.as_ref().is_some_and(|contest| set >= contest.sets.len()) {
                 return Err(format!("the record has no set {set}"));
             }
+            let key = record.key(run);
+            let name = if key.1.is_some() { format!("{name} (fresh boards)") } else { name };
             let first_board = first_board.unwrap_or(1);
-            let set = sets.entry(set).or_insert_with(|| RecordedSet {
-                name,
-                size,
-                first_board,
-                boards: Vec::new(),
-                runs: BTreeMap::new(),
-            });
-            set.runs.insert(player, RecordedRun::default());
+            let new = RecordedSet { name, size, first_board, boards: Vec::new(), runs: BTreeMap::new() };
+            record.sets.entry(key).or_insert(new).runs.insert(player, RecordedRun::default());
         }
         Line::End { run, verdict, cost, has_started, miss_causes, fault } => {
-            let (boards, run) = find_run(run, sets)?;
+            let (set, player) = record.open_run(run)?;
             if (verdict == Verdict::Ok) != fault.is_none() {
                 return Err(format!("the verdict {verdict} does not go with its fault"));
             }
-            let finished = run.games.iter().zip(boards).filter(|(game, _)| game.is_finished);
-            let boards = finished.map(|(game, board)| score(game, board)).collect();
+            let run = set.runs.entry(player).or_default();
+            let boards: Vec<Score> = run.games.iter().filter(|game| game.is_finished).map(score).collect();
+            let due = fault.as_ref().map_or(set.size, |fault| fault.board.saturating_sub(set.first_board));
+            if !(due..=set.size).contains(&boards.len()) {
+                return Err(format!(
+                    "the record has lost lines: this run finished {due} games, and it holds {}",
+                    boards.len()
+                ));
+            }
             let fault = fault.map(|fault| Fault { verdict, ..migrated(*fault) });
             run.outcome = Some(Outcome { boards, miss_causes, cost: has_started.then_some(cost), fault });
         }
@@ -197,13 +203,17 @@ fn add(line: Line, Record { players, sets, contest, .. }: &mut Record) -> Result
             if turns < count as u64 {
                 return Err(format!("the game has {count} shots in {turns} turns"));
             }
-            let (boards, RecordedRun { games, .. }) = find_run(run, sets)?;
+            let (RecordedSet { boards, runs, .. }, player) = record.open_run(run)?;
+            let games = &mut runs.entry(player).or_default().games;
             match boards.get(games.len()) {
-                Some(known) if *known != board => return Err("another player had a different board here".into()),
+                Some(known) if **known != board => {
+                    return Err("another player had a different board here, so the record may have lost lines".into())
+                }
                 Some(_) => {}
-                None => boards.push(board),
+                None => boards.push(Arc::new(board)),
             }
-            games.push(RecordedGame { shots: shots.into_owned(), turns, is_finished: finished });
+            let board = Arc::clone(&boards[games.len()]);
+            games.push(RecordedGame { board, shots: shots.into_owned(), turns, is_finished: finished });
             return Ok(count);
         }
     }

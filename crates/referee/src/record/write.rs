@@ -1,6 +1,6 @@
 //! Writes a record as the games end.
 
-use super::{Header, Line, RecordedRun, FORMAT, LATEST_VERSION};
+use super::{Header, Line, RecordedGame, RecordedRun, FORMAT, LATEST_VERSION};
 use crate::boards::file::BoardSet;
 use crate::contest::{Contest, Outcome, RunId};
 use crate::protocol::Played;
@@ -56,8 +56,8 @@ impl Recorder {
     /// Takes over a run from an earlier record.
     pub fn copy(&mut self, run: RunId, set: &BoardSet, recorded: &RecordedRun) {
         self.begin_set(run, set);
-        for (game, board) in recorded.games.iter().zip(&set.boards) {
-            self.game(run, Played { board, shots: &game.shots, turns: game.turns, finished: game.is_finished });
+        for RecordedGame { board, shots, turns, is_finished } in &recorded.games {
+            self.game(run, Played { board, shots, turns: *turns, finished: *is_finished });
         }
         recorded.outcome.iter().for_each(|outcome| self.end_set(run, outcome));
     }

@@ -17,26 +17,13 @@ static VALUE: LazyLock<Regex> = LazyLock::new(|| {
     Regex::new(&format!(r"(?i)^\s*({truth}|[\W&&[^/]]*\d(\W|\d|[et]|[ap]m)*)\s*$")).expect("the pattern is valid")
 });
 
-const HEADINGS: [&str; 13] = [
-    "place",
-    "player",
-    "points",
-    "chiqui_points",
-    "set",
-    "verdict",
-    "turns",
-    "set_chiqui_points",
-    "sets_passed",
-    "program",
-    "passed_over",
-    "seed",
-    "status",
-];
+const HEADINGS: &str = "place,player,points,chiqui_points,set,verdict,turns,set_chiqui_points,sets_passed,program,\
+    passed_over,seed,status,site_id,fresh_seed";
 
 /// A row for each player and set. That of a set which was not finished has no verdict.
 pub(crate) fn standings_csv(results: &Results, standings: &[Standing]) -> Vec<u8> {
     let mut writer = ::csv::Writer::from_writer(Vec::new());
-    writer.write_record(HEADINGS).expect("memory takes any row");
+    writer.write_record(HEADINGS.split(',')).expect("memory takes any row");
     let missing_sets = results.missing_sets();
     let status = if missing_sets.is_empty() { "final" } else { "partial" };
     for standing in standings {
@@ -45,12 +32,13 @@ pub(crate) fn standings_csv(results: &Results, standings: &[Standing]) -> Vec<u8
         let program = contestant.program.as_deref().map(as_text);
         let notes =
             (standing.sets_passed(), program, as_text(&passed_over_text(contestant)), results.contest.seed, status);
+        let additions = (contestant.site_id.as_deref().map(as_text), contestant.fresh_seed);
         let played = standing
             .sets
             .iter()
             .map(|set| (as_text(set.name), Some(set.outcome.verdict()), set.turns(), Some(set.chiqui_points)));
         for set in played.chain(missing_sets.iter().map(|name| (as_text(name), None, None, None))) {
-            writer.serialize((&rank, set, &notes)).expect("memory takes any row");
+            writer.serialize((&rank, set, &notes, &additions)).expect("memory takes any row");
         }
     }
     writer.into_inner().expect("memory takes any row")

@@ -5,7 +5,7 @@ use crate::contest::Outcome;
 use crate::game::{Reply, Score};
 use crate::misses::AnalysedGame;
 use crate::names::inert;
-use crate::record::{Record, RecordedGame, RecordedRun, RecordedSet};
+use crate::record::{Record, RecordedGame, RecordedRun, RecordedSet, SetKey};
 use crate::verdict::{Fault, Verdict};
 use fxhash::FxHashMap;
 use itertools::Itertools;
@@ -58,7 +58,7 @@ fn shown_board(board: &Board) -> ShownBoard {
     ShownBoard { rows: shape.rows, cols: shape.cols, ships }
 }
 
-fn shown_game(RecordedGame { shots, turns, is_finished }: &RecordedGame, board: &Board) -> ShownGame {
+fn shown_game(RecordedGame { board, shots, turns, is_finished }: &RecordedGame) -> ShownGame {
     let ships = board.ships().enumerate();
     let owners: FxHashMap<_, _> = ships.flat_map(|(which, ship)| ship.cells().map(move |cell| (cell, which))).collect();
     let mut game = AnalysedGame::new(board);
@@ -86,8 +86,8 @@ fn shown_game(RecordedGame { shots, turns, is_finished }: &RecordedGame, board: 
     shown
 }
 
-fn shown_run<'a>(RecordedRun { games, outcome }: &'a RecordedRun, boards: &[Board]) -> ShownRun<'a> {
-    let games = games.iter().zip(boards).map(|(game, board)| shown_game(game, board)).collect_vec();
+fn shown_run<'a>(RecordedRun { games, outcome }: &'a RecordedRun) -> ShownRun<'a> {
+    let games = games.iter().map(shown_game).collect_vec();
     let finished = games.iter().filter(|game| game.finished);
     let total = Score::total(finished.map(|game| Score { turns: game.turns, misses: game.misses }));
     ShownRun {
@@ -102,10 +102,15 @@ fn shown_run<'a>(RecordedRun { games, outcome }: &'a RecordedRun, boards: &[Boar
 fn shown_set<'a>(set: &'a RecordedSet, name: &str, only: Option<usize>) -> ShownSet<'a> {
     let shown = set.runs.iter().filter(|(&player, _)| only.is_none_or(|only| only == player));
     let runs: BTreeMap<usize, ShownRun> =
-        shown.map(|(&player, run)| (if only.is_some() { 0 } else { player }, shown_run(run, &set.boards))).collect();
+        shown.map(|(&player, run)| (if only.is_some() { 0 } else { player }, shown_run(run))).collect();
     let reached = runs.values().map(|run| run.games.len()).max().unwrap_or(0);
-    let boards = set.boards.iter().take(reached).map(shown_board).collect();
+    let boards = set.boards.iter().take(reached).map(|board| shown_board(board)).collect();
     ShownSet { name: inert(name), size: set.size, first_board: set.first_board, boards, runs }
+}
+
+/// All the sets, or `only` those that one player began.
+pub(super) fn shown_sets(record: &Record, only: Option<usize>) -> impl Iterator<Item = (&SetKey, &RecordedSet)> {
+    record.sets.iter().filter(move |(_, set)| only.is_none_or(|only| set.runs.contains_key(&only)))
 }
 
 /// JSON for a script element. With `only`, it is of that one player. `set_names` replace the record's, by number.
@@ -116,8 +121,8 @@ pub(super) fn page_data(record: &Record, only: Option<usize>, set_names: &[Strin
         sets: Vec<ShownSet<'a>>,
     }
     let players = only.map_or(&record.players[..], |only| &record.players[only..=only]);
-    let sets =
-        record.sets.iter().map(|(&number, set)| shown_set(set, set_names.get(number).unwrap_or(&set.name), only));
+    let sets = shown_sets(record, only)
+        .map(|(&(number, _), set)| shown_set(set, set_names.get(number).unwrap_or(&set.name), only));
     let data = Data { players: players.iter().map(|name| inert(name)).collect(), sets: sets.collect() };
     // Only `<` could end the script element that holds the data, and JSON has it inside strings alone.
     serde_json::to_string(&data).expect("the keys are strings").replace('<', "\\u003c")

@@ -52,6 +52,8 @@ struct RankedSet<'a> {
 struct RankedPlayer<'a> {
     place: usize,
     name: &'a str,
+    site_id: Option<&'a str>,
+    fresh_seed: Option<u64>,
     points: usize,
     sets_passed: usize,
     chiqui_points: usize,
@@ -108,6 +110,8 @@ pub(crate) fn tournament<'a>(results: &'a Results, standings: &'a [Standing]) ->
     let players = standings.iter().map(|standing| RankedPlayer {
         place: standing.place,
         name: &standing.contestant.name,
+        site_id: standing.contestant.site_id.as_deref(),
+        fresh_seed: standing.contestant.fresh_seed,
         points: standing.points,
         sets_passed: standing.sets_passed(),
         chiqui_points: standing.chiqui_points,

@@ -3,7 +3,7 @@
 //! A template gets only what is put into a `Page` here, so this file alone decides what a hand-out holds.
 
 use super::counted;
-use super::games::page_data;
+use super::games::{page_data, shown_sets};
 use crate::contest::{Contest, PassedOver, Results};
 use crate::names::{inert, make_distinct};
 use crate::record::Record;
@@ -39,6 +39,7 @@ struct Row<'a> {
     sets_passed: usize,
     chiqui_points: usize,
     sets: Vec<SetCell<'a>>,
+    has_fresh_boards: bool,
     program: Option<&'a str>,
     passed_over: &'a [PassedOver],
 }
@@ -59,8 +60,10 @@ pub(crate) fn is_replay_title(title: &str) -> bool {
     title.starts_with(TITLE) && !title.ends_with("scoreboard")
 }
 
-pub(crate) fn is_feedback_title(title: &str) -> bool {
-    title.starts_with(FEEDBACK_TITLE)
+/// Whose feedback page the file holds, as HTML.
+pub(crate) fn feedback_name(path: &Path) -> Option<String> {
+    let title = grid::page::title_of(path)?;
+    Some(title.strip_prefix(FEEDBACK_TITLE)?.trim_end_matches(" (partial)").into())
 }
 
 /// Places, points, verdicts and turns: what the whole class may see.
@@ -81,12 +84,13 @@ fn public_row<'a>(standing: &'a Standing, set_names: &[String]) -> Row<'a> {
         sets_passed: standing.sets_passed(),
         chiqui_points: standing.chiqui_points,
         sets: standing.sets.iter().map(cell).collect(),
+        has_fresh_boards: standing.contestant.fresh_seed.is_some(),
         program: None,
         passed_over: &[],
     }
 }
 
-/// Also its files, its faults and the way to its games, which are shown with those of `players`.
+/// Also its files, its faults and the way to its games, which are shown with those of `players`, or else alone.
 fn private_row<'a>(
     standing: &'a Standing,
     set_names: &[String],
@@ -95,9 +99,10 @@ fn private_row<'a>(
 ) -> Row<'a> {
     let contestant = standing.contestant;
     let mut row = public_row(standing, set_names);
-    let players = players.iter().map(|player| player + 1).join(",");
+    let only = players.is_empty().then_some(standing.player);
+    let players = if only.is_some() { "1".into() } else { players.iter().map(|player| player + 1).join(",") };
     for (cell, set) in row.sets.iter_mut().zip(&standing.sets) {
-        let place = record.and_then(|record| record.sets.keys().position(|&number| number == set.run.set));
+        let place = record.and_then(|record| shown_sets(record, only).position(|(&key, _)| key == record.key(set.run)));
         cell.fault = set.outcome.fault();
         cell.address = place.map(|place| format!("#set={}&players={players}", place + 1));
     }
@@ -165,15 +170,16 @@ pub(crate) fn public_page(results: &Results, standings: &[Standing]) -> String {
 /// For one student, of the `received` who handed in a program.
 pub(crate) fn feedback_page(results: &Results, standing: &Standing, received: usize, record: &Record) -> String {
     let set_names = public_set_names(&results.contest);
+    let only = Some(standing.player);
     render(Page {
         title: format!(
             "{FEEDBACK_TITLE}{}{}",
             standing.contestant.name,
             if results.is_interrupted() { " (partial)" } else { "" }
         ),
-        standings: vec![private_row(standing, &set_names, Some(record), &[0])],
+        standings: vec![private_row(standing, &set_names, Some(record), &[])],
         reckoning: (!standing.sets.is_empty()).then(|| reckoning(standing, received)),
-        data: (!record.sets.is_empty()).then(|| page_data(record, Some(standing.player), &set_names)),
+        data: shown_sets(record, only).next().map(|_| page_data(record, only, &set_names)),
         ..page_of(results, &set_names, "")
     })
 }

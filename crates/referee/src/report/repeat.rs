@@ -29,6 +29,8 @@ fn command(contest: &Contest, run: RunId, boards: Option<RangeInclusive<usize>>)
     let referee = std::env::args_os().next().map_or("referee".into(), |name| name.to_string_lossy().into_owned());
     let mut words = vec![referee, "play".into()];
     words.extend_from_slice(&contest.sets[run.set].arguments);
+    let fresh_seed = contest.contestants[run.player].fresh_seed.or(contest.sets[run.set].fresh_seed);
+    words.extend(fresh_seed.iter().flat_map(|seed| ["--fresh".into(), seed.to_string()]));
     words.extend(contest.rules.arguments());
     if let Some(boards) = boards {
         words.extend(["--board".into(), [boards.start(), boards.end()].iter().dedup().join("-")]);

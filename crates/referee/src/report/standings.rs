@@ -38,6 +38,11 @@ pub(crate) fn standings_table(standings: &[Standing]) -> String {
         let labels = sets.filter(|_| is_numbered).map(|set| format!("[{}] {}", set + 1, inert(names[set])));
         tables.push(table + &legend(labels));
     }
+    let fresh = standings.iter().map(|standing| standing.contestant).filter(|each| each.fresh_seed.is_some());
+    let fresh = fresh.map(|contestant| inert(&contestant.name)).join(", ");
+    tables.extend(
+        (!fresh.is_empty()).then(|| format!("On fresh boards, since feedback had shown the others: {fresh}\n")),
+    );
     tables.join("\n")
 }
 

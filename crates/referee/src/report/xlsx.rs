@@ -7,7 +7,7 @@ use crate::stats::ranking::Standing;
 use rust_xlsxwriter::{Format, Workbook, XlsxError};
 
 const FIRST_HEADINGS: [&str; 5] = ["Player", "Place", "Points", "Sets passed", "Chiqui-points"];
-const LAST_HEADINGS: [&str; 4] = ["First failure", "Program", "Passed over", "Seed"];
+const LAST_HEADINGS: [&str; 6] = ["First failure", "Program", "Passed over", "Seed", "Site id", "Seed of fresh boards"];
 
 /// A row for each player, with its turns or its verdict on each set.
 pub(crate) fn standings_xlsx(results: &Results, standings: &[Standing]) -> Result<Vec<u8>, XlsxError> {
@@ -35,6 +35,8 @@ pub(crate) fn standings_xlsx(results: &Results, standings: &[Standing]) -> Resul
             standing.contestant.program.clone(),
             Some(passed_over_text(standing.contestant)),
             results.contest.seed.map(|seed| seed.to_string()),
+            standing.contestant.site_id.clone(),
+            standing.contestant.fresh_seed.map(|seed| seed.to_string()),
         ];
         sheet.write_row(row, column, notes.map(|note| inert(&note.unwrap_or_default())))?;
     }

@@ -35,10 +35,7 @@ mod tests {
     }
 
     fn left_out(sets: Vec<Vec<Board>>) -> Vec<usize> {
-        let sets = sets
-            .into_iter()
-            .map(|boards| BoardSet { name: String::new(), boards, picked: None, arguments: vec![] })
-            .collect_vec();
+        let sets = sets.into_iter().map(|boards| BoardSet { boards, ..BoardSet::default() }).collect_vec();
         find_repeats(&sets.iter().collect_vec())
             .iter()
             .map(|set| set.iter().filter(|&&is_out| is_out).count())
