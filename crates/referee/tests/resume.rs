@@ -105,3 +105,115 @@ fn an_older_record_is_refused_with_its_reason_and_stays() {
     assert!(desk.stderr("tournament --resume old", 2).contains("older referee"));
     assert_eq!(desk.read("old"), include_str!("data/version-2.jsonl"));
 }
+
+#[test]
+fn once_feedback_has_shown_the_boards_a_changed_entry_plays_others() {
+    let desk = Desk::new();
+    desk.write("secret", desk.stdout("generate --rows 1 --cols 30 --fleet 1,0,0,0,0 --boards 12 --seed 1", 0));
+    let cells = desk.read("secret").lines().filter_map(|line| line.find('#')).collect::<Vec<_>>();
+    let player = |known: &[usize], end: &str| {
+        format!(
+            "input()
+for known in {known:?}:
+    assert (input(), input()) == ('1 30', '1 0 0 0 0')
+    next(cell for cell in [known, *range(30)] if print(0, cell) or input() == 'HUNDIDO')
+    print('FIN')
+{end}"
+        )
+    };
+    desk.write("class/ana.py", player(&[0; 12], ""));
+    desk.stdout("tournament --record all --entries class secret", 0);
+    desk.write("class/early.py", player(&cells, ""));
+    let before = players(&desk.json("tournament --json --resume all --feedback pages", 0));
+    assert_eq!(before["early.py"]["sets"][0]["turns"], 12);
+    desk.write("class/late.py", player(&cells, ""));
+    desk.write("class/fails.py", player(&cells, "exit(3)"));
+    let after = players(&desk.json("tournament --json --resume all --feedback pages --html all.html", 1));
+    let turns = |ranked: &std::collections::BTreeMap<String, serde_json::Value>, name: &str| {
+        ranked[name]["sets"][0]["turns"].as_u64().unwrap()
+    };
+    assert!(turns(&after, "late.py") > 60);
+    assert_eq!([turns(&after, "early.py"), turns(&after, "ana.py")], [12, turns(&before, "ana.py")]);
+    assert!(after["late.py"]["fresh_seed"].is_u64() && after["early.py"]["fresh_seed"].is_null());
+    assert!(desk.read("pages/early.py.html").contains("Of the 4 programs received, 0 had more, so your place is 1"));
+    let says_so = |page: &str| desk.read(page).contains("played fresh boards");
+    assert_eq!(["all.html", "pages/late.py.html", "pages/ana.py.html"].map(says_so), [true, true, false]);
+    let repeat = after["fails.py"]["sets"][0]["repeat_set"].as_str().unwrap().replace("fails.py", "late.py");
+    let repeated = String::from_utf8(desk.shell(&repeat).output().unwrap().stdout).unwrap();
+    assert!(repeated.starts_with(&format!("secret: {} turns", turns(&after, "late.py"))), "{repeated}");
+    assert_eq!(turns(&players(&desk.json("tournament --json --resume all", 1)), "late.py"), turns(&after, "late.py"));
+    desk.stdout("replay all --output replay.html", 0);
+}
+
+#[test]
+fn a_named_student_plays_again() {
+    let (desk, _) = first_round();
+    assert!(desk
+        .stderr("tournament --resume all --student dan.py --student ana.py", 1)
+        .contains("played ana.py, dan.py\n"));
+    assert!(desk.stderr("tournament --resume all --student eve", 2).contains("no student called \"eve\""));
+}
+
+#[test]
+fn a_resume_changes_nobodys_name_or_presence_and_leaves_no_outdated_page() {
+    let desk = Desk::new();
+    for name in ["class/Ana_1_assignsubmission_file/a.py", "class/O'Neil & co/a.py", "project/a.py"] {
+        desk.write(name, WIN);
+    }
+    let names =
+        |options: &str| players(&desk.json(&format!("tournament --json {options}"), 0)).into_keys().collect::<Vec<_>>();
+    let first = names("--record all --feedback class/pages --entries class two zoe=project");
+    assert_eq!(names("--resume all"), first);
+    for name in ["class/Ana_2_assignsubmission_file/a.py", "late/ivo.py"] {
+        desk.write(name, include_str!("../players/hunter.py"));
+    }
+    desk.write("class/pages/notes.html", desk.read("class/pages/zoe.html").replace("zoe", "of another class"));
+    std::fs::remove_dir_all(desk.0.path().join("class/O'Neil & co")).unwrap();
+    let second = names("--resume all --feedback class/pages class late");
+    assert_eq!(second, ["Ana", "class/Ana (2)", "late/ivo.py", "zoe"]);
+    let pages = desk.shell("ls class/pages").env("LC_ALL", "C").output().unwrap().stdout;
+    assert_eq!(
+        String::from_utf8(pages).unwrap(),
+        "Ana.html\nclass_Ana (2).html\nlate_ivo.py.html\nnotes.html\nzoe.html\n"
+    );
+}
+
+#[test]
+fn a_record_that_has_lost_any_line_gives_the_same_points_or_is_refused() {
+    let (desk, before) = first_round();
+    let record = desk.read("all");
+    for lost in 1..record.lines().count() {
+        let kept = record.split_inclusive('\n').enumerate().filter(|&(number, _)| number != lost);
+        desk.write("cut", kept.map(|(_, line)| line).collect::<String>());
+        let output = desk.referee("tournament --json --resume cut").output().unwrap();
+        if output.status.code() != Some(2) {
+            let after: serde_json::Value = serde_json::from_slice(&output.stdout).unwrap();
+            let turns = |report| {
+                players(report).into_values().map(|player| player["sets"][0]["turns"].clone()).collect::<Vec<_>>()
+            };
+            assert_eq!(turns(&after), turns(&before), "line {lost}");
+        }
+    }
+}
+
+#[test]
+fn grades_carry_the_sites_id_and_feedback_goes_back_as_moodle_takes_it() {
+    let desk = Desk::new();
+    desk.write("class.zip", zipped([("Team_1_41_assignsubmission_file/a.py", WIN), ("own.py", WIN)]));
+    for _ in 0..2 {
+        let report = desk.json("tournament --json --entries class.zip --feedback pages.zip --save-xlsx book two", 0);
+        assert_eq!(column(&report["players"], "site_id"), json!(["41", null]));
+    }
+    assert!(desk.gradebook("book").contains("<t>41</t>"));
+    let mut pages = zip::ZipArchive::new(std::fs::File::open(desk.0.path().join("pages.zip")).unwrap()).unwrap();
+    let page = std::io::read_to_string(pages.by_name("Team 1_41_assignsubmission_file_/feedback.html").unwrap());
+    assert!(page.unwrap().contains("feedback: Team_1") && pages.len() == 2);
+    assert!(desk.stderr("tournament --entries class.zip --feedback class.zip two", 2).contains("would be overwritten"));
+}
+
+#[test]
+fn a_record_of_version_3_is_resumed_with_its_results() {
+    let desk = Desk::new();
+    desk.write("old", include_str!("data/version-3.jsonl"));
+    assert!(desk.stderr("tournament --resume old", 1).contains("kept the results of 2 players, and played nobody"));
+}
