@@ -78,6 +78,8 @@ pub struct Controller {
     demands: BTreeMap<u32, Demand>,
     /// Each with the steps of handling that it has left.
     busy_doors: Vec<(Square, Step)>,
+    /// Whether the pallet on a door has been served on this visit.
+    is_handled: SquareMap<bool>,
     served: Vec<Served>,
     steps: u64,
     advances: Advances,
@@ -105,6 +107,7 @@ impl Controller {
         let mut controller = Controller {
             most_planned: MOST_PLANNED.min(2 + (PLANNED_PER_HOLE * store.empty.len() as f32) as usize),
             parking: Parking::new(&floor, store.empty.len()),
+            is_handled: floor.map(false),
             floor,
             rules: store.rules,
             budget: Budget::Time(Duration::from_millis(DEFAULT_STEP_BUDGET_MS)),
@@ -193,6 +196,7 @@ impl Controller {
         self.busy_doors.retain(|&(_, left)| left > 0);
         for slide in slides {
             let pallet = self.pallets[slide.from].take().expect("a slide starts at a pallet");
+            self.is_handled[slide.from] = false;
             self.pallets[slide.to] = Some(pallet);
             self.places[pallet as usize] = Some(slide.to);
             self.serve(slide.to);
@@ -203,8 +207,9 @@ impl Controller {
         let Some(pallet) = self.pallets[square].filter(|_| self.floor.is_door(square)) else { return };
         if self.demands.remove(&pallet).is_some() {
             self.served.push(Served { pallet: pallet as usize + 1, door: self.floor.index(square) + 1 });
-            self.busy_doors.retain(|&(door, _)| door != square);
-            self.busy_doors.push((square, self.rules.busy_until(0)));
+            if !std::mem::replace(&mut self.is_handled[square], true) {
+                self.busy_doors.push((square, self.rules.busy_until(0)));
+            }
         }
     }
 }

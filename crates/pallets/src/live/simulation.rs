@@ -107,20 +107,25 @@ mod tests {
         steps.resize(last + 1, Vec::new());
         let mut pallet_on = (1..=store.shape.area()).map(Some).collect_vec();
         store.empty.iter().for_each(|&cell| pallet_on[cell] = None);
-        let mut busy_until = vec![0; pallet_on.len()];
+        let mut busy_until = vec![None; pallet_on.len()];
         let mut served: Vec<Option<(u64, usize)>> = vec![None; arrivals.len()];
         for (step, moves) in (0..).zip(&steps) {
             for (arrival, served) in
                 arrivals.iter().zip(&mut served).filter(|(arrival, served)| arrival.step <= step && served.is_none())
             {
                 let door = store.doors.iter().find(|&&door| pallet_on[door] == Some(arrival.pallet));
-                door.inspect(|&&door| busy_until[door] = step + u64::from(store.rules.handling));
+                door.inspect(|&&door| {
+                    busy_until[door] = busy_until[door].or(Some(step + u64::from(store.rules.handling)))
+                });
                 *served = door.map(|door| (step, door + 1));
             }
             let ahead = |cell: usize, heading: Heading| {
                 store.shape.index(store.shape.step(store.shape.cell(cell), heading).unwrap())
             };
-            assert!(moves.iter().all(|made| busy_until[made.cell - 1] <= step), "a handled pallet moves in {store}");
+            assert!(
+                moves.iter().all(|made| busy_until[made.cell - 1].take() <= Some(step)),
+                "a handled pallet moves in {store}"
+            );
             let lifted = moves
                 .iter()
                 .map(|made| (ahead(made.cell - 1, made.heading), pallet_on[made.cell - 1].take()))
@@ -186,6 +191,14 @@ mod tests {
         let arrivals = [Arrival { step: 0, pallet: 1 }].into_iter().chain(flood).collect_vec();
         let wait = replayed_day(&store, &arrivals, 100_000).outcomes[0].wait();
         assert!(wait < 1000, "{wait}");
+    }
+
+    #[test]
+    fn a_popular_pallet_holds_its_door_once_for_each_visit() {
+        let store = Instance::builder(4, 4).empty([1, 6]).motion(Motion::Block).handling(3).build().unwrap();
+        let popular = (1..200).map(|step| Arrival { step, pallet: 16 });
+        let arrivals = [16, 15].map(|pallet| Arrival { step: 0, pallet }).into_iter().chain(popular).collect_vec();
+        assert!(replayed_day(&store, &arrivals, 100_000).outcomes[1].wait() < 30);
     }
 
     #[test]
