@@ -54,6 +54,8 @@ pub struct Words<R> {
     is_after_return: bool,
     is_in_quotes: bool,
     has_semicolons: bool,
+    /// Whether a word was refused before its end. What is left of it is no word.
+    is_in_long_word: bool,
     bytes: Vec<u8>,
 }
 
@@ -64,7 +66,15 @@ fn separates(byte: u8) -> bool {
 impl<R: BufRead> Words<R> {
     /// The source is UTF-8.
     pub fn new(source: R) -> Words<R> {
-        Words { source, line: 1, is_after_return: false, is_in_quotes: false, has_semicolons: false, bytes: Vec::new() }
+        Words {
+            source,
+            line: 1,
+            is_after_return: false,
+            is_in_quotes: false,
+            has_semicolons: false,
+            is_in_long_word: false,
+            bytes: Vec::new(),
+        }
     }
 
     fn error(&self, cause: String) -> InputError {
@@ -88,12 +98,15 @@ impl<R: BufRead> Words<R> {
         let mut skipped = 0;
         word.is_within_cell = false;
         while let Some(byte) = self.peek()? {
+            self.is_in_long_word &= !separates(byte);
             if byte == b'#' {
                 self.skip_comment()?;
             } else if separates(byte) {
                 word.is_within_cell = skipped == 0 && byte == b',' && (self.is_in_quotes || self.has_semicolons);
                 self.is_in_quotes ^= byte == b'"';
                 self.has_semicolons |= byte == b';';
+                self.skip(byte);
+            } else if self.is_in_long_word {
                 self.skip(byte);
             } else if self.read_bytes()? {
                 let text = std::str::from_utf8(&self.bytes).ok().filter(|text| !text.contains(['\0', '\u{FFFD}']));
@@ -118,7 +131,8 @@ impl<R: BufRead> Words<R> {
                 self.bytes.truncate(self.bytes.len() - NO_BREAK_SPACE.len());
                 break;
             }
-            if self.bytes.len() > LONGEST_WORD {
+            self.is_in_long_word = self.bytes.len() > LONGEST_WORD;
+            if self.is_in_long_word {
                 return Err(self.error(format!("a word is longer than the limit of {LONGEST_WORD} bytes")));
             }
         }

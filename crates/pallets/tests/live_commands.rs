@@ -80,6 +80,16 @@ fn control_names_a_bad_line_and_goes_on_with_the_good_requests() {
 }
 
 #[test]
+fn no_part_of_a_refused_word_is_a_request() {
+    let folder = folder_with(&[]);
+    let [clean, _] = texts(run(&folder, "control --work 1 store", b"5\n\n\n").success());
+    for length in [1023, 1024, 1025, 1026, 2050] {
+        let input = format!("{}9 5\n\n\n", "x".repeat(length));
+        assert_eq!(texts(run(&folder, "control --work 1 store", input.as_bytes()).code(2))[0], clean);
+    }
+}
+
+#[test]
 fn a_store_that_cannot_run_is_refused_with_the_cause() {
     for (store, cause) in [
         ("3x4", "needs Motion:"),
