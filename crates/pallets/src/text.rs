@@ -3,7 +3,10 @@
 //! White space, commas, semicolons and quotes all separate, so that a spreadsheet's file reads as a typed one does.
 //! `#` starts a comment.
 
+mod sheet;
+
 use grid::{quoted, InputError, Utf8Reader};
+pub use sheet::{Row, Sheet, DELIMITERS};
 use std::io::{BufRead, BufReader, Read};
 use std::ops::RangeInclusive;
 

@@ -121,7 +121,7 @@ fn a_log_gives_the_same_figures_however_it_was_saved() {
     let clean = runs(&folder_with(&[]), "--log log");
     assert_eq!([&clean[0]["requests"], &clean[0]["warm_up"], &clean[0]["rate"]], [&json!(3), &json!(0), &Value::Null]);
     let saved = [
-        "Orders of Monday\n\nPallet;Customer;STEP\n8;\"a;b\";20\n;;\n9;c;0\n8.0;d;20,00",
+        "Orders of Monday\n\nPallet;Customer;STEP\n8;\"a;b\nc\";20\n;;\n9;c;0\n8.0;d;20,00",
         "\"step\"\t\"pallet\"\r0\t 9\r20\t8\r20\t08\r",
     ];
     let spellings = mangle::spellings(LOG).into_iter().map(|(_, bytes)| bytes);
@@ -136,6 +136,9 @@ fn a_log_gives_the_same_figures_however_it_was_saved() {
         ("step,pallet\n1.000,9", "line 2: a step must"),
         ("step,pallet\n0,10", "line 2: there is no pallet 10"),
         ("step,pallet\n0", "line 2: a pallet must"),
+        ("step,pallet,note\n0,1,\"rush\n4,9,\n", "line 2: a quote is not closed"),
+        ("step,pallet,note\n0,1,\"rush\n4,9,\n5,9,\"late\n", "line 2: a quote is not closed"),
+        ("step,pallet\n0,1\n1,020,5", "line 3: this row has 3 fields"),
     ] {
         let [_, told] = texts(run(&folder_with(&[("log", log.as_bytes())]), "simulate store --log log", b"").code(2));
         assert!(told.contains(cause), "{told}");

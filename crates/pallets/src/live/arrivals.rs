@@ -1,7 +1,7 @@
 //! The requests of a day: drawn at random, or read from a log.
 
 use crate::instance::Instance;
-use crate::text::{decoded, number};
+use crate::text::{number, Row, Sheet, DELIMITERS};
 use grid::InputError;
 use itertools::Itertools;
 use rand::seq::IndexedRandom;
@@ -11,9 +11,7 @@ use std::io::Read;
 
 /// A day is kept in memory, at some 50 bytes for each.
 pub const MOST_REQUESTS: usize = 10_000_000;
-const LONGEST_LOG: u64 = 1 << 30;
 const LAST_STEP: usize = 1_000_000_000_000_000;
-const DELIMITERS: [u8; 3] = *b",;\t";
 /// The row that names the columns is among so many first ones.
 const MOST_TITLE_ROWS: usize = 100;
 
@@ -41,51 +39,37 @@ pub fn poisson(store: &Instance, rate: f64, requests: usize, seed: u64) -> Vec<A
 /// Reads CSV with the columns `step` and `pallet`, among any others. The result is in the order of the steps.
 pub fn read_log(source: impl Read, store: &Instance) -> Result<Vec<Arrival>, InputError> {
     let at_start = |cause: String| InputError { line: 1, cause };
-    let mut text = Vec::new();
-    let read = decoded(source).take(LONGEST_LOG + 1).read_to_end(&mut text);
-    if read.map_err(|error| at_start(format!("cannot read the input: {error}")))? as u64 > LONGEST_LOG {
-        return Err(at_start("the log is past the limit of 1 GiB".into()));
-    }
-    // Some programs on Windows end a file with Ctrl-Z.
-    let text = text.strip_suffix(b"\x1A").unwrap_or(&text);
+    let sheet = Sheet::read(source)?;
+    let header = |delimiter: u8| {
+        let mut rows = sheet.rows(delimiter);
+        let found = rows.by_ref().take(MOST_TITLE_ROWS).flatten().find_map(|row| {
+            let column =
+                |name: &str| row.fields.iter().positions(|cell| cell.eq_ignore_ascii_case(name)).exactly_one().ok();
+            Some(([column("step")?, column("pallet")?], row.fields.len()))
+        });
+        Some((found?, rows))
+    };
     let no_header = || at_start("no row names the columns step and pallet".into());
-    let (rows, [step, pallet]) =
-        DELIMITERS.iter().find_map(|&delimiter| after_header(text, delimiter)).ok_or_else(no_header)?;
+    let ((columns, width), rows) = DELIMITERS.into_iter().find_map(header).ok_or_else(no_header)?;
     let mut arrivals = Vec::new();
-    for row in rows.filter(|row| row.iter().any(|cell| !cell.is_empty())) {
-        let arrival = if arrivals.len() < MOST_REQUESTS {
-            arrival_of(row.get(step), row.get(pallet), store)
-        } else {
-            Err(format!("the log is past the limit of {MOST_REQUESTS} requests"))
-        };
-        arrivals.push(arrival.map_err(|cause| InputError { line: line_of(&row, text), cause })?);
+    for row in rows.filter_ok(|row| row.width() > 0) {
+        let row = row?;
+        if row.width() > width {
+            return Err(row.error(format!("this row has {} fields, and the headings are {width}", row.width())));
+        }
+        if arrivals.len() == MOST_REQUESTS {
+            return Err(row.error(format!("the log is past the limit of {MOST_REQUESTS} requests")));
+        }
+        arrivals.push(arrival_of(&row, columns, store).map_err(|cause| row.error(cause))?);
     }
     arrivals.sort_by_key(|arrival| arrival.step);
     Some(arrivals).filter(|arrivals| !arrivals.is_empty()).ok_or(at_start("the log has no request".into()))
 }
 
-/// The rows after the one that names the two columns, and where those are.
-fn after_header(text: &[u8], delimiter: u8) -> Option<(impl Iterator<Item = csv::ByteRecord> + '_, [usize; 2])> {
-    let reader = csv::ReaderBuilder::new()
-        .delimiter(delimiter)
-        .has_headers(false)
-        .flexible(true)
-        .trim(csv::Trim::All)
-        .from_reader(text);
-    // Bytes in memory, in rows of any length, leave nothing to fail.
-    let mut rows = reader.into_byte_records().flatten();
-    let columns = rows.by_ref().take(MOST_TITLE_ROWS).find_map(|row| {
-        let column =
-            |name: &str| row.iter().positions(|cell| cell.eq_ignore_ascii_case(name.as_bytes())).exactly_one().ok();
-        Some([column("step")?, column("pallet")?])
-    })?;
-    Some((rows, columns))
-}
-
-fn arrival_of(step: Option<&[u8]>, pallet: Option<&[u8]>, store: &Instance) -> Result<Arrival, String> {
-    let [step, pallet] = [step, pallet].map(|cell| String::from_utf8_lossy(cell.unwrap_or_default()));
-    let step = number(without_zero_decimals(&step), "a step", 0..=LAST_STEP)? as u64;
-    let pallet = number(without_zero_decimals(&pallet), "a pallet", 1..=store.shape.area())?;
+fn arrival_of(row: &Row, columns: [usize; 2], store: &Instance) -> Result<Arrival, String> {
+    let [step, pallet] = columns.map(|column| row.fields.get(column).unwrap_or_default());
+    let step = number(without_zero_decimals(step), "a step", 0..=LAST_STEP)? as u64;
+    let pallet = number(without_zero_decimals(pallet), "a pallet", 1..=store.shape.area())?;
     if !store.has_pallet(pallet - 1) {
         return Err(format!("there is no pallet {pallet}, since that cell is empty at the start"));
     }
@@ -95,13 +79,4 @@ fn arrival_of(step: Option<&[u8]>, pallet: Option<&[u8]>, store: &Instance) -> R
 /// Three zeros could be thousands, and stay.
 fn without_zero_decimals(cell: &str) -> &str {
     [".0", ".00", ",0", ",00"].iter().find_map(|decimals| cell.trim().strip_suffix(decimals)).unwrap_or(cell.trim())
-}
-
-/// The library's own count leaves out lines that end in CR alone, and the empty ones before a row.
-fn line_of(row: &csv::ByteRecord, text: &[u8]) -> u64 {
-    let start = row.position().map_or(0, |position| position.byte() as usize);
-    let blanks = text[start..].iter().take_while(|byte| b"\r\n".contains(byte)).count();
-    let before = &text[..start + blanks];
-    let count = |end: &[u8]| before.windows(end.len()).filter(|&bytes| bytes == end).count() as u64;
-    1 + count(b"\r") + count(b"\n") - count(b"\r\n")
 }
