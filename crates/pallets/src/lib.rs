@@ -13,7 +13,6 @@ mod planner;
 mod portfolio;
 mod position;
 mod rules;
-mod schedule;
 mod search;
 mod strategy;
 mod text;

@@ -1,10 +1,12 @@
 //! A plan: its steps and its departures, and what it costs.
 
+mod build;
 mod read;
 mod write;
 
 use crate::floor::{Floor, Slide};
 use crate::rules::{Goal, Rules};
+pub(crate) use build::{plan_of_sequence, PlanBuilder};
 use grid::Heading;
 pub(crate) use read::{read_moves, Item, Taken, Written};
 use serde::Serialize;

@@ -3,11 +3,11 @@
 use crate::bound::lower_bound;
 use crate::budget::{Budget, Clock};
 use crate::instance::{Impossible, Instance};
+use crate::plan::PlanBuilder;
 use crate::plan::{total_wait, Cost, Plan};
 use crate::portfolio::{self, Options};
 use crate::position::Position;
 use crate::rules::Goal;
-use crate::schedule::Scheduler;
 use crate::search::Switches;
 use std::num::NonZeroUsize;
 use std::ops::ControlFlow;
@@ -181,10 +181,10 @@ impl Planner {
 
     /// Each section is an order of its own, with its share of the budget. So a few more requests add a short section.
     fn plan_in_sections(&self, start: &Position, mut take: impl FnMut(&Plan) -> ControlFlow<()>) {
-        let mut scheduler = Scheduler::new(start);
+        let mut builder = PlanBuilder::new(start);
         let mut done = 0.0;
-        while scheduler.position().due().is_some() {
-            let position = scheduler.position();
+        while builder.position().due().is_some() {
+            let position = builder.position();
             let distances = position.waiting().scan(0, |sum, place| {
                 *sum += position.floor().distance(place);
                 Some(*sum)
@@ -197,9 +197,9 @@ impl Planner {
                 &Clock::new(self.budget.part(share), &self.canceller.0, &progress),
                 &self.options,
             );
-            scheduler.add_moves(&best.plan.slides);
+            builder.add_moves(&best.plan.slides);
             done += share;
-            if take(&scheduler.take_plan()).is_break() {
+            if take(&builder.take_plan()).is_break() {
                 return;
             }
         }

@@ -13,9 +13,9 @@ mod threshold;
 use crate::budget::{Meter, TurnOver};
 use crate::floor::{Slide, Square};
 use crate::instance::Instance;
+use crate::plan::plan_of_sequence;
 use crate::plan::{Cost, Plan};
 use crate::position::Position;
-use crate::schedule::plan_of_sequence;
 use rand_chacha::ChaCha8Rng;
 use std::sync::Arc;
 

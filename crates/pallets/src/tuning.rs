@@ -10,9 +10,9 @@ pub use crate::tunable::Tunable;
 
 use crate::budget::with_work;
 use crate::floor::Slide;
+use crate::plan::plan_of_sequence;
 use crate::plan::Cost;
 use crate::position::Position;
-use crate::schedule::plan_of_sequence;
 use crate::search::beam::{self, Width};
 use crate::search::convoy::Convoys;
 use crate::search::{dispatch, exact, greedy, run_alone};

@@ -2,9 +2,9 @@
 
 use crate::bound::lower_bound;
 use crate::budget::{Clock, Meter};
+use crate::plan::plan_of_sequence;
 use crate::plan::Cost;
 use crate::position::Position;
-use crate::schedule::plan_of_sequence;
 use crate::search::{greedy, Incumbent, Progress, Search, Switches, Turn};
 use crate::strategy::{Entry, Role, SEARCHES};
 use itertools::Itertools;

@@ -1,8 +1,8 @@
 use super::*;
 use crate::budget::{with_work, Budget, Meter};
 use crate::instance::{Pattern, Recipe, Sequence};
+use crate::plan::plan_of_sequence;
 use crate::rules::{Motion, Order, Rules};
-use crate::schedule::plan_of_sequence;
 use crate::search::{greedy, Switches, Turn};
 use crate::strategy::SEARCHES;
 use crate::{check, Instance};

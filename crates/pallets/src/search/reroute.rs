@@ -3,7 +3,7 @@
 //! A few pallets that meet lose a window of their paths, and are routed again one by one round all the others.
 //! Routes of equal length are kept too, since they make room for later gains.
 
-mod schedule;
+mod reservations;
 mod sipp;
 
 use super::{Progress, Search, Switches, Turn};
@@ -14,7 +14,7 @@ use crate::position::Position;
 use crate::rules::Motion;
 use rand::seq::{IteratorRandom, SliceRandom};
 use rand::Rng;
-use schedule::{times_of, Schedule, Stay, Time, Window};
+use reservations::{times_of, Reservations, Stay, Time, Window};
 use sipp::Router;
 
 /// For each of these three, half or twice as much makes little difference.
@@ -23,7 +23,7 @@ const MOST_STEPS_EACH_WAY: usize = 12;
 /// Only a move away from the door is waste, so each of those is looked at, and one in so many of the others.
 const INWARD_MOVES_PER_TRY: u32 = 16;
 
-/// A schedule takes about 100 bytes for each.
+/// A table takes about 100 bytes for each.
 const MOST_MOVES_AND_CELLS: usize = 3_000_000;
 
 const WORK_PER_STAY: u64 = 200;
@@ -48,17 +48,17 @@ impl Search for Rerouting {
                 return Ok(Progress::Exhausted);
             }
             turn.meter.spend(WORK_PER_STAY * size as u64)?;
-            let mut schedule = Schedule::new(turn.start, &plan);
-            let outcome = reroute_plan(&mut schedule, &plan, &mut router, turn);
-            turn.offer(&schedule.plan())?;
+            let mut table = Reservations::new(turn.start, &plan);
+            let outcome = reroute_plan(&mut table, &plan, &mut router, turn);
+            turn.offer(&table.plan())?;
             outcome?;
         }
     }
 }
 
 /// Goes through the plan once. It starts anywhere, since a turn may be too short for all of it.
-fn reroute_plan(schedule: &mut Schedule, plan: &Plan, router: &mut Router, turn: &mut Turn) -> Result<(), TurnOver> {
-    let floor = schedule.floor();
+fn reroute_plan(table: &mut Reservations, plan: &Plan, router: &mut Router, turn: &mut Turn) -> Result<(), TurnOver> {
+    let floor = table.floor();
     let times: Vec<Time> = times_of(plan);
     let plan = &plan.slides;
     let first = turn.random.random_range(0..plan.len());
@@ -67,16 +67,16 @@ fn reroute_plan(schedule: &mut Schedule, plan: &Plan, router: &mut Router, turn:
         if floor.is_downhill(slide) && !turn.random.random_ratio(1, INWARD_MOVES_PER_TRY) {
             continue;
         }
-        let windows = neighbourhood(schedule, slide.to, times[index], &mut turn.random);
-        reroute(schedule, &windows, router, &mut turn.random);
+        let windows = neighbourhood(table, slide.to, times[index], &mut turn.random);
+        reroute(table, &windows, router, &mut turn.random);
         turn.meter.spend(WORK_PER_WINDOW * windows.len() as u64 + WORK_PER_LABEL * router.take_labels() as u64)?;
     }
     Ok(())
 }
 
 /// Windows, in random order, of the pallet that last came to a cell and of some that are near it at the time.
-fn neighbourhood(schedule: &Schedule, cell: Square, time: Time, random: &mut impl Rng) -> Vec<Window> {
-    let first = schedule.stays(cell).get(schedule.stays_before(cell, time + 1).saturating_sub(1));
+fn neighbourhood(table: &Reservations, cell: Square, time: Time, random: &mut impl Rng) -> Vec<Window> {
+    let first = table.stays(cell).get(table.stays_before(cell, time + 1).saturating_sub(1));
     let mut group: Vec<(Square, Stay)> = first.map(|&stay| (cell, stay)).into_iter().collect();
     let size = random.random_range(1..=MOST_PALLETS);
     for _ in 0..3 * size {
@@ -84,34 +84,34 @@ fn neighbourhood(schedule: &Schedule, cell: Square, time: Time, random: &mut imp
             break;
         }
         let (cell, stay) = group[random.random_range(0..group.len())];
-        let near = schedule.floor().neighbours(cell).chain([cell]).choose(random).unwrap_or(cell);
+        let near = table.floor().neighbours(cell).chain([cell]).choose(random).unwrap_or(cell);
         let time = if random.random() { stay.enter } else { stay.leave };
-        let index = (schedule.stays_before(near, time) + random.random_range(0..4)).wrapping_sub(2);
-        let other = schedule.stays(near).get(index);
+        let index = (table.stays_before(near, time) + random.random_range(0..4)).wrapping_sub(2);
+        let other = table.stays(near).get(index);
         let other = other.filter(|other| group.iter().all(|(_, member)| member.pallet != other.pallet));
         group.extend(other.map(|&other| (near, other)));
     }
     group.shuffle(random);
     let mut reach = || random.random_range(1..=MOST_STEPS_EACH_WAY);
-    group.iter().map(|&(_, stay)| schedule.window(stay, reach(), reach())).collect()
+    group.iter().map(|&(_, stay)| table.window(stay, reach(), reach())).collect()
 }
 
 /// Keeps the new routes if all are found, in no more moves than the old ones.
-fn reroute(schedule: &mut Schedule, windows: &[Window], router: &mut Router, random: &mut impl Rng) {
+fn reroute(table: &mut Reservations, windows: &[Window], router: &mut Router, random: &mut impl Rng) {
     let mut spare_moves: usize = windows.iter().map(|window| window.moves() - window.fewest_moves).sum();
-    windows.iter().for_each(|window| schedule.release(&window.path));
+    windows.iter().for_each(|window| table.release(&window.path));
     let mut routes = Vec::new();
     for window in windows {
-        let Some(route) = router.route(schedule, window, window.fewest_moves + spare_moves, random) else { break };
+        let Some(route) = router.route(table, window, window.fewest_moves + spare_moves, random) else { break };
         spare_moves -= route.len() - 1 - window.fewest_moves;
-        schedule.reserve(window, &route);
+        table.reserve(window, &route);
         routes.push(route);
     }
     if routes.len() == windows.len() {
-        windows.iter().zip(routes).for_each(|(window, route)| schedule.replace(window, route));
+        windows.iter().zip(routes).for_each(|(window, route)| table.replace(window, route));
     } else {
-        routes.iter().for_each(|route| schedule.release(route));
-        windows.iter().for_each(|window| schedule.restore(window));
+        routes.iter().for_each(|route| table.release(route));
+        windows.iter().for_each(|window| table.restore(window));
     }
 }
 

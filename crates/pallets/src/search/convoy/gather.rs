@@ -219,7 +219,7 @@ impl Gatherer {
 mod tests {
     use super::*;
     use crate::check;
-    use crate::schedule::plan_of_sequence;
+    use crate::plan::plan_of_sequence;
     use crate::search::convoy::topology::EdgeCosts;
     use grid::Shape;
     use itertools::Itertools;

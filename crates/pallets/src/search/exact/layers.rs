@@ -4,10 +4,10 @@ use super::heuristic::Heuristic;
 use super::packed::{Packed, Packer};
 use crate::bound::Remaining;
 use crate::budget::{Meter, TurnOver};
+use crate::plan::PlanBuilder;
 use crate::plan::{Cost, Plan};
 use crate::position::Position;
 use crate::rules::Goal;
-use crate::schedule::Scheduler;
 use fxhash::FxHashMap;
 
 /// Positions whose parents are remembered, at 8 bytes each.
@@ -251,7 +251,7 @@ impl<'a> Layers<'a> {
     fn plan_ending_with(&mut self, last: Link) -> Plan {
         let links: Vec<Link> =
             std::iter::successors(Some(last), |link| self.history.get(link.parent as usize).copied()).collect();
-        let mut scheduler = Scheduler::new(self.start);
+        let mut builder = PlanBuilder::new(self.start);
         let mut position = self.packer.start();
         let mut served = 0;
         for link in links.iter().rev() {
@@ -260,13 +260,13 @@ impl<'a> Layers<'a> {
                 if choices.next().is_some() {
                     return Ok(());
                 }
-                scheduler.add_step(slides.to_vec());
+                builder.add_step(slides.to_vec());
                 position = packer.pack(squares);
                 served = self.start.requests() - squares.wanted().len();
                 Err(())
             });
         }
-        scheduler.take_plan()
+        builder.take_plan()
     }
 }
 

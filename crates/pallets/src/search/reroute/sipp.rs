@@ -2,7 +2,7 @@
 //!
 //! It is A* over pairs of a square and a free interval. Waiting is free, so an early arrival is as good as any later one.
 
-use super::schedule::{Arrival, Goal, Interval, Schedule, Time, Window};
+use super::reservations::{Arrival, Goal, Interval, Reservations, Time, Window};
 use crate::floor::Square;
 use fxhash::FxHashMap;
 use rand::Rng;
@@ -45,14 +45,14 @@ impl Router {
     /// A shortest route for a window that is out of the table. Ties are broken at random.
     pub fn route(
         &mut self,
-        schedule: &Schedule,
+        table: &Reservations,
         window: &Window,
         most_moves: usize,
         random: &mut impl Rng,
     ) -> Option<Vec<Arrival>> {
-        let floor = schedule.floor();
-        let interval = schedule.interval(window);
-        self.begin(schedule, window.path[0])?;
+        let floor = table.floor();
+        let interval = table.interval(window);
+        self.begin(table, window.path[0])?;
         for estimate in window.fewest_moves..=most_moves {
             while let Some(index) = self.open[0].pop() {
                 let label = self.labels[index];
@@ -70,7 +70,7 @@ impl Router {
                 for next in floor.neighbours(label.square) {
                     let rise = 1 + window.goal.distance(next, floor) - distance;
                     if estimate + rise <= most_moves {
-                        self.step(schedule, index, next, interval.deadline, rise);
+                        self.step(table, index, next, interval.deadline, rise);
                     }
                 }
                 if random.random() {
@@ -83,8 +83,8 @@ impl Router {
     }
 
     /// `None` if another new route has taken the first square.
-    fn begin(&mut self, schedule: &Schedule, Arrival { square, time }: Arrival) -> Option<()> {
-        let (earlier, later) = schedule.stays(square).split_at(schedule.stays_before(square, time + 1));
+    fn begin(&mut self, table: &Reservations, Arrival { square, time }: Arrival) -> Option<()> {
+        let (earlier, later) = table.stays(square).split_at(table.stays_before(square, time + 1));
         if earlier.last().is_some_and(|stay| stay.leave >= time) {
             return None;
         }
@@ -119,10 +119,10 @@ impl Router {
     }
 
     /// Makes a label for each free interval of a square that the parent can step into.
-    fn step(&mut self, schedule: &Schedule, parent: usize, square: Square, deadline: Time, rise: usize) {
+    fn step(&mut self, table: &Reservations, parent: usize, square: Square, deadline: Time, rise: usize) {
         let from = self.labels[parent];
-        let stays = schedule.stays(square);
-        for next in schedule.stays_before(square, from.time + 2)..=stays.len() {
+        let stays = table.stays(square);
+        for next in table.stays_before(square, from.time + 2)..=stays.len() {
             let freed = stays[..next].last().map_or(0, |stay| stay.leave);
             let time = from.time.max(freed) + 1;
             if time >= from.taken.min(deadline) {

@@ -67,7 +67,7 @@ impl Window {
     }
 }
 
-pub struct Schedule<'a> {
+pub struct Reservations<'a> {
     start: &'a Position,
     paths: Vec<Vec<Arrival>>,
     /// For each square, by time.
@@ -84,25 +84,25 @@ pub fn times_of(plan: &Plan) -> Vec<Time> {
     plan.slides_by_step().zip(1..).flat_map(|(slides, step)| slides.iter().map(move |_| step * spacing)).collect()
 }
 
-impl<'a> Schedule<'a> {
+impl<'a> Reservations<'a> {
     /// The plan is valid, ends with the last exit, and moves no blocks.
-    pub fn new(start: &'a Position, plan: &Plan) -> Schedule<'a> {
+    pub fn new(start: &'a Position, plan: &Plan) -> Reservations<'a> {
         let floor = start.floor();
         let times = times_of(plan);
         let end = times[0] + times[times.len() - 1];
         let exits = vec![0; start.requests()];
-        let mut schedule = Schedule { start, paths: Vec::new(), stays: floor.map(Vec::new()), exits, end };
+        let mut table = Reservations { start, paths: Vec::new(), stays: floor.map(Vec::new()), exits, end };
         let others = floor.squares().filter(|&square| start.occupant(square) == Occupant::Unrequested);
         for (pallet, square) in start.waiting().chain(others).enumerate() {
-            schedule.paths.push(vec![Arrival { square, time: 0 }]);
-            schedule.stays[square].push(Stay { enter: 0, leave: end, pallet });
+            table.paths.push(vec![Arrival { square, time: 0 }]);
+            table.stays[square].push(Stay { enter: 0, leave: end, pallet });
         }
         let mut position = start.clone();
         let mut step = Vec::new();
         for (index, (&slide, &time)) in plan.slides.iter().zip(&times).enumerate() {
-            let pallet = schedule.end_last_stay(slide.from, time);
-            schedule.paths[pallet].push(Arrival { square: slide.to, time });
-            schedule.stays[slide.to].push(Stay { enter: time, leave: end, pallet });
+            let pallet = table.end_last_stay(slide.from, time);
+            table.paths[pallet].push(Arrival { square: slide.to, time });
+            table.stays[slide.to].push(Stay { enter: time, leave: end, pallet });
             step.push(slide);
             if times.get(index + 1) == Some(&time) {
                 continue;
@@ -111,11 +111,11 @@ impl<'a> Schedule<'a> {
             position.play_step(&step);
             step.clear();
             for (_, door) in position.departures_since(served) {
-                let pallet = schedule.end_last_stay(door, time);
-                schedule.exits[pallet] = time;
+                let pallet = table.end_last_stay(door, time);
+                table.exits[pallet] = time;
             }
         }
-        schedule
+        table
     }
 
     /// Returns whose it is.

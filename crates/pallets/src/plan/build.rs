@@ -9,7 +9,7 @@ use crate::position::Position;
 use crate::rules::Step;
 use crate::timeline::Timeline;
 
-pub struct Scheduler<'a> {
+pub struct PlanBuilder<'a> {
     start: &'a Position,
     position: Position,
     plan: Plan,
@@ -20,10 +20,10 @@ pub struct Scheduler<'a> {
 
 /// Each move of the sequence is made at the earliest step that it can be.
 pub fn plan_of_sequence(start: &Position, sequence: &[Slide]) -> Plan {
-    let mut scheduler = Scheduler::new(start);
+    let mut builder = PlanBuilder::new(start);
     if !start.rules().motion.has_steps() {
-        scheduler.add_moves(sequence);
-        return scheduler.take_plan();
+        builder.add_moves(sequence);
+        return builder.take_plan();
     }
     let mut timeline = Timeline::new(start);
     let mut steps: Vec<Vec<Slide>> = Vec::new();
@@ -34,17 +34,17 @@ pub fn plan_of_sequence(start: &Position, sequence: &[Slide]) -> Plan {
             steps[step - 1].push(slide);
         }
     }
-    steps.into_iter().for_each(|step| scheduler.add_step(step));
-    scheduler.take_plan()
+    steps.into_iter().for_each(|step| builder.add_step(step));
+    builder.take_plan()
 }
 
-impl<'a> Scheduler<'a> {
-    pub fn new(start: &'a Position) -> Scheduler<'a> {
+impl<'a> PlanBuilder<'a> {
+    pub fn new(start: &'a Position) -> PlanBuilder<'a> {
         let busy_doors = start.busy_doors().iter().map(|&(door, until)| (door, until.into())).collect();
-        let mut scheduler = Scheduler { start, position: start.clone(), plan: empty_plan(start), steps: 0, busy_doors };
-        let departures = start.served_at_start().iter().map(|&door| scheduler.departure(door, door));
-        scheduler.plan.departures = departures.collect();
-        scheduler
+        let mut builder = PlanBuilder { start, position: start.clone(), plan: empty_plan(start), steps: 0, busy_doors };
+        let departures = start.served_at_start().iter().map(|&door| builder.departure(door, door));
+        builder.plan.departures = departures.collect();
+        builder
     }
 
     pub fn position(&self) -> &Position {
