@@ -39,8 +39,9 @@ impl Day {
         for _ in 0..self.random.sample(self.arrivals) as usize {
             while self.controller.request(self.random.random_range(1..=self.cells)).is_err() {}
         }
+        let open = self.controller.open_requests();
         self.controller.step();
-        self.controller.served().len()
+        open - self.controller.open_requests()
     }
 }
 

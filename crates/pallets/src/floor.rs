@@ -5,7 +5,6 @@
 
 mod square;
 
-use crate::plan::Move;
 use grid::{Cell, Heading, Shape};
 pub use square::{Axis, Offset, Slide, Square, SquareMap};
 
@@ -236,16 +235,6 @@ impl Floor {
     /// Every square, after those that are downhill of it.
     pub fn outward(&self) -> &[Slope] {
         &self.outward
-    }
-
-    pub fn to_move(&self, slide: Slide) -> Move {
-        let heading = match (slide.axis(), slide.to > slide.from) {
-            (Axis::Vertical, true) => Heading::South,
-            (Axis::Vertical, false) => Heading::North,
-            (Axis::Horizontal, true) => Heading::East,
-            (Axis::Horizontal, false) => Heading::West,
-        };
-        Move { cell: self.index(slide.from) + 1, heading }
     }
 }
 

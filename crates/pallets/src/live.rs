@@ -9,6 +9,6 @@ mod statistics;
 
 pub(crate) use arrivals::{poisson, read_log, Arrival, MOST_REQUESTS};
 pub(crate) use controller::DEFAULT_STEP_BUDGET_MS;
-pub use controller::{Controller, Refusal, Served};
+pub use controller::{Controller, Refusal};
 pub(crate) use simulation::{simulate, with_holes, Day};
 pub(crate) use statistics::Figures;

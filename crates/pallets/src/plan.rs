@@ -43,6 +43,10 @@ pub struct Move {
 }
 
 impl Move {
+    pub(crate) fn of(slide: Slide, floor: &Floor) -> Move {
+        Move { cell: floor.index(slide.from) + 1, heading: slide.heading() }
+    }
+
     fn letter(self) -> u8 {
         LETTERS[self.heading as usize]
     }
@@ -71,20 +75,20 @@ pub struct Plan {
     pub(crate) floor: Arc<Floor>,
     pub(crate) rules: Rules,
     pub(crate) slides: Vec<Slide>,
-    /// Where each step ends among the slides. It is empty in single motion.
-    pub(crate) step_ends: Vec<usize>,
+    /// Each step that moves something, counted from 0, and where it ends among the slides. It is empty in single motion.
+    pub(crate) step_ends: Vec<(usize, usize)>,
     pub(crate) departures: Vec<Departure>,
 }
 
 impl Plan {
     /// The moves of each step. In single motion each step has one, and a step that waits for a door has none.
     pub fn steps(&self) -> impl ExactSizeIterator<Item = impl Iterator<Item = Move> + '_> {
-        self.slides_by_step().map(|slides| slides.iter().map(|&slide| self.floor.to_move(slide)))
+        self.slides_by_step().map(|slides| slides.iter().map(|&slide| Move::of(slide, &self.floor)))
     }
 
     /// The moves of all the steps.
     pub fn moves(&self) -> impl ExactSizeIterator<Item = Move> + '_ {
-        self.slides.iter().map(|&slide| self.floor.to_move(slide))
+        self.slides.iter().map(|&slide| Move::of(slide, &self.floor))
     }
 
     /// In the order in which the pallets leave.
@@ -94,9 +98,13 @@ impl Plan {
 
     pub(crate) fn slides_by_step(&self) -> impl ExactSizeIterator<Item = &[Slide]> {
         let has_steps = self.rules.motion.has_steps();
-        let end = move |steps: usize| if has_steps && steps > 0 { self.step_ends[steps - 1] } else { steps };
-        (0..if has_steps { self.step_ends.len() } else { self.slides.len() })
-            .map(move |step| &self.slides[end(step)..end(step + 1)])
+        let steps = if has_steps { self.step_ends.last().map_or(0, |&(step, _)| step + 1) } else { self.slides.len() };
+        let end = move |steps: usize| match self.step_ends.partition_point(|&(step, _)| step < steps) {
+            _ if !has_steps => steps,
+            0 => 0,
+            moving => self.step_ends[moving - 1].1,
+        };
+        (0..steps).map(move |step| &self.slides[end(step)..end(step + 1)])
     }
 
     pub(crate) fn cost(&self) -> Cost {

@@ -6,9 +6,10 @@ use crate::instance::{Impossible, Instance};
 use crate::plan::PlanBuilder;
 use crate::plan::{total_wait, Cost, Plan};
 use crate::portfolio::{self, Options};
-use crate::position::Position;
+use crate::position::Start;
 use crate::rules::Goal;
 use crate::search::Switches;
+use crate::store::Store;
 use std::num::NonZeroUsize;
 use std::ops::ControlFlow;
 use std::sync::atomic::{AtomicBool, Ordering};
@@ -152,18 +153,22 @@ impl Planner {
         mut take: impl FnMut(&Plan) -> ControlFlow<()>,
     ) -> Result<Summary, Impossible> {
         instance.check_possible()?;
-        let start = Position::new(instance);
+        let (store, served) = Store::new(instance);
+        let mut opening = Plan::empty(&store);
+        opening.add_departures(&served);
+        let start = Start::new(store);
         let mut summary = Summary::default();
-        let mut pass_on = |part: &Plan| {
+        let mut pass_on = |mut part: Plan| {
+            part.departures.splice(..0, opening.departures.drain(..));
             summary.moves += part.moves().len() as u64;
             summary.steps += part.steps().len() as u64;
             summary.wait += total_wait(part.departures());
-            take(part)
+            take(&part)
         };
         let bound = if instance.has_steps() || start.total_distance() <= self.longest_section {
             let (best, _) =
                 portfolio::plan(&start, &Clock::new(self.budget, &self.canceller.0, &*self.progress), &self.options);
-            let _ = pass_on(&best.plan);
+            let _ = pass_on(Arc::unwrap_or_clone(best.plan));
             best.lower_bound
         } else {
             self.plan_in_sections(&start, pass_on);
@@ -180,16 +185,16 @@ impl Planner {
     }
 
     /// Each section is an order of its own, with its share of the budget. So a few more requests add a short section.
-    fn plan_in_sections(&self, start: &Position, mut take: impl FnMut(&Plan) -> ControlFlow<()>) {
-        let mut builder = PlanBuilder::new(start);
+    fn plan_in_sections(&self, start: &Start, mut take: impl FnMut(Plan) -> ControlFlow<()>) {
+        let mut builder = PlanBuilder::new(start.store.clone());
         let mut done = 0.0;
-        while builder.position().due().is_some() {
-            let position = builder.position();
+        while !builder.store.requests().is_empty() {
+            let position = Start::new(builder.store.clone());
             let distances = position.waiting().scan(0, |sum, place| {
                 *sum += position.floor().distance(place);
                 Some(*sum)
             });
-            let section = position.remainder(distances.take_while(|&sum| sum <= self.longest_section).count().max(1));
+            let section = position.first(distances.take_while(|&sum| sum <= self.longest_section).count().max(1));
             let share = (1.0 - done) * section.total_distance() as f64 / position.total_distance() as f64;
             let progress = |part: f64| (self.progress)(done + share * part);
             let (best, _) = portfolio::plan(
@@ -197,9 +202,9 @@ impl Planner {
                 &Clock::new(self.budget.part(share), &self.canceller.0, &progress),
                 &self.options,
             );
-            builder.add_moves(&best.plan.slides);
+            best.plan.slides.chunks(1).for_each(|slide| builder.add_step(slide));
             done += share;
-            if take(&builder.take_plan()).is_break() {
+            if take(builder.take_plan()).is_break() {
                 return;
             }
         }
@@ -224,7 +229,7 @@ mod tests {
                 ..Recipe::new(Shape { rows: 60, cols: 70 }, 300, 3)
             };
             let instance = recipe.draw(&mut ChaCha8Rng::seed_from_u64(1));
-            let distance = Position::new(&instance).total_distance();
+            let distance = Start::of(&instance).total_distance();
             let planner = |longest_section| Planner { longest_section, ..Planner::new().budget(Budget::Work(0)) };
             let [whole, two, many] =
                 [distance, distance - 1, 500].map(|longest| planner(longest).solve(&instance).unwrap());

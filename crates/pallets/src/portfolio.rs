@@ -7,7 +7,7 @@
 mod runner;
 
 use crate::budget::Clock;
-use crate::position::Position;
+use crate::position::Start;
 use crate::search::Incumbent;
 use crate::strategy::Role;
 use itertools::Itertools;
@@ -30,7 +30,7 @@ const LONG_SHARE: f64 = 0.6;
 const CLOSE: f64 = 1.02;
 
 /// The best plan within the budget, and the most work that one thread counted after the first plans.
-pub fn plan(start: &Position, clock: &Clock, options: &Options) -> (Incumbent, u64) {
+pub fn plan(start: &Start, clock: &Clock, options: &Options) -> (Incumbent, u64) {
     let mut runner = Runner::new(start, clock, options);
     let grace = GRACE * (runner.incumbent().lower_bound.moves as f64 / 1e6).max(1.0);
     // The size of a budget of work must not change what is searched, so it lends nothing and pays nothing.

@@ -1,8 +1,9 @@
 //! What stands where, which pallet is due, and when it leaves.
 
 use crate::floor::{Floor, Slide, Square, SquareMap};
-use crate::instance::Instance;
-use crate::rules::{Motion, Order, Rules, Step};
+use crate::rules::{Motion, Order, Rules};
+use crate::store::{Article, Store};
+use fxhash::FxHashMap;
 use grid::Cell;
 use itertools::Itertools;
 use std::sync::Arc;
@@ -41,15 +42,7 @@ pub struct Position {
     occupants: SquareMap<Occupant>,
     /// By rank. A pallet that has left keeps its door here.
     places: Vec<Square>,
-    /// The first squares of the waiting pallets, as the instance lists them.
-    listed: Vec<Square>,
     rules: Rules,
-    /// In live operation a served pallet stays in the store, and leaves no hole.
-    keeps_pallets: bool,
-    /// The doors whose pallets were due before the first move.
-    served_at_start: Vec<Square>,
-    /// At the first move, each with the last step in which it is.
-    busy_doors: Vec<(Square, Step)>,
     /// By rank.
     has_left: Vec<bool>,
     /// The first rank that has not left.
@@ -62,34 +55,66 @@ pub struct Position {
     hole_bits: Vec<u64>,
 }
 
-impl Position {
-    /// The position at the first move, when the due pallets that stood on doors have left.
-    pub fn new(instance: &Instance) -> Position {
-        let floor = Arc::new(Floor::new(instance.shape, &instance.doors));
-        let places = instance.requests.iter().map(|&cell| floor.square(cell)).collect();
-        let holes = instance.empty.iter().map(|&cell| floor.square(cell)).collect_vec();
-        let mut position = Position::arranged(floor, places, &holes, instance.rules);
-        for door in position.floor.doors().to_vec() {
-            position.release(door);
+/// A store as a search finds it.
+#[derive(Clone)]
+pub struct Start {
+    pub store: Store,
+    pub position: Position,
+}
+
+impl std::ops::Deref for Start {
+    type Target = Position;
+
+    fn deref(&self) -> &Position {
+        &self.position
+    }
+}
+
+impl Start {
+    /// Each request has one pallet. Where the order is free, the nearest comes first.
+    pub fn new(store: Store) -> Start {
+        let floor = store.floor();
+        let mut places = listed(&store);
+        if store.rules().order == Order::Any {
+            places.sort_by_key(|&place| floor.distance(place));
         }
-        let served_at_start = position.departures_since(0).map(|(_, door)| door).collect_vec();
-        let busy_doors = served_at_start.iter().map(|&door| (door, instance.rules.busy_until(0))).collect();
-        Position { served_at_start, busy_doors, ..position.remainder(usize::MAX) }
+        Start { position: Position::new(&store, floor.clone(), places), store }
     }
 
-    /// A moment of live operation, in which no requested pallet stands on a door.
-    pub fn live(
-        floor: Arc<Floor>,
-        places: Vec<Square>,
-        holes: &[Square],
-        rules: Rules,
-        busy_doors: Vec<(Square, Step)>,
-    ) -> Position {
-        Position {
-            keeps_pallets: true,
-            busy_doors,
-            ..Position::arranged(floor, places, holes, Rules { order: Order::Any, ..rules })
-        }
+    #[cfg(any(test, feature = "tuning"))]
+    pub fn of(instance: &crate::Instance) -> Start {
+        Start::new(Store::new(instance).0)
+    }
+
+    /// With only the first so many requests.
+    pub fn first(&self, requests: usize) -> Start {
+        let mut store = self.store.clone();
+        let later = self.waiting().skip(requests).filter_map(|place| self.store.article_on(place));
+        later.flat_map(|article| self.store.requests_for(article)).for_each(|(ticket, _)| _ = store.cancel(ticket));
+        Start::new(store)
+    }
+
+    /// Where the order is free, the same store with the order of its list.
+    pub fn as_listed(&self) -> Option<Start> {
+        let is_free = self.order() == Order::Any && self.requests() > 1 && !self.floor.is_line();
+        is_free.then(|| Start {
+            store: self.store.clone(),
+            position: self.with_order_and_tolls(&listed(&self.store), &[]),
+        })
+    }
+}
+
+/// The squares of the requested pallets, in the order of their requests.
+fn listed(store: &Store) -> Vec<Square> {
+    let places: FxHashMap<Article, Square> = store.requested().collect();
+    store.requests().values().map(|request| places[&request.article]).collect()
+}
+
+impl Position {
+    /// The store on this floor, with requests for these pallets. One that is leaving counts as a hole already.
+    pub fn new(store: &Store, floor: Arc<Floor>, places: Vec<Square>) -> Position {
+        let holes = floor.squares().filter(|&square| store.article_on(square).is_none()).collect_vec();
+        Position::arranged(floor, places, &holes, store.rules())
     }
 
     fn arranged(floor: Arc<Floor>, places: Vec<Square>, holes: &[Square], rules: Rules) -> Position {
@@ -107,10 +132,6 @@ impl Position {
             occupants,
             places,
             rules,
-            listed: Vec::new(),
-            keeps_pallets: false,
-            served_at_start: Vec::new(),
-            busy_doors: Vec::new(),
             first_waiting: 0,
             departed: Vec::new(),
             key: 0,
@@ -120,22 +141,6 @@ impl Position {
             position.replace(hole, Occupant::Hole);
         }
         position
-    }
-
-    /// What is left to do for the first so many of the waiting pallets, with ranks that count from 0 again.
-    pub fn remainder(&self, most_pallets: usize) -> Position {
-        let listed = self.waiting().take(most_pallets).collect_vec();
-        let mut places = listed.clone();
-        if self.rules.order == Order::Any {
-            places.sort_by_key(|&place| self.floor.distance(place));
-        }
-        Position { listed, ..Position::arranged(self.floor.clone(), places, &self.holes().collect_vec(), self.rules) }
-    }
-
-    /// Where the order is free, the same store with the order of its list.
-    pub fn as_listed(&self) -> Option<Position> {
-        let is_free = self.rules.order == Order::Any && self.listed.len() > 1 && !self.floor.is_line();
-        is_free.then(|| self.with_order_and_tolls(&self.listed, &[]))
     }
 
     /// The same store, but the pallets on these squares must leave in this order, and the doors have tolls.
@@ -167,10 +172,6 @@ impl Position {
         &self.floor
     }
 
-    pub fn shared_floor(&self) -> Arc<Floor> {
-        self.floor.clone()
-    }
-
     pub fn rules(&self) -> Rules {
         self.rules
     }
@@ -181,14 +182,6 @@ impl Position {
 
     pub fn motion(&self) -> Motion {
         self.rules.motion
-    }
-
-    pub fn served_at_start(&self) -> &[Square] {
-        &self.served_at_start
-    }
-
-    pub fn busy_doors(&self) -> &[(Square, Step)] {
-        &self.busy_doors
     }
 
     pub fn occupant(&self, square: Square) -> Occupant {
@@ -301,12 +294,7 @@ impl Position {
     }
 
     fn depart(&mut self, rank: Rank) {
-        let door = self.places[rank as usize];
-        if self.keeps_pallets {
-            self.occupants[door] = Occupant::Unrequested;
-        } else {
-            self.replace(door, Occupant::Hole);
-        }
+        self.replace(self.places[rank as usize], Occupant::Hole);
         self.has_left[rank as usize] = true;
         self.departed.push(rank);
         while self.has_left.get(self.first_waiting) == Some(&true) {
@@ -341,14 +329,9 @@ impl Position {
         pallet
     }
 
-    /// Makes the moves of one step, in which the head of each line comes first. Pallets leave at its end.
-    pub fn play_step(&mut self, slides: &[Slide]) {
-        for &slide in slides {
-            self.shift(slide);
-        }
-        for slide in slides {
-            self.release(slide.to);
-        }
+    /// Puts a pallet that nobody wants in the place of a hole.
+    pub fn fill(&mut self, hole: Square) {
+        self.replace(hole, Occupant::Unrequested);
     }
 
     /// Whether a planned move is needless, since its pallet has left or the order is served.

@@ -76,11 +76,11 @@ impl Motion {
 }
 
 impl Goal {
-    /// What the departures come to with one more at this step.
-    pub(crate) fn add_departure(self, so_far: usize, step: usize) -> usize {
+    /// What departures in these steps come to.
+    pub(crate) fn of(self, steps: impl Iterator<Item = usize>) -> usize {
         match self {
-            Goal::Makespan => so_far.max(step),
-            Goal::Wait => so_far + step,
+            Goal::Makespan => steps.max().unwrap_or(0),
+            Goal::Wait => steps.sum(),
         }
     }
 }

@@ -15,7 +15,7 @@ use crate::floor::{Slide, Square};
 use crate::instance::Instance;
 use crate::plan::plan_of_sequence;
 use crate::plan::{Cost, Plan};
-use crate::position::Position;
+use crate::position::{Position, Start};
 use rand_chacha::ChaCha8Rng;
 use std::sync::Arc;
 
@@ -83,8 +83,8 @@ impl Incumbent {
 /// What one search works with for a while, on one thread.
 pub struct Turn<'a> {
     /// It may have stricter rules than the instance, by whose own rules each offer is then played.
-    pub start: &'a Position,
-    real_start: &'a Position,
+    pub start: &'a Start,
+    real_start: &'a Start,
     pub meter: Meter<'a>,
     pub random: ChaCha8Rng,
     /// Whether another thread runs the same search now, and takes the choices that are not random.
@@ -95,7 +95,7 @@ pub struct Turn<'a> {
 }
 
 impl<'a> Turn<'a> {
-    pub fn new(start: &'a Position, incumbent: Incumbent, meter: Meter<'a>, random: ChaCha8Rng) -> Self {
+    pub fn new(start: &'a Start, incumbent: Incumbent, meter: Meter<'a>, random: ChaCha8Rng) -> Self {
         Turn {
             start,
             real_start: start,
@@ -164,7 +164,7 @@ fn is_legal(start: &Position, plan: &Plan) -> bool {
 
 /// One turn of one search, which starts from this plan.
 #[cfg(any(test, feature = "tuning"))]
-pub fn run_alone(search: &mut dyn Search, start: &Position, sequence: &[Slide], work: u64) -> Incumbent {
+pub fn run_alone(search: &mut dyn Search, start: &Start, sequence: &[Slide], work: u64) -> Incumbent {
     use rand::SeedableRng;
     let incumbent = Incumbent::new(plan_of_sequence(start, sequence));
     if incumbent.is_proven() {

@@ -4,8 +4,9 @@
 //! legal if the sequence is.
 
 use crate::floor::{Offset, Slide, Square, SquareMap};
-use crate::position::Position;
+use crate::position::{Position, Rank, Start};
 use crate::rules::Step;
+use crate::store::Store;
 
 #[derive(Clone, Copy, Default)]
 struct LastUse {
@@ -20,33 +21,31 @@ pub struct Timeline {
     position: Position,
     last_uses: SquareMap<LastUse>,
     last_departure: Step,
-    objective: usize,
+    /// By rank, the step at whose end a pallet is served, once it is.
+    served_at: Vec<Step>,
+    /// By rank, whether a pallet stays in the store then. It is empty if none does.
+    stays: Vec<bool>,
 }
 
 impl Timeline {
-    pub fn new(start: &Position) -> Timeline {
-        let mut timeline = Timeline {
-            position: start.clone(),
-            last_uses: start.floor().map(LastUse::default()),
-            last_departure: 0,
-            objective: 0,
-        };
-        timeline.reserve_busy_doors();
-        timeline
+    /// The store says which cells are busy at first.
+    pub fn new(store: &Store, position: Position, stays: Vec<bool>) -> Timeline {
+        let mut last_uses = position.floor().map(LastUse::default());
+        store.busy_cells().for_each(|(cell, steps)| last_uses[cell].step = steps as Step);
+        Timeline { served_at: vec![0; position.requests()], position, last_uses, last_departure: 0, stays }
     }
 
-    pub fn reset_to(&mut self, start: &Position) {
-        self.position.reset_to(start);
-        self.last_uses.fill(LastUse::default());
-        self.last_departure = 0;
-        self.objective = 0;
-        self.reserve_busy_doors();
+    /// For an order, whose pallets all leave.
+    pub fn of(start: &Start) -> Timeline {
+        Timeline::new(&start.store, start.position.clone(), Vec::new())
     }
 
-    fn reserve_busy_doors(&mut self) {
-        for &(door, until) in self.position.busy_doors() {
-            self.last_uses[door].step = until;
-        }
+    /// Becomes a copy of one of the same start, without allocating.
+    pub fn reset_to(&mut self, other: &Timeline) {
+        self.position.reset_to(&other.position);
+        self.last_uses.clone_from(&other.last_uses);
+        self.served_at.clone_from(&other.served_at);
+        self.last_departure = other.last_departure;
     }
 
     pub fn position(&self) -> &Position {
@@ -58,14 +57,9 @@ impl Timeline {
         self.last_uses[square].step
     }
 
-    /// What the departures so far come to, by the goal.
-    pub fn objective(&self) -> usize {
-        self.objective
-    }
-
-    /// The step at whose end a door has served its last pallet, if nothing has used the door since.
-    pub fn served_at(&self, door: Square) -> Step {
-        self.last_use(door) - self.position.rules().handling
+    /// The pallets that were served after the first so many, each with its step.
+    pub fn served_since(&self, served: usize) -> impl Iterator<Item = (Rank, Step)> + '_ {
+        self.position.departures_since(served).map(|(rank, _)| (rank, self.served_at[rank as usize]))
     }
 
     /// Makes a legal move, and returns its step.
@@ -78,11 +72,14 @@ impl Timeline {
         self.last_uses[slide.to] = LastUse { step, left_by: None };
         let served = self.position.served();
         self.position.play(slide);
-        for (_, door) in self.position.departures_since(served) {
+        let mut staying = None;
+        for (rank, door) in self.position.departures_since(served) {
             self.last_departure = rules.served_at(self.last_uses[door].step, self.last_departure);
             self.last_uses[door].step = rules.busy_until(self.last_departure);
-            self.objective = rules.goal.add_departure(self.objective, self.last_departure as usize);
+            self.served_at[rank as usize] = self.last_departure;
+            staying = (self.stays.get(rank as usize) == Some(&true)).then_some(door);
         }
+        staying.inspect(|&door| self.position.fill(door));
         step
     }
 }

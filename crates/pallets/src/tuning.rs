@@ -12,7 +12,7 @@ use crate::budget::with_work;
 use crate::floor::Slide;
 use crate::plan::plan_of_sequence;
 use crate::plan::Cost;
-use crate::position::Position;
+use crate::position::Start;
 use crate::search::beam::{self, Width};
 use crate::search::convoy::Convoys;
 use crate::search::{dispatch, exact, greedy, run_alone};
@@ -26,17 +26,17 @@ pub fn without(mut planner: Planner, part: &str) -> Planner {
 
 /// The beam's first weights for this instance.
 pub fn preset_for(instance: &Instance) -> Weights {
-    beam::preset_for(&Position::new(instance))
+    beam::preset_for(&Start::of(instance))
 }
 
 fn beam_plan(instance: &Instance, weights: Weights, width: Width) -> Vec<Slide> {
-    let plan = with_work(u64::MAX, |mut meter| beam::search(&Position::new(instance), weights, width, &mut meter));
+    let plan = with_work(u64::MAX, |mut meter| beam::search(&Start::of(instance), weights, width, &mut meter));
     plan.expect("the budget has no end")
 }
 
 /// What is left once the planner has served a quarter of a long order.
 pub fn after_a_quarter(instance: &Instance) -> Instance {
-    let mut position = Position::new(instance);
+    let mut position = Start::of(instance).position;
     for made in beam_plan(instance, preset_for(instance), Width::KeepingLanes(LANE_WEIGHTS)) {
         if 4 * position.served() < position.requests() {
             position.play(made);
@@ -50,7 +50,7 @@ pub fn after_a_quarter(instance: &Instance) -> Instance {
 
 /// The length of the greedy plan.
 pub fn greedy_length(instance: &Instance) -> usize {
-    let start = Position::new(instance);
+    let start = Start::of(instance);
     plan_of_sequence(&start, &greedy::plan(&start)).cost().objective
 }
 
@@ -68,24 +68,24 @@ pub fn lane_moves(instance: &Instance, weights: LaneWeights) -> usize {
 pub fn exact_moves(instance: &Instance, weights: HeuristicWeights, width: usize) -> usize {
     let failure = 2 * greedy_length(instance);
     let found = with_work(u64::MAX, |mut meter| {
-        exact::search(&Position::new(instance), weights, Cost::of_moves(failure), width, &mut meter)
+        exact::search(&Start::of(instance), weights, Cost::of_moves(failure), width, &mut meter)
     });
     found.ok().and_then(|found| found.plan).map_or(failure, |plan| plan.cost().moves)
 }
 
 /// The moves of the convoys after so much work. At most the greedy plan's.
 pub fn convoy_moves(instance: &Instance, weights: ConvoyWeights, work: u64) -> usize {
-    let start = Position::new(instance);
+    let start = Start::of(instance);
     run_alone(&mut Convoys::new(weights), &start, &greedy::plan(&start), work).cost.moves
 }
 
 /// The dispatcher's first weights for this instance.
 pub fn step_weights_for(instance: &Instance) -> StepWeights {
-    dispatch::step_weights_for(&Position::new(instance))
+    dispatch::step_weights_for(&Start::of(instance))
 }
 
 /// The steps of the dispatcher's plan. At most twice the greedy plan's.
 pub fn dispatched_steps(instance: &Instance, weights: StepWeights) -> usize {
     let failure = 2 * greedy_length(instance);
-    dispatch::dispatch(&Position::new(instance), weights, failure).unwrap_or(failure)
+    dispatch::dispatch(&Start::of(instance), weights, failure).unwrap_or(failure)
 }

@@ -1,5 +1,6 @@
 //! The cells as the searches address them.
 
+use grid::Heading;
 use std::ops::{Add, Index, IndexMut, Mul, Neg, Sub};
 
 /// A cell of the store or of the wall round it, so that every cell of the store has four neighbours.
@@ -105,6 +106,15 @@ impl Slide {
 
     pub fn offset(self) -> Offset {
         Offset(self.to.0.wrapping_sub(self.from.0) as i32)
+    }
+
+    pub fn heading(self) -> Heading {
+        match (self.axis(), self.to > self.from) {
+            (Axis::Vertical, true) => Heading::South,
+            (Axis::Vertical, false) => Heading::North,
+            (Axis::Horizontal, true) => Heading::East,
+            (Axis::Horizontal, false) => Heading::West,
+        }
     }
 
     pub fn axis(self) -> Axis {

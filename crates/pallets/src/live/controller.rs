@@ -1,20 +1,21 @@
 //! Keeps track of a running store, and says at each step what is to move.
 
-use super::horizon::{Advances, Horizon};
+use super::horizon::Horizon;
 use super::parking::Parking;
 use crate::budget::{Budget, Clock, Meter};
-use crate::floor::{Floor, Slide, Square, SquareMap};
+use crate::floor::Square;
 use crate::instance::Instance;
 use crate::plan::Move;
 use crate::position::Position;
-use crate::rules::{Rules, Step};
+use crate::rules::{Order, Rules};
+use crate::search::dispatch::Advances;
+use crate::store::{Article, Kind, Served, Store, Ticket};
+use crate::timeline::Timeline;
 use itertools::Itertools;
 use rand::SeedableRng;
 use rand_chacha::ChaCha8Rng;
-use std::collections::BTreeMap;
 use std::fmt;
 use std::sync::atomic::AtomicBool;
-use std::sync::Arc;
 use std::time::Duration;
 
 pub(crate) const DEFAULT_STEP_BUDGET_MS: u64 = 20;
@@ -36,23 +37,6 @@ impl fmt::Display for Refusal {
 
 impl std::error::Error for Refusal {}
 
-/// A visit to a door, which serves all the requests for a pallet.
-#[derive(Clone, Copy, Debug, PartialEq, Eq)]
-pub struct Served {
-    /// The pallet's first cell, counted from 1.
-    pub pallet: usize,
-    /// The door's cell, counted from 1.
-    pub door: usize,
-}
-
-/// The open requests for one pallet.
-#[derive(Clone, Copy)]
-struct Demand {
-    requests: u64,
-    /// The step of the first.
-    since: u64,
-}
-
 /// Runs a store step by step, for the least mean wait. Goods are picked at a door, and the pallet stays in the store.
 ///
 /// ```
@@ -61,27 +45,18 @@ struct Demand {
 /// let store = Instance::builder(3, 4).empty([4, 8, 12]).motion(Motion::Block).build().unwrap();
 /// let mut controller = Controller::new(&store).unwrap();
 /// controller.request(10).unwrap();
-/// while controller.served().is_empty() {
-///     let moves = controller.step();
-///     assert!(!moves.is_empty());
+/// while !controller.is_at_rest() {
+///     println!("{:?}", controller.step());
 /// }
-/// assert_eq!(controller.served()[0].door, 12);
 /// ```
 pub struct Controller {
-    floor: Arc<Floor>,
-    rules: Rules,
+    store: Store,
+    /// The cells that were empty at the start, and so name no pallet.
+    first_holes: Vec<usize>,
     budget: Budget,
     random: ChaCha8Rng,
-    /// A pallet is known by the index of its first cell.
-    pallets: SquareMap<Option<u32>>,
-    places: Vec<Option<Square>>,
-    demands: BTreeMap<u32, Demand>,
-    /// Each with the steps of handling that it has left.
-    busy_doors: Vec<(Square, Step)>,
-    /// Whether the pallet on a door has been served on this visit.
-    is_handled: SquareMap<bool>,
-    served: Vec<Served>,
-    steps: u64,
+    /// Since the last step began.
+    pub(crate) served: Vec<Served>,
     advances: Advances,
     most_planned: usize,
     parking: Parking,
@@ -89,39 +64,31 @@ pub struct Controller {
 
 impl Controller {
     /// It takes 20 ms for a step at most. The store's `Order:` and `Goal:` play no part.
-    pub fn new(store: &Instance) -> Result<Controller, Refusal> {
-        let floor = Arc::new(Floor::new(store.shape, &store.doors));
+    pub fn new(instance: &Instance) -> Result<Controller, Refusal> {
+        let rules = Rules { order: Order::Any, ..instance.rules };
+        let (store, _) = Store::new(&Instance { rules, requests: Vec::new(), ..instance.clone() });
         let faults = [
-            (!store.has_steps(), "live operation needs Motion: parallel or Motion: block"),
-            (floor.is_line(), "live operation needs two rows and two columns, or pallets cannot pass each other"),
-            (store.empty.is_empty(), "the store has no empty cell, so nothing can move"),
-            (store.empty.len() == store.shape.area(), "the store has no pallet"),
+            (!instance.has_steps(), "live operation needs Motion: parallel or Motion: block"),
+            (
+                store.floor().is_line(),
+                "live operation needs two rows and two columns, or pallets cannot pass each other",
+            ),
+            (instance.empty.is_empty(), "the store has no empty cell, so nothing can move"),
+            (instance.empty.len() == instance.shape.area(), "the store has no pallet"),
         ];
         if let Some((_, cause)) = faults.iter().find(|(holds, _)| *holds) {
             return Err(Refusal(cause.to_string()));
         }
-        let mut places = floor.squares().map(Some).collect_vec();
-        store.empty.iter().for_each(|&cell| places[cell] = None);
-        let mut pallets = floor.map(None);
-        places.iter().flatten().for_each(|&place| pallets[place] = Some(floor.index(place) as u32));
-        let mut controller = Controller {
-            most_planned: MOST_PLANNED.min(2 + (PLANNED_PER_HOLE * store.empty.len() as f32) as usize),
-            parking: Parking::new(&floor, store.empty.len()),
-            is_handled: floor.map(false),
-            floor,
-            rules: store.rules,
+        Ok(Controller {
+            most_planned: MOST_PLANNED.min(2 + (PLANNED_PER_HOLE * instance.empty.len() as f32) as usize),
+            parking: Parking::new(store.floor(), instance.empty.len()),
+            store,
+            first_holes: instance.empty.clone(),
             budget: Budget::Time(Duration::from_millis(DEFAULT_STEP_BUDGET_MS)),
             random: ChaCha8Rng::seed_from_u64(0),
-            pallets,
-            places,
-            demands: BTreeMap::new(),
-            busy_doors: Vec::new(),
             served: Vec::new(),
-            steps: 0,
             advances: Advances::default(),
-        };
-        store.requests.iter().try_for_each(|cell| controller.request(cell + 1))?;
-        Ok(controller)
+        })
     }
 
     /// What it may spend on each step.
@@ -130,27 +97,21 @@ impl Controller {
     }
 
     /// Asks for a pallet by its first cell, counted from 1. One that stands on a door is served at once.
-    pub fn request(&mut self, pallet: usize) -> Result<(), Refusal> {
-        let place = match self.places.get(pallet.wrapping_sub(1)) {
-            Some(&Some(place)) => place,
-            Some(None) => {
-                return Err(Refusal(format!("there is no pallet {pallet}, since that cell was empty at the start")))
-            }
-            None => {
-                return Err(Refusal(format!(
-                    "there is no pallet {pallet}, since the cells go from 1 to {}",
-                    self.places.len()
-                )))
-            }
-        };
-        self.demands.entry(pallet as u32 - 1).or_insert(Demand { requests: 0, since: self.steps }).requests += 1;
-        self.serve(place);
-        Ok(())
+    pub fn request(&mut self, pallet: usize) -> Result<Ticket, Refusal> {
+        let cells = self.store.floor().shape().area();
+        if !(1..=cells).contains(&pallet) {
+            return Err(Refusal(format!("there is no pallet {pallet}, since the cells go from 1 to {cells}")));
+        }
+        if self.first_holes.binary_search(&(pallet - 1)).is_ok() {
+            return Err(Refusal(format!("there is no pallet {pallet}, since that cell was empty at the start")));
+        }
+        let ticket = self.store.request(pallet as Article - 1, Kind::Pick);
+        self.served.extend(self.store.serve_at_doors());
+        Ok(ticket)
     }
 
-    /// What the last step has served, and the requests since.
-    pub fn served(&self) -> &[Served] {
-        &self.served
+    pub(crate) fn store(&self) -> &Store {
+        &self.store
     }
 
     /// Plans and makes one step, and returns its moves.
@@ -158,58 +119,45 @@ impl Controller {
         let never = AtomicBool::new(false);
         let clock = Clock::new(self.budget, &never, &|_| ());
         let mut meter = Meter::new(&clock, 0, f64::MAX, clock.limit());
-        let (places, wait_costs) = self.most_urgent().into_iter().unzip();
-        let holes = self.floor.squares().filter(|&square| self.pallets[square].is_none()).collect_vec();
-        let start = Position::live(self.floor.clone(), places, &holes, self.rules, self.busy_doors.clone());
-        let mut horizon = Horizon::new(&start, wait_costs);
-        horizon.improve(&mut self.advances, &mut meter, &mut self.random);
-        let (mut slides, mut timeline) = horizon.take_first_step(&mut self.advances);
+        let (places, wait_costs): (Vec<Square>, Vec<f32>) = self.most_urgent().into_iter().unzip();
+        let start = Position::new(&self.store, self.store.floor().clone(), places);
+        let timeline = Timeline::new(&self.store, start.clone(), vec![true; wait_costs.len()]);
+        let mut slides = Vec::new();
+        let mut horizon = Horizon::new(timeline, wait_costs);
+        let _ = horizon.improve(&mut self.advances, &mut meter, &mut self.random);
+        let mut timeline = horizon.take_first_step(&mut self.advances, &mut slides);
         slides.extend(self.parking.slides(&start, &mut timeline));
-        self.make(&slides);
-        slides.into_iter().map(|slide| self.floor.to_move(slide)).collect()
+        self.served = self.store.apply(&slides);
+        slides.into_iter().map(|slide| Move::of(slide, self.store.floor())).collect()
     }
 
-    /// Whether a step that has moved nothing will be followed by more of the same, until a request comes.
-    pub(crate) fn is_at_rest(&self) -> bool {
-        self.demands.is_empty() && self.busy_doors.is_empty() && self.advances.is_empty()
+    /// The requests that have yet to be served.
+    pub fn open_requests(&self) -> usize {
+        self.store.requests().len()
+    }
+
+    /// Whether no request is open and no door is busy.
+    pub fn is_at_rest(&self) -> bool {
+        self.store.requests().is_empty() && self.store.busy_cells().next().is_none()
+    }
+
+    /// Lets so many steps pass, in a store whose holes are at rest too.
+    pub(crate) fn wait(&mut self, steps: u64) {
+        self.store.wait(steps);
     }
 
     /// The squares of the pallets to plan for, with what a step of waiting costs for each.
     ///
-    /// That grows with the time waited, so nobody starves. The pallet with most cost for its distance comes first.
+    /// That grows with the time waited. The pallet with most cost for its distance comes first.
     fn most_urgent(&self) -> Vec<(Square, f32)> {
-        let shape = self.floor.shape();
-        let patience = PATIENCE * (shape.rows + shape.cols) as f32;
-        let weighed = self.demands.iter().filter_map(|(&pallet, demand)| {
-            let weight = demand.requests as f32 * (1.0 + (self.steps - demand.since) as f32 / patience);
-            Some((self.places[pallet as usize]?, weight))
+        let floor = self.store.floor();
+        let patience = PATIENCE * (floor.shape().rows + floor.shape().cols) as f32;
+        let weighed = self.store.requested().map(|(article, place)| {
+            let ages =
+                self.store.requests_for(article).map(|(_, request)| self.store.steps() - request.since).collect_vec();
+            (place, ages.len() as f32 * (1.0 + ages[0] as f32 / patience))
         });
-        let delay = |&(place, weight): &(Square, f32)| self.floor.distance(place) as f32 / weight;
+        let delay = |&(place, weight): &(Square, f32)| floor.distance(place) as f32 / weight;
         weighed.k_smallest_by(self.most_planned, |a, b| delay(a).total_cmp(&delay(b))).collect()
-    }
-
-    /// The head of each line comes first.
-    fn make(&mut self, slides: &[Slide]) {
-        self.steps += 1;
-        self.served.clear();
-        self.busy_doors.iter_mut().for_each(|(_, left)| *left = left.saturating_sub(1));
-        self.busy_doors.retain(|&(_, left)| left > 0);
-        for slide in slides {
-            let pallet = self.pallets[slide.from].take().expect("a slide starts at a pallet");
-            self.is_handled[slide.from] = false;
-            self.pallets[slide.to] = Some(pallet);
-            self.places[pallet as usize] = Some(slide.to);
-            self.serve(slide.to);
-        }
-    }
-
-    fn serve(&mut self, square: Square) {
-        let Some(pallet) = self.pallets[square].filter(|_| self.floor.is_door(square)) else { return };
-        if self.demands.remove(&pallet).is_some() {
-            self.served.push(Served { pallet: pallet as usize + 1, door: self.floor.index(square) + 1 });
-            if !std::mem::replace(&mut self.is_handled[square], true) {
-                self.busy_doors.push((square, self.rules.busy_until(0)));
-            }
-        }
     }
 }

@@ -1,10 +1,11 @@
 //! Runs the controller through a day of requests.
 
 use super::arrivals::Arrival;
-use super::controller::{Controller, Served};
+use super::controller::Controller;
 use crate::instance::Instance;
 use crate::plan::Move;
-use fxhash::{FxHashMap, FxHashSet};
+use crate::store::Served;
+use fxhash::FxHashSet;
 use itertools::Itertools;
 use rand::seq::SliceRandom;
 use rand::SeedableRng;
@@ -41,31 +42,27 @@ pub fn simulate(
 ) -> Option<Day> {
     let outcomes = arrivals.iter().map(|&arrival| Outcome { arrival, served: 0, door: 0 }).collect();
     let mut day = Day { outcomes, moves: 0 };
-    let mut waiting: FxHashMap<usize, Vec<usize>> = FxHashMap::default();
-    let mut coming = arrivals.iter().enumerate().peekable();
-    let mut step = 0;
+    let mut coming = arrivals.iter().peekable();
     let mut served = 0;
     loop {
-        while let Some((index, arrival)) = coming.next_if(|(_, arrival)| arrival.step == step) {
+        while let Some(arrival) = coming.next_if(|arrival| arrival.step == controller.store().steps()) {
             controller.request(arrival.pallet).expect("the day was made for this store");
-            waiting.entry(arrival.pallet).or_default().push(index);
         }
-        for &Served { pallet, door } in controller.served() {
-            for index in waiting.remove(&pallet).unwrap_or_default() {
-                day.outcomes[index] = Outcome { served: step, door, ..day.outcomes[index] };
-                served += 1;
-            }
+        for &Served { ticket, door, step, .. } in &controller.served {
+            day.outcomes[ticket as usize].served = step;
+            day.outcomes[ticket as usize].door = controller.store().floor().index(door) + 1;
+            served += 1;
         }
         if served == arrivals.len() {
             return Some(day);
         }
         let was_at_rest = controller.is_at_rest();
         let moves = controller.step();
-        step += 1;
+        let step = controller.store().steps();
         day.moves += moves.len() as u64;
         watch(step, &moves, served).continue_value()?;
         if was_at_rest && moves.is_empty() {
-            step = coming.peek().map_or(step, |(_, arrival)| arrival.step);
+            controller.wait(coming.peek().map_or(0, |arrival| arrival.step - step));
         }
     }
 }
@@ -115,7 +112,7 @@ mod tests {
             {
                 let door = store.doors.iter().find(|&&door| pallet_on[door] == Some(arrival.pallet));
                 door.inspect(|&&door| {
-                    busy_until[door] = busy_until[door].or(Some(step + u64::from(store.rules.handling)))
+                    busy_until[door] = busy_until[door].or(Some(step + u64::from(store.rules.handling)));
                 });
                 *served = door.map(|door| (step, door + 1));
             }

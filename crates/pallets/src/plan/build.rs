@@ -1,119 +1,78 @@
-//! Turns what a search has found into a `Plan`, by playing it under the store's own rules.
+//! Turns what a search has found into a `Plan`, by playing it in the store.
 //!
 //! A search may have supposed a stricter order, or fewer doors. A pallet then leaves sooner than it thought. Its later
 //! moves start from squares that are now empty, and are dropped, since no other move depends on them.
 
-use crate::floor::{Slide, Square};
-use crate::plan::{Departure, Plan};
-use crate::position::Position;
-use crate::rules::Step;
+use super::{Departure, Plan};
+use crate::floor::Slide;
+use crate::position::Start;
+use crate::store::{Served, Store};
 use crate::timeline::Timeline;
+use itertools::Itertools;
 
-pub struct PlanBuilder<'a> {
-    start: &'a Position,
-    position: Position,
+pub struct PlanBuilder {
+    pub store: Store,
     plan: Plan,
-    steps: u64,
-    /// Each with the last step in which it is.
-    busy_doors: Vec<(Square, u64)>,
 }
 
 /// Each move of the sequence is made at the earliest step that it can be.
-pub fn plan_of_sequence(start: &Position, sequence: &[Slide]) -> Plan {
-    let mut builder = PlanBuilder::new(start);
-    if !start.rules().motion.has_steps() {
-        builder.add_moves(sequence);
+pub fn plan_of_sequence(start: &Start, sequence: &[Slide]) -> Plan {
+    let mut builder = PlanBuilder::new(start.store.clone());
+    if !start.motion().has_steps() {
+        sequence.chunks(1).for_each(|slide| builder.add_step(slide));
         return builder.take_plan();
     }
-    let mut timeline = Timeline::new(start);
-    let mut steps: Vec<Vec<Slide>> = Vec::new();
-    for &slide in sequence {
-        if !timeline.position().is_idle(slide) {
-            let step = timeline.play(slide) as usize;
-            steps.resize_with(steps.len().max(step), Vec::new);
-            steps[step - 1].push(slide);
-        }
+    let mut timeline = Timeline::of(start);
+    let play = |&slide: &Slide| (!timeline.position().is_idle(slide)).then(|| (timeline.play(slide), slide));
+    let timed = sequence.iter().filter_map(play).sorted_by_key(|&(step, _)| step).collect_vec();
+    for step in timed.chunk_by(|one, next| one.0 == next.0) {
+        builder.add_step(&step.iter().map(|&(_, slide)| slide).collect_vec());
     }
-    steps.into_iter().for_each(|step| builder.add_step(step));
     builder.take_plan()
 }
 
-impl<'a> PlanBuilder<'a> {
-    pub fn new(start: &'a Position) -> PlanBuilder<'a> {
-        let busy_doors = start.busy_doors().iter().map(|&(door, until)| (door, until.into())).collect();
-        let mut builder = PlanBuilder { start, position: start.clone(), plan: empty_plan(start), steps: 0, busy_doors };
-        let departures = start.served_at_start().iter().map(|&door| builder.departure(door, door));
-        builder.plan.departures = departures.collect();
-        builder
-    }
-
-    pub fn position(&self) -> &Position {
-        &self.position
+impl PlanBuilder {
+    pub fn new(store: Store) -> PlanBuilder {
+        PlanBuilder { plan: Plan::empty(&store), store }
     }
 
     /// What has been added since the last call.
     pub fn take_plan(&mut self) -> Plan {
-        std::mem::replace(&mut self.plan, empty_plan(self.start))
-    }
-
-    /// In single motion.
-    pub fn add_moves(&mut self, slides: &[Slide]) {
-        self.plan.slides.reserve(slides.len());
-        for &slide in slides {
-            if !self.position.is_idle(slide) {
-                let served = self.position.served();
-                self.position.play(slide);
-                self.plan.slides.push(slide);
-                self.steps += 1;
-                self.add_departures_since(served);
-            }
-        }
+        std::mem::replace(&mut self.plan, Plan::empty(&self.store))
     }
 
     /// The head of each line comes first. If the step needs a door that is busy, steps that move nothing go before it.
-    pub fn add_step(&mut self, mut slides: Vec<Slide>) {
-        if !self.start.rules().motion.has_steps() {
-            return self.add_moves(&slides);
-        }
-        slides.retain(|&slide| !self.position.is_idle(slide));
+    pub fn add_step(&mut self, slides: &[Slide]) {
+        let PlanBuilder { store, plan } = self;
+        let first = plan.slides.len();
+        plan.slides.extend(
+            slides.iter().filter(|slide| !store.requests().is_empty() && store.article_on(slide.from).is_some()),
+        );
+        let slides = &plan.slides[first..];
         if slides.is_empty() {
             return;
         }
-        self.busy_doors.retain(|&(_, until)| until > self.steps);
-        let needed = self
-            .busy_doors
-            .iter()
-            .filter(|&&(door, _)| slides.iter().any(|slide| slide.to == door || slide.from == door));
-        self.steps = needed.map(|&(_, until)| until).max().unwrap_or(self.steps) + 1;
-        self.plan.step_ends.resize(self.steps as usize - 1, self.plan.slides.len());
-        let served = self.position.served();
-        self.position.play_step(&slides);
-        self.plan.slides.extend(slides);
-        self.plan.step_ends.push(self.plan.slides.len());
-        self.add_departures_since(served);
-    }
-
-    fn add_departures_since(&mut self, served: usize) {
-        for (rank, door) in self.position.departures_since(served) {
-            self.plan.departures.push(self.departure(self.start.places()[rank as usize], door));
-            if self.start.rules().motion.has_steps() {
-                self.busy_doors.push((door, self.start.rules().busy_until(self.steps as Step).into()));
-            }
+        if store.rules().motion.has_steps() {
+            let needed = store.busy_cells().filter(|&(door, _)| slides.iter().any(|slide| slide.to == door));
+            store.wait(needed.map(|(_, steps)| steps).max().unwrap_or(0));
+            plan.step_ends.push((store.steps() as usize, plan.slides.len()));
         }
-    }
-
-    fn departure(&self, first_place: Square, door: Square) -> Departure {
-        let floor = self.start.floor();
-        Departure { pallet: floor.index(first_place) + 1, step: self.steps, door: floor.index(door) + 1 }
+        let served = store.apply(slides);
+        plan.add_departures(&served);
     }
 }
 
-fn empty_plan(start: &Position) -> Plan {
-    Plan {
-        floor: start.shared_floor(),
-        rules: start.rules(),
-        slides: Vec::new(),
-        step_ends: Vec::new(),
-        departures: Vec::new(),
+impl Plan {
+    pub(crate) fn empty(store: &Store) -> Plan {
+        let floor = store.floor().clone();
+        Plan { floor, rules: store.rules(), slides: Vec::new(), step_ends: Vec::new(), departures: Vec::new() }
+    }
+
+    pub(crate) fn add_departures(&mut self, served: &[Served]) {
+        self.departures.extend(served.iter().map(|&Served { request, step, door, .. }| Departure {
+            pallet: request.article as usize + 1,
+            step,
+            door: self.floor.index(door) + 1,
+        }));
     }
 }

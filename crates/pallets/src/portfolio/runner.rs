@@ -4,7 +4,7 @@ use crate::bound::lower_bound;
 use crate::budget::{Clock, Meter};
 use crate::plan::plan_of_sequence;
 use crate::plan::Cost;
-use crate::position::Position;
+use crate::position::Start;
 use crate::search::{greedy, Incumbent, Progress, Search, Switches, Turn};
 use crate::strategy::{Entry, Role, SEARCHES};
 use itertools::Itertools;
@@ -24,7 +24,7 @@ pub struct Options {
 #[derive(Clone)]
 pub struct Contender {
     search: Box<dyn Search>,
-    start: Arc<Position>,
+    start: Arc<Start>,
     role: Role,
     /// The length of its own best plan.
     pub shortest: Option<usize>,
@@ -51,7 +51,7 @@ struct Outcome {
 }
 
 pub struct Runner<'a> {
-    start: &'a Position,
+    start: &'a Start,
     clock: &'a Clock<'a>,
     options: &'a Options,
     contenders: Vec<Contender>,
@@ -73,7 +73,7 @@ impl std::ops::Index<usize> for Runner<'_> {
 
 impl<'a> Runner<'a> {
     /// Makes the greedy plan, in time that follows its length.
-    pub fn new(start: &'a Position, clock: &'a Clock<'a>, options: &'a Options) -> Runner<'a> {
+    pub fn new(start: &'a Start, clock: &'a Clock<'a>, options: &'a Options) -> Runner<'a> {
         let greedy = Incumbent::new(plan_of_sequence(start, &greedy::plan(start)));
         let incumbent = Incumbent { lower_bound: lower_bound(start), ..greedy };
         let wanted = SEARCHES.iter().filter(|entry| options.switches.is_on(entry.name) && !incumbent.is_proven());
@@ -83,7 +83,7 @@ impl<'a> Runner<'a> {
             .map(Arc::new)
             .into_iter()
             .cartesian_product(wanted.clone().filter(|entry| entry.role == Role::Constructive));
-        let untried = |(start, entry): (Arc<Position>, &Entry)| {
+        let untried = |(start, entry): (Arc<Start>, &Entry)| {
             let search = (entry.new)(&start, &options.switches)?;
             Some(Contender {
                 search,

@@ -16,7 +16,7 @@ const OVERSHOOT: f64 = 1e5;
 
 /// The plan's length, which the checker confirms, and the work beyond the budget.
 fn planned(instance: &Instance, work: u64, threads: usize, off: &[&str]) -> (usize, f64) {
-    let start = Position::new(instance);
+    let start = Start::of(instance);
     let stopped = AtomicBool::new(false);
     let clock = Clock::new(Budget::Work(work), &stopped, &|_| ());
     let switches = Switches { off: off.iter().map(|name| name.to_string()).collect() };
@@ -25,7 +25,7 @@ fn planned(instance: &Instance, work: u64, threads: usize, off: &[&str]) -> (usi
     (best.cost.objective, counted as f64 - work as f64)
 }
 
-fn greedy_incumbent(start: &Position) -> Incumbent {
+fn greedy_incumbent(start: &Start) -> Incumbent {
     Incumbent::new(plan_of_sequence(start, &greedy::plan(start)))
 }
 
@@ -36,7 +36,7 @@ fn no_shaped_order_takes_more_work_than_its_budget_or_more_steps_than_the_greedy
         let recipe = Recipe::any([4, 12, 30][round % 3], &mut random);
         let recipe = if round % 2 == 0 { recipe } else { recipe.on_any_floor(&mut random) };
         let instance = recipe.draw(&mut random);
-        let start = Position::new(&instance);
+        let start = Start::of(&instance);
         let (length, excess) = planned(&instance, 20_000_000, 1 + round / 2 % 4, &[]);
         assert!(excess < OVERSHOOT, "{recipe}");
         assert!(length <= greedy_incumbent(&start).cost.objective, "{recipe}");
@@ -49,7 +49,7 @@ fn a_stopped_search_of_any_kind_returns_without_a_plan() {
     let many = Recipe::new(Shape { rows: 60, cols: 60 }, 9, 1);
     let one = Recipe::new(Shape { rows: 90, cols: 90 }, 1, 8);
     let stepped = Recipe { rules: Rules { motion: Motion::Parallel, ..Rules::default() }, ..many.clone() };
-    let starts = [many, one, stepped].map(|recipe| Position::new(&recipe.draw(&mut ChaCha8Rng::seed_from_u64(1))));
+    let starts = [many, one, stepped].map(|recipe| Start::of(&recipe.draw(&mut ChaCha8Rng::seed_from_u64(1))));
     let stopped = AtomicBool::new(true);
     let clock = Clock::new(Budget::Work(u64::MAX), &stopped, &|_| ());
     for entry in SEARCHES {

@@ -6,17 +6,20 @@
 mod choices;
 mod dispatcher;
 mod fetch;
+mod urgency;
 mod weights;
 
 use super::threshold::{Limits, Thresholds};
 use super::{Progress, Search, Switches, Turn};
 use crate::budget::TurnOver;
 use crate::position::Position;
+use crate::timeline::Timeline;
 use crate::tunable::Tunable;
 use choices::Choices;
 pub use choices::Noise;
-use dispatcher::{Aim, Dispatcher};
-pub use fetch::{FetchRequest, Fetcher};
+pub use dispatcher::{Advances, Dispatcher, Policy};
+pub use fetch::FetchRequest;
+use urgency::Aim;
 pub use weights::{step_weights_for, StepWeights};
 
 /// Evolution ends after so many generations, or at this share of the turn.
@@ -49,7 +52,8 @@ pub fn new(start: &Position, _: &Switches) -> Option<Box<dyn Search>> {
 
 impl Search for Dispatching {
     fn run(&mut self, turn: &mut Turn) -> Result<Progress, TurnOver> {
-        let mut dispatcher = Dispatcher::new(turn.start, &mut turn.meter)?;
+        turn.meter.spend(8 * urgency::WORK_PER_SQUARE * turn.start.floor().map_size() as u64)?;
+        let mut dispatcher = Dispatcher::new(Timeline::of(turn.start));
         if self.best.is_none() {
             self.try_weights(self.weights, &mut dispatcher, turn)?;
         }
@@ -82,8 +86,7 @@ impl Dispatching {
     fn aim_at_moves_once_proven(&mut self, dispatcher: &mut Dispatcher, turn: &mut Turn) -> Result<(), TurnOver> {
         let is_proven = turn.incumbent().cost.objective == turn.incumbent().lower_bound.objective;
         if let Some(best) = self.best.as_mut().filter(|_| is_proven && self.aim == Aim::Goal) {
-            best.score = dispatcher
-                .run(&best.choices, Aim::Moves, f32::MAX, &mut turn.meter)?
+            best.score = urgency::run(dispatcher, &best.choices, Aim::Moves, f32::MAX, &mut turn.meter)?
                 .map_or(f32::MAX, |outcome| outcome.score);
             self.aim = Aim::Moves;
         }
@@ -128,7 +131,7 @@ impl Dispatching {
         dispatcher: &mut Dispatcher,
         turn: &mut Turn,
     ) -> Result<f32, TurnOver> {
-        let Some(outcome) = dispatcher.run(choices, self.aim, tolerated, &mut turn.meter)? else {
+        let Some(outcome) = urgency::run(dispatcher, choices, self.aim, tolerated, &mut turn.meter)? else {
             return Ok(f32::INFINITY);
         };
         let is_best = self.best.as_ref().is_none_or(|best| outcome.score < best.score);
@@ -136,7 +139,7 @@ impl Dispatching {
             self.best = Some(Scored { choices: choices.clone(), score: outcome.score });
         }
         if is_best || outcome.cost < turn.incumbent().cost {
-            turn.offer(dispatcher.sequence())?;
+            turn.offer(&dispatcher.advances.slides)?;
         }
         Ok(outcome.score)
     }
@@ -144,9 +147,10 @@ impl Dispatching {
 
 /// The steps of the one plan that these weights give, unless it has about `most_steps`.
 #[cfg(feature = "tuning")]
-pub fn dispatch(start: &Position, weights: StepWeights, most_steps: usize) -> Option<usize> {
+pub fn dispatch(start: &crate::position::Start, weights: StepWeights, most_steps: usize) -> Option<usize> {
     crate::budget::with_work(u64::MAX, |mut meter| {
-        let outcome = Dispatcher::new(start, &mut meter).ok()?.run(
+        let outcome = urgency::run(
+            &mut Dispatcher::new(Timeline::of(start)),
             &Choices::new(start, weights),
             Aim::Goal,
             most_steps as f32,

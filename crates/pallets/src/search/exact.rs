@@ -11,7 +11,7 @@ mod packed;
 use super::{Progress, Search, Switches, Turn};
 use crate::budget::{Meter, TurnOver};
 use crate::plan::Cost;
-use crate::position::Position;
+use crate::position::{Position, Start};
 use crate::rules::Motion;
 use heuristic::Heuristic;
 pub use heuristic::{HeuristicWeights, HEURISTIC_WEIGHTS};
@@ -77,7 +77,7 @@ impl Search for Widening {
 
 /// Looks for a plan that costs less than `known`, with layers of about `width`. The position must fit in 128 bits.
 pub fn search(
-    start: &Position,
+    start: &Start,
     weights: HeuristicWeights,
     known: Cost,
     width: usize,

@@ -119,6 +119,7 @@ fn reroute(table: &mut Reservations, windows: &[Window], router: &mut Router, ra
 mod tests {
     use super::*;
     use crate::floor::Slide;
+    use crate::position::Start;
     use crate::search::{greedy, run_alone};
     use crate::Instance;
     use grid::Shape;
@@ -129,7 +130,7 @@ mod tests {
     /// The result is replayed by the checker.
     fn rerouted(instance: &Instance, plan: Vec<Slide>, work: u64) -> usize {
         let before = plan.len();
-        let plan = run_alone(&mut Rerouting, &Position::new(instance), &plan, work).plan;
+        let plan = run_alone(&mut Rerouting, &Start::of(instance), &plan, work).plan;
         let after = plan.moves().len();
         assert_eq!(crate::check(instance, plan.to_string().as_bytes()), Ok(after as u64), "{instance:?}");
         assert!(after <= before, "{instance:?}");
@@ -147,7 +148,7 @@ mod tests {
             cells.truncate(random.random_range(1..=cells.len()));
             let instance =
                 Instance { shape, requests: cells, empty, doors: vec![shape.area() - 1], rules: Default::default() };
-            rerouted(&instance, greedy::plan(&Position::new(&instance)), 2_000_000);
+            rerouted(&instance, greedy::plan(&Start::of(&instance)), 2_000_000);
         }
     }
 
@@ -155,7 +156,7 @@ mod tests {
     fn a_detour_is_cut_out() {
         // The pallet goes round by the far column of an empty store, and need only go down.
         let instance = Instance::read("3 2 2 Empty: 1 3 4 5 6".as_bytes()).unwrap();
-        let path = [1, 0, 2, 4, 5].map(|cell| Position::new(&instance).floor().square(cell));
+        let path = [1, 0, 2, 4, 5].map(|cell| Start::of(&instance).floor().square(cell));
         let plan = path.into_iter().tuple_windows().map(|(from, to)| Slide::new(from, to)).collect();
         assert_eq!(rerouted(&instance, plan, 1_000_000), 2);
     }
@@ -164,7 +165,7 @@ mod tests {
     fn a_greedy_plan_for_a_full_order_loses_a_twentieth() {
         let mut random = ChaCha8Rng::seed_from_u64(2);
         let instance = crate::instance::Recipe::new(Shape { rows: 9, cols: 9 }, 80, 1).draw(&mut random);
-        let plan = greedy::plan(&Position::new(&instance));
+        let plan = greedy::plan(&Start::of(&instance));
         let before = plan.len();
         let after = rerouted(&instance, plan, 200_000_000);
         assert!(20 * after < 19 * before, "{before} to {after}");

@@ -83,7 +83,7 @@ struct Branch {
 
 impl<'a> Paths<'a> {
     fn new(turn: &mut Turn<'a>) -> Result<Paths<'a>, TurnOver> {
-        let start = turn.start;
+        let start = &turn.start.position;
         let estimate = Estimate::new(start, &mut turn.meter)?;
         let path = start.waiting().collect::<Vec<Square>>();
         let mut is_on_path = start.floor().map(false);

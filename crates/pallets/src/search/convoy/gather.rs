@@ -220,6 +220,7 @@ mod tests {
     use super::*;
     use crate::check;
     use crate::plan::plan_of_sequence;
+    use crate::position::Start;
     use crate::search::convoy::topology::EdgeCosts;
     use grid::Shape;
     use itertools::Itertools;
@@ -229,15 +230,15 @@ mod tests {
     #[test]
     fn whole_rows_in_reading_order_are_gathered_in_few_moves() {
         let instance = crate::Instance::read(format!("50 50 {}", (1..=500).join(" ")).as_bytes()).unwrap();
-        let start = Position::new(&instance);
+        let start = Start::of(&instance);
         let costs = crate::search::convoy::CONVOY_WEIGHTS.route_costs();
         let topology = Topology::new(&start, EdgeCosts { straight: 1.0, spreading: 0.0 });
-        let mut gatherer = Gatherer::new(start.clone(), costs);
+        let mut gatherer = Gatherer::new(start.position.clone(), costs);
         let most_moves = 3 * start.total_distance();
         let moves =
             crate::budget::with_work(u64::MAX, |mut meter| gatherer.run(&topology, costs, most_moves, &mut meter));
         assert_eq!(
-            check(&instance, plan_of_sequence(&Position::new(&instance), gatherer.plan()).to_string().as_bytes()).ok(),
+            check(&instance, plan_of_sequence(&Start::of(&instance), gatherer.plan()).to_string().as_bytes()).ok(),
             Some(moves.unwrap().unwrap() as u64)
         );
     }
@@ -248,14 +249,14 @@ mod tests {
         let costs = RouteCosts { later: 1.0, earlier: 1.0, blocking: 1.0 };
         for _ in 0..20 {
             let instance = crate::instance::Recipe::new(Shape { rows: 30, cols: 30 }, 400, 1).draw(&mut random);
-            let topology = Topology::new(&Position::new(&instance), EdgeCosts { straight: 1.0, spreading: 0.0 });
-            let mut gatherer = Gatherer::new(Position::new(&instance), costs);
+            let topology = Topology::new(&Start::of(&instance), EdgeCosts { straight: 1.0, spreading: 0.0 });
+            let mut gatherer = Gatherer::new(Start::of(&instance).position, costs);
             let moves =
                 crate::budget::with_work(u64::MAX, |mut meter| gatherer.run(&topology, costs, 100_000, &mut meter))
                     .unwrap()
                     .expect("the pallets stall");
             assert_eq!(
-                check(&instance, plan_of_sequence(&Position::new(&instance), gatherer.plan()).to_string().as_bytes()),
+                check(&instance, plan_of_sequence(&Start::of(&instance), gatherer.plan()).to_string().as_bytes()),
                 Ok(moves as u64)
             );
         }

@@ -6,7 +6,7 @@ use crate::bound::Remaining;
 use crate::budget::{Meter, TurnOver};
 use crate::plan::PlanBuilder;
 use crate::plan::{Cost, Plan};
-use crate::position::Position;
+use crate::position::Start;
 use crate::rules::Goal;
 use fxhash::FxHashMap;
 
@@ -126,7 +126,7 @@ impl Visited {
 }
 
 pub struct Layers<'a> {
-    start: &'a Position,
+    start: &'a Start,
     packer: Packer,
     heuristic: Heuristic,
     width: usize,
@@ -140,7 +140,7 @@ pub struct Layers<'a> {
 
 impl<'a> Layers<'a> {
     pub fn new(
-        start: &'a Position,
+        start: &'a Start,
         heuristic: Heuristic,
         width: usize,
         meter: &mut Meter,
@@ -251,7 +251,7 @@ impl<'a> Layers<'a> {
     fn plan_ending_with(&mut self, last: Link) -> Plan {
         let links: Vec<Link> =
             std::iter::successors(Some(last), |link| self.history.get(link.parent as usize).copied()).collect();
-        let mut builder = PlanBuilder::new(self.start);
+        let mut builder = PlanBuilder::new(self.start.store.clone());
         let mut position = self.packer.start();
         let mut served = 0;
         for link in links.iter().rev() {
@@ -260,7 +260,7 @@ impl<'a> Layers<'a> {
                 if choices.next().is_some() {
                     return Ok(());
                 }
-                builder.add_step(slides.to_vec());
+                builder.add_step(slides);
                 position = packer.pack(squares);
                 served = self.start.requests() - squares.wanted().len();
                 Err(())

@@ -4,7 +4,7 @@
 //! at first, and the steps that each door has left to be busy follow the cells.
 
 use crate::floor::{Offset, Slide, Square, SquareMap};
-use crate::position::Position;
+use crate::position::{Position, Start};
 use crate::rules::Step;
 use grid::Heading;
 
@@ -36,7 +36,7 @@ impl Squares {
 
 #[derive(Clone)]
 pub struct Packer {
-    start: Position,
+    start: Start,
     bits: u32,
     timer_bits: usize,
     /// By cell index. These look-ups are faster than the floor's arithmetic.
@@ -63,7 +63,7 @@ impl Packer {
     }
 
     /// The position fits.
-    pub fn new(start: &Position) -> Packer {
+    pub fn new(start: &Start) -> Packer {
         let floor = start.floor();
         let mut indexes = floor.map(0);
         floor.squares().zip(0..).for_each(|(square, index)| indexes[square] = index);
@@ -80,7 +80,10 @@ impl Packer {
 
     pub fn start(&self) -> Packed {
         let squares: Vec<Square> = self.start.holes().chain(self.start.waiting()).collect();
-        self.pack_fields(&squares, self.start.busy_doors().iter().map(|&(door, until)| self.timer(door, until)).sum())
+        self.pack_fields(
+            &squares,
+            self.start.store.busy_cells().map(|(door, steps)| self.timer(door, steps as Step)).sum(),
+        )
     }
 
     /// One door's part of the timers.

@@ -108,8 +108,8 @@ impl<'a> Reservations<'a> {
                 continue;
             }
             let served = position.served();
-            position.play_step(&step);
-            step.clear();
+            step.iter().for_each(|&slide| _ = position.shift(slide));
+            step.drain(..).for_each(|slide| position.release(slide.to));
             for (_, door) in position.departures_since(served) {
                 let pallet = table.end_last_stay(door, time);
                 table.exits[pallet] = time;
