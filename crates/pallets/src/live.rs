@@ -3,6 +3,7 @@
 mod arrivals;
 mod controller;
 mod horizon;
+mod oldest;
 mod parking;
 mod simulation;
 mod statistics;

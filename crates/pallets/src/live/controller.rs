@@ -1,6 +1,7 @@
 //! Keeps track of a running store, and says at each step what is to move.
 
 use super::horizon::Horizon;
+use super::oldest::Oldest;
 use super::parking::Parking;
 use crate::budget::{Budget, Clock, Meter};
 use crate::floor::Square;
@@ -57,6 +58,7 @@ pub struct Controller {
     random: ChaCha8Rng,
     /// Since the last step began.
     pub(crate) served: Vec<Served>,
+    oldest: Oldest,
     advances: Advances,
     most_planned: usize,
     parking: Parking,
@@ -87,6 +89,7 @@ impl Controller {
             budget: Budget::Time(Duration::from_millis(DEFAULT_STEP_BUDGET_MS)),
             random: ChaCha8Rng::seed_from_u64(0),
             served: Vec::new(),
+            oldest: Oldest::default(),
             advances: Advances::default(),
         })
     }
@@ -121,8 +124,12 @@ impl Controller {
         let mut meter = Meter::new(&clock, 0, f64::MAX, clock.limit());
         let (places, wait_costs): (Vec<Square>, Vec<f32>) = self.most_urgent().into_iter().unzip();
         let start = Position::new(&self.store, self.store.floor().clone(), places);
-        let timeline = Timeline::new(&self.store, start.clone(), vec![true; wait_costs.len()]);
-        let mut slides = Vec::new();
+        let mut timeline = Timeline::new(&self.store, start.clone(), vec![true; wait_costs.len()]);
+        let oldest = self.store.requests().first_key_value().and_then(|(&ticket, request)| {
+            self.store.requested().find(|&(article, _)| article == request.article).map(|(_, place)| (ticket, place))
+        });
+        self.oldest.watch(&self.store, oldest);
+        let mut slides = self.oldest.take_first_step(&mut timeline);
         let mut horizon = Horizon::new(timeline, wait_costs);
         let _ = horizon.improve(&mut self.advances, &mut meter, &mut self.random);
         let mut timeline = horizon.take_first_step(&mut self.advances, &mut slides);

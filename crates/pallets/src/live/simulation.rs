@@ -181,13 +181,21 @@ mod tests {
     }
 
     #[test]
-    fn a_far_pallet_does_not_starve_behind_a_flood_of_near_ones() {
-        let store = Instance::builder(8, 8).empty([63, 64]).motion(Motion::Block).build().unwrap();
-        let near = [37, 38, 39, 40, 45, 46, 47, 48, 53, 54, 55, 56, 61, 62];
-        let flood = (0..3000).map(|step| Arrival { step, pallet: near[5 * step as usize % near.len()] });
-        let arrivals = [Arrival { step: 0, pallet: 1 }].into_iter().chain(flood).collect_vec();
-        let wait = replayed_day(&store, &arrivals, 100_000).outcomes[0].wait();
-        assert!(wait < 1000, "{wait}");
+    fn nobody_starves_behind_a_flood_or_a_rival_with_one_hole_or_on_a_strip() {
+        let mut random = ChaCha8Rng::seed_from_u64(2);
+        for round in 0..24 {
+            let [rows, cols] = [[2, 15], [7, 13], [3, 9]][round % 3];
+            let door = rows * cols - cols / 2;
+            let motion = [Motion::Parallel, Motion::Block][round % 2];
+            let store =
+                Instance::builder(rows, cols).doors([door]).motion(motion).handling(round as u32 % 4).build().unwrap();
+            let near = [door - 1, door + 1, door - cols];
+            let flood = (0..if round < 12 { 0 } else { 1500 })
+                .map(|step| Arrival { step, pallet: near[random.random_range(0..3)] });
+            let arrivals = [1, cols].map(|pallet| Arrival { step: 0, pallet }).into_iter().chain(flood).collect_vec();
+            let longest = replayed_day(&store, &arrivals, 200_000).outcomes.iter().map(Outcome::wait).max();
+            assert!(longest < Some(500), "{longest:?} in {store}");
+        }
     }
 
     #[test]
