@@ -183,6 +183,23 @@ fn a_table_shows_that_more_holes_wait_less_and_says_when_a_store_cannot_keep_up(
 }
 
 #[test]
+fn a_store_keeps_up_below_its_capacity_and_a_log_gets_no_verdict() {
+    for store in
+        ["6x8 Doors: 44 Empty: 1 9 20 44 Motion: block", "9x9 Empty: 1 9 20 41 81 Motion: parallel Handling: 2"]
+    {
+        let folder = folder_with(&[("store", store.as_bytes())]);
+        let capacity = runs(&folder, "--rate 1 --requests 1 --work 0")[0]["capacity"].as_f64().unwrap();
+        let rates = [0.5, 0.9, 1.1, 3.0].map(|load| load * capacity);
+        let table = runs(&folder, &format!("--rate {} --work 0", rates.iter().join(",")));
+        assert_eq!(table.iter().map(|run| &run["keeps_up"]).collect_vec(), [true, true, false, false], "{table:?}");
+        let backlog = |run: &Value| run["mean_wait"].as_f64().unwrap() * run["rate"].as_f64().unwrap();
+        assert!(backlog(&table[1]) < 15.0 && backlog(&table[3]) > 40.0, "{table:?}");
+    }
+    let logged = &runs(&folder_with(&[]), "--log log")[0];
+    assert!(logged["keeps_up"].is_null() && logged["interval"].is_null());
+}
+
+#[test]
 fn a_page_replaces_no_input_and_leaves_no_draft() {
     let folder = folder_with(&[]);
     for output in ["store", "log", "nowhere/page.html"] {

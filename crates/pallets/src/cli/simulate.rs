@@ -6,7 +6,7 @@ mod table;
 use super::arguments::Simulate;
 use super::interrupt::{cancel_on_interrupt, INTERRUPTED};
 use super::{read_store, tell};
-use crate::live::{poisson, read_log, simulate, with_holes, Arrival, Figures};
+use crate::live::{poisson, read_log, simulate, with_holes, Arrival, Capacity, Figures};
 use crate::{Canceller, Controller, Instance};
 use grid::{open_input, Failure};
 use indicatif::{ProgressBar, ProgressStyle};
@@ -20,6 +20,7 @@ use std::io::{self, Write};
 use std::ops::ControlFlow;
 use std::path::Path;
 use std::process::ExitCode;
+use std::sync::OnceLock;
 
 /// One line of the table.
 #[derive(Serialize)]
@@ -27,6 +28,8 @@ struct Run {
     /// `None` for a log.
     rate: Option<f64>,
     empty: usize,
+    /// The requests that the store can serve in a step. `None` for a log.
+    capacity: Option<f64>,
     #[serde(flatten)]
     figures: Figures,
     /// Only the first has one, and only for a page.
@@ -57,14 +60,16 @@ pub fn study(options: &Simulate) -> Result<ExitCode, Failure> {
     }
 
     let rates = options.rate.iter().copied().sorted_by(f64::total_cmp).dedup().map(Some).pad_using(1, |_| None);
-    let jobs = rates.cartesian_product(&stores).collect_vec();
+    let jobs = rates.cartesian_product(0..stores.len()).collect_vec();
     let requests = log.as_ref().map_or(options.requests, Vec::len);
     let style =
         ProgressStyle::with_template("simulating {wide_bar} {percent}%, {eta} left").expect("the template is valid");
     let bar = ProgressBar::new((jobs.len() * requests) as u64).with_style(style);
     let study = Study { options, log, bar, canceller: cancel_on_interrupt() };
-    let run = |(index, &(rate, store)): (usize, _)| {
-        Some((index, study.run(store, rate, index == 0 && options.output.is_some())?))
+    let capacities: Vec<OnceLock<Option<Capacity>>> = stores.iter().map(|_| OnceLock::new()).collect();
+    let run = |(index, &(rate, store)): (usize, &(Option<f64>, usize))| {
+        let capacity = rate.and_then(|_| *capacities[store].get_or_init(|| study.capacity(&stores[store])));
+        Some((index, study.run(&stores[store], rate, capacity, index == 0 && options.output.is_some())?))
     };
     let finished: Vec<(usize, Run)> = jobs.iter().enumerate().par_bridge().filter_map(run).collect();
     study.bar.finish_and_clear();
@@ -107,8 +112,14 @@ fn stores(store: &Instance, log: &[Arrival], options: &Simulate) -> Result<Vec<I
 }
 
 impl Study<'_> {
+    fn capacity(&self, store: &Instance) -> Option<Capacity> {
+        let controller = Controller::new(store).ok()?.budget(self.options.budget());
+        let demand = poisson(store, 1.0, 100_000, self.options.seed).into_iter().map(|arrival| arrival.pallet);
+        Capacity::of(controller, demand.cycle(), || !self.canceller.is_cancelled())
+    }
+
     /// `None` if it is interrupted.
-    fn run(&self, store: &Instance, rate: Option<f64>, is_recorded: bool) -> Option<Run> {
+    fn run(&self, store: &Instance, rate: Option<f64>, capacity: Option<Capacity>, is_recorded: bool) -> Option<Run> {
         let arrivals = match rate {
             Some(rate) => Cow::Owned(poisson(store, rate, self.options.requests, self.options.seed)),
             None => Cow::Borrowed(self.log.as_ref()?),
@@ -126,7 +137,14 @@ impl Study<'_> {
             }
         })?;
         let empty = store.empty.len();
-        let figures = Figures::of(&day, store.shape.area() - empty, rate.is_some());
-        Some(Run { rate, empty, figures, recording: recording.map(|recording| recording.with_requests(&day)) })
+        let figures =
+            Figures::of(&day, rate.is_some(), capacity.zip(rate).and_then(|(capacity, rate)| capacity.keeps_up(rate)));
+        Some(Run {
+            rate,
+            empty,
+            capacity: capacity.map(|capacity| capacity.rate),
+            figures,
+            recording: recording.map(|recording| recording.with_requests(&day)),
+        })
     }
 }

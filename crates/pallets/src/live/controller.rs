@@ -138,6 +138,10 @@ impl Controller {
         slides.into_iter().map(|slide| Move::of(slide, self.store.floor())).collect()
     }
 
+    pub(crate) fn pallets_and_holes(&self) -> (usize, usize) {
+        (self.store.floor().shape().area() - self.first_holes.len(), self.first_holes.len())
+    }
+
     /// The requests that have yet to be served.
     pub fn open_requests(&self) -> usize {
         self.store.requests().len()

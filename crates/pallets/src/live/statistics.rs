@@ -11,11 +11,8 @@ const REQUESTS_PER_WARM_UP: usize = 10;
 /// Few and long batches are nearly independent, even in a busy store.
 const BATCHES: usize = 6;
 const SHORTEST_BATCH: usize = 8;
-/// Waits that grow by this factor from the day's second quarter to its last are no longer chance.
-const GROWING_WAITS: f64 = 1.25;
-/// With more than one in so many of its pallets awaited, and a few more, a store gets by only because one visit serves several requests.
-const PALLETS_PER_AWAITED: usize = 5;
-const FEW_AWAITED: usize = 2;
+/// A run is steady only if it lasts for so many mean waits.
+const WAITS_PER_RUN: f64 = 10.0;
 
 #[derive(Clone, Copy, Debug, Serialize)]
 pub struct Figures {
@@ -23,28 +20,32 @@ pub struct Figures {
     /// The first requests, which the mean, its interval and the percentile leave out.
     pub warm_up: usize,
     pub mean_wait: f64,
-    /// At 95%. There is none for a short day, or where the store can't keep up and so has no steady mean.
+    /// At 95%. There is one only where the store keeps up, and so has a steady mean.
     pub interval: Option<[f64; 2]>,
     pub percentile_95: u64,
     pub longest_wait: u64,
     pub moves_per_request: f64,
     pub served_per_step: f64,
-    pub keeps_up: bool,
+    /// `None` for a log, which has no steady state, and where the run cannot tell.
+    pub keeps_up: Option<bool>,
 }
 
 impl Figures {
-    /// The day has a request. A day that really starts with an idle store has no warm-up.
-    pub fn of(day: &Day, pallets: usize, has_warm_up: bool) -> Figures {
+    /// The day has a request. One that really starts with an idle store has no warm-up. `is_within_capacity` is what
+    /// the store's capacity says of its rate.
+    pub fn of(day: &Day, has_warm_up: bool, is_within_capacity: Option<bool>) -> Figures {
         let requests = day.outcomes.len();
         let warm_up = if has_warm_up { requests / REQUESTS_PER_WARM_UP } else { 0 };
         let waits = day.outcomes[warm_up..].iter().map(Outcome::wait).collect_vec();
-        let keeps_up = keeps_up(&day.outcomes, pallets);
         let end = day.outcomes.iter().map(|outcome| outcome.served).max().unwrap_or(0);
+        let span = day.outcomes[requests - 1].arrival.step - day.outcomes[0].arrival.step;
+        let interval =
+            interval(&waits).filter(|_| is_within_capacity == Some(true) && span as f64 > WAITS_PER_RUN * mean(&waits));
         Figures {
             requests,
             warm_up,
             mean_wait: mean(&waits),
-            interval: interval(&waits).filter(|_| keeps_up),
+            interval,
             percentile_95: waits
                 .iter()
                 .copied()
@@ -54,7 +55,7 @@ impl Figures {
             longest_wait: day.outcomes.iter().map(Outcome::wait).max().unwrap_or(0),
             moves_per_request: day.moves as f64 / requests as f64,
             served_per_step: requests as f64 / (end - day.outcomes[0].arrival.step).max(1) as f64,
-            keeps_up,
+            keeps_up: is_within_capacity.filter(|&is_within| !is_within || interval.is_some()),
         }
     }
 }
@@ -65,33 +66,13 @@ fn mean(waits: &[u64]) -> f64 {
 
 /// By batch means: one wait is much like the next, but the means of long batches are not. Those means lean to the
 /// right, since a jam is rare and long, so the interval is made for their logarithm.
-fn interval(waits: &[u64]) -> Option<[f64; 2]> {
+pub fn interval(waits: &[u64]) -> Option<[f64; 2]> {
     let bound = |batch: usize| batch * waits.len() / BATCHES;
     let means = (0..BATCHES).map(|batch| mean(&waits[bound(batch)..bound(batch + 1)]));
     let student = StudentsT::new(0.0, 1.0, (BATCHES - 1) as f64).ok()?;
     let margin = student.inverse_cdf(0.975) * means.std_dev() / (BATCHES as f64).sqrt();
     let factor = (margin / mean(waits).max(f64::MIN_POSITIVE)).exp();
     (waits.len() >= BATCHES * SHORTEST_BATCH).then(|| [mean(waits) / factor, mean(waits) * factor])
-}
-
-/// It does not if both the backlog and the waits go on growing, or if much of the store is awaited.
-fn keeps_up(outcomes: &[Outcome], pallets: usize) -> bool {
-    let quarter = outcomes.len() / 4;
-    if quarter < SHORTEST_BATCH {
-        return true;
-    }
-    let [second, last] = [&outcomes[quarter..2 * quarter], &outcomes[outcomes.len() - quarter..]];
-    let open_after = |part: &[Outcome]| {
-        let step = part[quarter - 1].arrival.step;
-        outcomes.iter().filter(move |outcome| (outcome.arrival.step..outcome.served).contains(&step))
-    };
-    let mean_wait = |part: &[Outcome]| part.iter().map(|outcome| outcome.wait() as f64).mean();
-    // A store at its very limit sees its backlog wander by about the root of the requests.
-    let backlog_grows = open_after(last).count() > open_after(second).count() + (2 * quarter).isqrt();
-    let awaited = |part: &[Outcome]| open_after(part).map(|outcome| outcome.arrival.pallet).unique().count();
-    let fewest_awaited = outcomes[outcomes.len() - 3 * quarter..].chunks(quarter).map(awaited).min();
-    let is_growing = backlog_grows && mean_wait(last) > GROWING_WAITS * mean_wait(second);
-    !is_growing && fewest_awaited <= Some(pallets / PALLETS_PER_AWAITED + FEW_AWAITED)
 }
 
 #[cfg(test)]
@@ -109,7 +90,7 @@ mod tests {
             Outcome { arrival, served: free_at, door: 1 }
         };
         let outcomes = poisson(&store, rate, requests, seed).into_iter().map(serve).collect();
-        Figures::of(&Day { outcomes, moves: 0 }, 9999, true)
+        Figures::of(&Day { outcomes, moves: 0 }, true, Some(true))
     }
 
     #[test]
@@ -126,13 +107,9 @@ mod tests {
     }
 
     #[test]
-    fn a_queue_keeps_up_below_its_rate_of_service_and_not_above() {
-        for seed in 0..30 {
-            assert!(queue(0.9, 2000, seed).keeps_up);
-            let overloaded = queue(1.2, 2000, seed);
-            assert!(!overloaded.keeps_up && overloaded.interval.is_none());
-            assert!((0.98..=1.0).contains(&overloaded.served_per_step));
-        }
+    fn a_run_that_is_too_short_cannot_tell() {
+        let figures = [40, 400].map(|requests| queue(0.5, requests, 1));
+        assert_eq!(figures.map(|own| (own.keeps_up, own.interval.is_some())), [(None, false), (Some(true), true)]);
     }
 
     #[test]
@@ -140,9 +117,9 @@ mod tests {
         let outcome = |wait: u64| Outcome { arrival: Arrival { step: 0, pallet: 1 }, served: wait, door: 1 };
         let day = Day { outcomes: [500; 11].into_iter().chain(1..=100).map(outcome).collect(), moves: 222 };
         let Figures { warm_up, mean_wait, percentile_95, longest_wait, moves_per_request, .. } =
-            Figures::of(&day, 9, true);
+            Figures::of(&day, true, Some(true));
         assert_eq!((warm_up, percentile_95, longest_wait, moves_per_request), (11, 95, 500, 2.0));
         assert!((mean_wait - 50.5).abs() < 1e-9);
-        assert!(Figures::of(&Day { outcomes: vec![outcome(3)], moves: 0 }, 9, true).interval.is_none());
+        assert!(Figures::of(&Day { outcomes: vec![outcome(3)], moves: 0 }, true, Some(true)).interval.is_none());
     }
 }

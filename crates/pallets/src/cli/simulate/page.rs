@@ -109,7 +109,7 @@ fn lines(runs: &[Run]) -> Vec<Line<'_>> {
 fn plot(lines: &[Line], runs: &[Run], svg: &mut String) -> Result<(), Box<dyn std::error::Error>> {
     let across = |run: &Run| run.rate.filter(|_| is_by_rate(runs)).unwrap_or(run.empty as f64);
     let highest = |run: &Run| run.figures.interval.map_or(run.figures.mean_wait, |[_, high]| high);
-    let steady = runs.iter().filter(|run| run.figures.keeps_up).map(highest).reduce(f64::max);
+    let steady = runs.iter().filter(|run| run.figures.keeps_up != Some(false)).map(highest).reduce(f64::max);
     let top =
         1.15 * runs.iter().map(highest).fold(1.0, f64::max).min(steady.map_or(f64::MAX, |wait| 1.5 * wait.max(1.0)));
     let right = 1.08 * runs.iter().map(across).fold(0.0, f64::max);
@@ -134,7 +134,8 @@ fn plot(lines: &[Line], runs: &[Run], svg: &mut String) -> Result<(), Box<dyn st
     let point = |run: &Run| (across(run), run.figures.mean_wait.min(0.98 * top));
     for Line { colour, runs, .. } in lines {
         let stroke = colour.stroke_width(2);
-        let (steady, overloaded): (Vec<&Run>, Vec<&Run>) = runs.iter().partition(|run| run.figures.keeps_up);
+        let (steady, overloaded): (Vec<&Run>, Vec<&Run>) =
+            runs.iter().partition(|run| run.figures.keeps_up != Some(false));
         chart.draw_series(LineSeries::new(steady.iter().map(|run| point(run)), stroke))?;
         chart.draw_series(steady.iter().map(|run| Circle::new(point(run), 4, colour.filled())))?;
         chart.draw_series(overloaded.iter().map(|run| Cross::new(point(run), 5, stroke)))?;

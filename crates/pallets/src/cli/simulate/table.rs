@@ -12,7 +12,11 @@ fn rate(run: &Run) -> String {
 
 pub fn cells(run: &Run) -> [String; 8] {
     let figures = run.figures;
-    let without = if figures.keeps_up { "too few requests" } else { "can't keep up" };
+    let without = match figures.keeps_up {
+        Some(false) => "can't keep up",
+        _ if run.rate.is_none() => "-",
+        _ => "can't tell",
+    };
     [
         rate(run),
         run.empty.to_string(),
@@ -28,8 +32,8 @@ pub fn cells(run: &Run) -> [String; 8] {
 /// One for each rate at which a store can't keep up.
 pub fn warnings(runs: &[Run]) -> Vec<String> {
     let warning = |runs: &[Run]| {
-        let counts = runs.iter().filter(|run| !run.figures.keeps_up).map(|run| run.empty).collect_vec();
-        let when = runs[0].rate.map_or("On this log".into(), |rate| format!("At a rate of {rate}"));
+        let counts = runs.iter().filter(|run| run.figures.keeps_up == Some(false)).map(|run| run.empty).collect_vec();
+        let when = format!("At a rate of {}", rate(&runs[0]));
         let cells = format!("{} empty {}", counts.iter().join(" or "), if counts == [1] { "cell" } else { "cells" });
         (!counts.is_empty()).then(|| format!("{when} the store can't keep up with {cells}: requests pile up."))
     };

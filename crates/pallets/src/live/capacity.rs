@@ -1,0 +1,58 @@
+//! The rate at which a store can serve requests, and so whether it keeps up with a given one.
+//!
+//! A store serves the more, the more requests it can choose from. With most of its pallets awaited it would keep up
+//! with any rate, since one visit serves several. So its capacity is measured at a fixed backlog: one that keeps every
+//! hole at work, and is at most a fifth of the pallets.
+
+use super::controller::Controller;
+use super::statistics::interval;
+use itertools::Itertools;
+
+const PALLETS_PER_AWAITED: usize = 5;
+const AWAITED_PER_HOLE: usize = 4;
+const LEAST_BACKLOG: usize = 2;
+const LARGEST_BACKLOG: usize = 200;
+/// The backlog is renewed so many times for a warm-up, and then measured for so many requests at least.
+const WARM_UP_ROUNDS: usize = 3;
+const MEASURED_ROUNDS: usize = 8;
+const LEAST_MEASURED: usize = 2000;
+
+/// In requests for each step.
+#[derive(Clone, Copy, Debug)]
+pub struct Capacity {
+    pub rate: f64,
+    /// At 95%.
+    pub interval: [f64; 2],
+}
+
+impl Capacity {
+    /// Each request that is served is replaced by the next of `demand`. `None` if `goes_on` ends the run.
+    pub fn of(
+        mut controller: Controller,
+        mut demand: impl Iterator<Item = usize>,
+        goes_on: impl Fn() -> bool,
+    ) -> Option<Capacity> {
+        let (pallets, holes) = controller.pallets_and_holes();
+        let backlog =
+            LEAST_BACKLOG + (pallets / PALLETS_PER_AWAITED).min(AWAITED_PER_HOLE * holes).min(LARGEST_BACKLOG);
+        let warm_up = WARM_UP_ROUNDS * backlog;
+        let mut steps = Vec::new();
+        while steps.len() < warm_up + LEAST_MEASURED.max(MEASURED_ROUNDS * backlog) {
+            // A request that is served at once leaves the backlog as it was, and there may be no other kind.
+            for pallet in demand.by_ref().take(backlog - controller.open_requests()) {
+                controller.request(pallet).ok()?;
+            }
+            steps.extend(controller.served.iter().map(|served| served.step));
+            goes_on().then(|| controller.step())?;
+        }
+        let gaps = steps[warm_up..].iter().tuple_windows().map(|(one, next)| next - one).collect_vec();
+        let [shortest, longest] = interval(&gaps)?;
+        Some(Capacity { rate: (shortest * longest).sqrt().recip(), interval: [longest.recip(), shortest.recip()] })
+    }
+
+    /// `None` where the rate is too near to tell.
+    pub fn keeps_up(self, rate: f64) -> Option<bool> {
+        let [least, most] = self.interval;
+        (!(least..=most).contains(&rate)).then_some(rate < least)
+    }
+}
