@@ -129,9 +129,9 @@ pub struct Simulate {
     /// Draws the requests, and the empty cells that are added
     #[arg(long, value_name = "S", default_value_t = 0)]
     pub seed: u64,
-    /// The controller's work for each step; 1 is about a millisecond
-    #[arg(long, value_name = "N", default_value_t = 2)]
-    work: u64,
+    /// The controller's work for each step; 1 is about a millisecond [default: from 4 to 20, by the empty cells]
+    #[arg(long, value_name = "N")]
+    work: Option<u64>,
     /// Write one object, whose runs are the lines of the table
     #[arg(long)]
     pub json: bool,
@@ -141,8 +141,9 @@ pub struct Simulate {
 }
 
 impl Simulate {
-    pub fn budget(&self) -> Budget {
-        budget(0, Some(self.work))
+    /// A store with few holes has little to plan, and waits as long with less work than `control` has.
+    pub fn budget(&self, holes: usize) -> Budget {
+        budget(0, self.work.or(Some(DEFAULT_STEP_BUDGET_MS.min(4 + holes as u64 / 4))))
     }
 }
 

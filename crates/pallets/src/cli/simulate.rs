@@ -113,7 +113,7 @@ fn stores(store: &Instance, log: &[Arrival], options: &Simulate) -> Result<Vec<I
 
 impl Study<'_> {
     fn capacity(&self, store: &Instance) -> Option<Capacity> {
-        let controller = Controller::new(store).ok()?.budget(self.options.budget());
+        let controller = Controller::new(store).ok()?.budget(self.options.budget(store.empty.len()));
         let demand = poisson(store, 1.0, 100_000, self.options.seed).into_iter().map(|arrival| arrival.pallet);
         Capacity::of(controller, demand.cycle(), || !self.canceller.is_cancelled())
     }
@@ -124,7 +124,7 @@ impl Study<'_> {
             Some(rate) => Cow::Owned(poisson(store, rate, self.options.requests, self.options.seed)),
             None => Cow::Borrowed(self.log.as_ref()?),
         };
-        let controller = Controller::new(store).ok()?.budget(self.options.budget());
+        let controller = Controller::new(store).ok()?.budget(self.options.budget(store.empty.len()));
         let mut recording = is_recorded.then(Recording::default);
         let mut shown = 0;
         let day = simulate(controller, &arrivals, |step, moves, served| {
