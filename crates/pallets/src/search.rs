@@ -7,6 +7,7 @@ pub mod exact;
 pub mod greedy;
 pub mod itinerary;
 pub mod reroute;
+mod router;
 pub mod single;
 mod threshold;
 

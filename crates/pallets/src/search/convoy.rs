@@ -7,7 +7,6 @@ mod descent;
 mod gather;
 mod neighbours;
 mod point;
-mod router;
 mod topology;
 mod tracks;
 mod weights;

@@ -3,12 +3,12 @@
 //! A square takes the earliest of the pallets behind it, and the square that this one leaves takes the next, as in
 //! the sifting of a heap. So one hole moves a whole convoy, and convoys merge in order at each junction.
 
-use super::router::Router;
 use super::topology::Topology;
 use super::tracks::Tracks;
 use crate::budget::{Meter, TurnOver};
 use crate::floor::{Slide, Square};
 use crate::position::{Occupant, Position, Rank};
+use crate::search::router::Router;
 use crate::tunable::tunable;
 
 tunable! {
