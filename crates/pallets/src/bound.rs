@@ -21,11 +21,11 @@ pub(crate) fn lower_bound(start: &Position) -> Cost {
 }
 
 /// The first pallet alone (Gue and Kim, 2007), and then the last advance of each other one. `None` unless the only
-/// hole is the only door, in a corner.
+/// hole is the only door, in a corner of a bare rectangle.
 fn first_from_full_store(start: &Position) -> Option<usize> {
     let floor = start.floor();
     let &[door] = floor.doors() else { return None };
-    let is_corner = floor.neighbours(door).count() == 2 && !floor.is_line();
+    let is_corner = floor.neighbours(door).count() == 2 && !floor.is_line() && !floor.has_walls();
     if !is_corner || !start.is_hole(door) || start.holes_after(0) > 1 {
         return None;
     }

@@ -1,12 +1,22 @@
-//! The floor of a store: its doors, the distances to them, and the way downhill. No search knows more of a door.
+//! The floor of a store: its walls, its doors, the distances on it, and the way downhill. Nothing else does geometry.
 //!
 //! Each square drains to its nearest door, and a tie goes to the door that comes first. Every shortest way from a
 //! square to that door then stays among the squares of the same door, so the ways to different doors never meet.
+//! A cell from which no way leads to a door counts as a wall.
 
+mod cuts;
+mod distances;
+mod exits;
 mod square;
 
+pub use cuts::{Cuts, HoleCounts};
+use distances::Distances;
+pub use distances::UNREACHABLE;
+pub use exits::Exits;
 use grid::{Cell, Heading, Shape};
+use itertools::Itertools;
 pub use square::{Axis, Offset, Slide, Square, SquareMap};
+use std::sync::{Arc, OnceLock};
 
 /// Where a square drains to.
 #[derive(Clone, Copy, PartialEq, Eq, PartialOrd, Ord)]
@@ -33,55 +43,87 @@ pub struct Floor {
     doors: Vec<Square>,
     drains: SquareMap<Drain>,
     outward: Vec<Slope>,
+    /// `None` without walls.
+    distances: Option<Arc<Distances>>,
+    exits: OnceLock<Option<Exits>>,
 }
 
 impl Floor {
-    /// `doors` are cell indexes, and there is at least one.
-    pub fn new(shape: Shape, doors: &[usize]) -> Floor {
-        Floor::with_tolls(shape, doors, &vec![0; doors.len()])
-    }
-
-    /// Each door counts as farther away by its toll, and so drains fewer squares. One that drains none is no door.
-    pub fn with_tolls(shape: Shape, doors: &[usize], tolls: &[u32]) -> Floor {
+    /// Doors and walls are cell indexes in rising order.
+    pub fn new(shape: Shape, doors: &[usize], walls: &[usize]) -> Floor {
         let column_bits = (shape.cols + 2).next_power_of_two().ilog2();
         let drains = SquareMap(vec![WALL; (shape.rows + 2) << column_bits]);
-        let mut floor = Floor { shape, column_bits, doors: Vec::new(), drains, outward: Vec::new() };
-        floor.doors = doors.iter().map(|&door| floor.square(door)).collect();
-        floor.find_nearest_doors(tolls);
-        floor.doors.retain(|&door| floor.drains[door].door == door);
-        floor.outward = floor.doors.iter().flat_map(|&door| floor.outward_from(door)).collect();
+        let mut floor = Floor {
+            shape,
+            column_bits,
+            doors: Vec::new(),
+            drains,
+            outward: Vec::new(),
+            distances: None,
+            exits: OnceLock::new(),
+        };
+        let mut is_open = floor.map(false);
+        shape.cells().for_each(|cell| is_open[floor.square_at(cell)] = true);
+        walls.iter().for_each(|&wall| is_open[floor.square(wall)] = false);
+        floor.doors = doors.iter().map(|&door| floor.square(door)).filter(|&door| is_open[door]).collect();
+        floor.distances = (!walls.is_empty()).then(|| Arc::new(Distances::new(&floor)));
+        floor.drain(&vec![0; doors.len()], |square| is_open[square]);
         floor
     }
 
-    /// Two passes are enough for distances on a grid without obstacles.
-    fn find_nearest_doors(&mut self, tolls: &[u32]) {
-        for (&door, &toll) in self.doors.iter().zip(tolls) {
-            self.drains[door] = Drain { height: toll, door, distance: 0 };
-        }
-        let mut squares: Vec<Square> = self.squares().collect();
-        for behind in [[Heading::North, Heading::West], [Heading::South, Heading::East]] {
-            for &square in &squares {
-                for heading in behind {
-                    let near = self.drains[square + self.offset(heading)];
-                    self.drains[square] =
-                        self.drains[square].min(Drain { height: near.height + 1, distance: near.distance + 1, ..near });
-                }
-            }
-            squares.reverse();
-        }
+    /// Each door counts as farther away by its toll, and so drains fewer squares. One that drains none is no door.
+    pub fn with_tolls(&self, tolls: &[u32]) -> Floor {
+        let mut floor = Floor {
+            doors: self.doors.clone(),
+            drains: self.map(WALL),
+            outward: Vec::new(),
+            distances: self.distances.clone(),
+            exits: OnceLock::new(),
+            ..*self
+        };
+        floor.drain(tolls, |square| self.contains(square));
+        floor
     }
 
-    /// The squares of one door, row by row, which suits the cache.
-    fn outward_from(&self, door: Square) -> impl Iterator<Item = Slope> + '_ {
-        let ray = move |from: Square, heading: Heading| {
-            let squares = (1..).map(move |cells| from + self.offset(heading) * cells);
-            squares.take_while(move |&square| self.drains[square].door == door)
-        };
-        let line = move |middle: Square, heading: Heading| {
-            [middle].into_iter().chain(ray(middle, heading)).chain(ray(middle, heading.opposite()))
-        };
-        let squares = line(door, Heading::North).flat_map(move |middle| line(middle, Heading::West));
-        squares.map(move |square| Slope { square, downhill: self.toward(square, door) })
+    /// A breadth-first search, which each door joins at the height of its toll.
+    fn drain(&mut self, tolls: &[u32], is_open: impl Fn(Square) -> bool) {
+        let doors = self.doors.iter().zip(tolls).map(|(&door, &height)| Drain { height, door, distance: 0 });
+        let mut doors = doors.sorted().peekable();
+        let mut level: Vec<Square> = Vec::new();
+        while let Some(height) =
+            level.first().map(|&square| self.drains[square].height).or(doors.peek().map(|door| door.height))
+        {
+            for drain in doors.peeking_take_while(|door| door.height == height) {
+                self.lower(drain.door, drain, &mut level);
+            }
+            for square in std::mem::take(&mut level) {
+                self.outward.push(Slope { square, downhill: self.downhill(square) });
+                let Drain { door, distance, .. } = self.drains[square];
+                for near in self.around(square).into_iter().filter(|&near| is_open(near)) {
+                    self.lower(near, Drain { height: height + 1, door, distance: distance + 1 }, &mut level);
+                }
+            }
+        }
+        self.doors.retain(|&door| self.drains[door].door == door);
+    }
+
+    fn lower(&mut self, square: Square, drain: Drain, level: &mut Vec<Square>) {
+        level.extend((!self.contains(square)).then_some(square));
+        self.drains[square] = self.drains[square].min(drain);
+    }
+
+    /// The indexes of the cells that are no part of it.
+    pub fn walls(&self) -> impl Iterator<Item = usize> + '_ {
+        (0..self.shape.area()).filter(|&cell| !self.contains(self.square(cell)))
+    }
+
+    pub fn has_walls(&self) -> bool {
+        self.distances.is_some()
+    }
+
+    /// `None` if no cell cuts the floor in two, so that one hole takes any pallet anywhere.
+    pub fn exits(&self) -> Option<&Exits> {
+        self.exits.get_or_init(|| (self.has_walls() || self.is_line()).then(|| Exits::new(self)).flatten()).as_ref()
     }
 
     pub fn shape(&self) -> Shape {
@@ -104,7 +146,7 @@ impl Floor {
 
     /// The store's squares in reading order.
     pub fn squares(&self) -> impl Iterator<Item = Square> + '_ {
-        self.shape.cells().map(|cell| self.square_at(cell))
+        self.shape.cells().map(|cell| self.square_at(cell)).filter(|&square| self.contains(square))
     }
 
     /// The square of a cell, given by its index.
@@ -128,7 +170,7 @@ impl Floor {
     }
 
     pub fn contains(&self, square: Square) -> bool {
-        self.drains[square] != WALL
+        self.drains[square].height != WALL.height
     }
 
     pub fn offset(&self, heading: Heading) -> Offset {
@@ -156,40 +198,35 @@ impl Floor {
         all.into_iter().filter(|&near| self.contains(near))
     }
 
-    /// The distance between two squares, on each axis.
+    /// The columns and the rows between two squares.
     pub fn spans(&self, one: Square, other: Square) -> [usize; 2] {
         let column = |square: Square| square.0 & ((1 << self.column_bits) - 1);
         let row = |square: Square| square.0 >> self.column_bits;
         [column(one).abs_diff(column(other)) as usize, row(one).abs_diff(row(other)) as usize]
     }
 
-    /// The distance between two squares.
+    /// The distance between two squares. On a large floor with walls it is a lower bound, unless the second is a door.
+    #[inline]
     pub fn gap(&self, one: Square, other: Square) -> usize {
         let [across, down] = self.spans(one, other);
-        across + down
+        self.distances.as_ref().map_or(across + down, |distances| distances.gap(self, one, other).max(across + down))
     }
 
-    /// The distance between two squares by a way that avoids a third. `None` if there is no such way.
-    pub fn gap_round(&self, one: Square, other: Square, avoided: Square) -> Option<usize> {
-        let spans = self.spans(one, other);
-        let gap = spans.iter().sum();
-        if !spans.contains(&0) || self.gap(one, avoided) + self.gap(avoided, other) > gap {
-            return Some(gap);
+    /// On each axis, an offset that brings a square nearer to a door, round any walls.
+    pub fn approach(&self, square: Square, door: Square) -> [Option<Offset>; 2] {
+        if door == self.door_of(square) {
+            return self.downhill(square);
         }
-        (!self.is_line() && one != avoided && other != avoided).then_some(gap + 2)
+        let gap = self.gap(square, door);
+        self.offsets_where(|offset| self.contains(square + offset) && self.gap(square + offset, door) < gap)
     }
 
-    /// The squares of such a way, without the first.
-    pub fn way_round(&self, from: Square, to: Square, avoided: Square) -> impl Iterator<Item = Square> + '_ {
-        let next = move |&at: &Square| {
-            let rest = self.gap_round(at, to, avoided)?.checked_sub(1)?;
-            let toward = self.toward(at, to).into_iter().flatten().map(|offset| at + offset);
-            toward.chain(self.neighbours(at)).find(|&near| self.gap_round(near, to, avoided) == Some(rest))
-        };
-        std::iter::successors(Some(from), next).skip(1)
+    #[inline]
+    fn offsets_where(&self, holds: impl Fn(Offset) -> bool) -> [Option<Offset>; 2] {
+        Axis::BOTH.map(|axis| [self.along(axis), -self.along(axis)].into_iter().find(|&offset| holds(offset)))
     }
 
-    /// On each axis, the offset that brings a square nearer to another.
+    /// On each axis, the offset toward another square, whatever stands between.
     pub fn toward(&self, from: Square, to: Square) -> [Option<Offset>; 2] {
         let from = self.cell(from);
         let to = self.cell(to);
@@ -219,7 +256,10 @@ impl Floor {
 
     /// On each axis, the offset that brings a square nearer to its door.
     pub fn downhill(&self, square: Square) -> [Option<Offset>; 2] {
-        self.toward(square, self.door_of(square))
+        let Drain { height, door, .. } = self.drains[square];
+        self.offsets_where(|offset| {
+            self.drains[square + offset].height < height && self.door_of(square + offset) == door
+        })
     }
 
     /// Whether a slide brings its pallet nearer to a door.
@@ -250,8 +290,11 @@ mod tests {
         let mut random = ChaCha8Rng::seed_from_u64(1);
         for _ in 0..300 {
             let shape = Shape { rows: random.random_range(1..9), cols: random.random_range(1..9) };
-            let count = random.random_range(1..=shape.area().min(5));
-            let floor = Floor::new(shape, &sample(&mut random, shape.area(), count).into_vec());
+            let cells = sample(&mut random, shape.area(), shape.area()).into_vec();
+            let (doors, rest) = cells.split_at(random.random_range(1..=shape.area().min(5)));
+            let [doors, walls] = [doors, &rest[..random.random_range(0..=rest.len() / 3)]]
+                .map(|cells| cells.iter().copied().sorted().collect_vec());
+            let floor = Floor::new(shape, &doors, &walls);
             let mut seen = floor.map(false);
             for &Slope { square, downhill } in floor.outward() {
                 let nearest = floor.doors().iter().map(|&door| (floor.gap(square, door), door)).min();
@@ -261,7 +304,7 @@ mod tests {
                 }
                 assert!(!std::mem::replace(&mut seen[square], true));
             }
-            assert_eq!(floor.outward().len(), shape.area());
+            assert_eq!(floor.outward().len(), floor.squares().count());
         }
     }
 }

@@ -5,11 +5,13 @@ mod draw;
 mod possible;
 mod read;
 
+use crate::floor::Floor;
 use crate::rules::Rules;
 pub use builder::{InstanceBuilder, InvalidInstance};
-pub use draw::{Pattern, Recipe, Sequence};
+pub use draw::{Pattern, Recipe, Sequence, Walls};
 use grid::Shape;
 use itertools::Itertools;
+pub(crate) use possible::put_in_possible_order;
 pub use possible::Impossible;
 use std::fmt;
 
@@ -36,6 +38,8 @@ pub struct Instance {
     pub(crate) empty: Vec<usize>,
     /// At least one, in rising order.
     pub(crate) doors: Vec<usize>,
+    /// In rising order.
+    pub(crate) walls: Vec<usize>,
     pub(crate) rules: Rules,
 }
 
@@ -54,7 +58,25 @@ impl Instance {
     }
 
     pub(crate) fn has_pallet(&self, cell: usize) -> bool {
-        self.empty.binary_search(&cell).is_err()
+        self.empty.binary_search(&cell).is_err() && !self.is_wall(cell)
+    }
+
+    pub(crate) fn is_wall(&self, cell: usize) -> bool {
+        self.walls.binary_search(&cell).is_ok()
+    }
+
+    pub(crate) fn floor(&self) -> Floor {
+        Floor::new(self.shape, &self.doors, &self.walls)
+    }
+
+    /// Of the pallet that starts on a cell.
+    pub(crate) fn name_of(&self, cell: usize) -> String {
+        (cell + 1).to_string()
+    }
+
+    pub(crate) fn describe(&self, cell: usize) -> String {
+        let grid::Cell { row, col } = self.shape.cell(cell);
+        format!("cell {} (row {}, column {})", cell + 1, row + 1, col + 1)
     }
 
     /// The parts that hold a rule other than the default.
@@ -84,6 +106,14 @@ impl fmt::Display for Instance {
         }
         if self.doors != default_doors(self.shape) {
             writeln!(f, "Doors: {}", numbers(&self.doors))?;
+        }
+        if !self.walls.is_empty() {
+            let runs = self.walls.chunk_by(|cell, next| cell + 1 == *next);
+            writeln!(
+                f,
+                "Walls: {}",
+                runs.map(|run| [run[0] + 1, run[0] + run.len()].iter().dedup().join("-")).join(" ")
+            )?;
         }
         self.rule_parts().try_for_each(|part| writeln!(f, "{part}"))
     }

@@ -1,6 +1,7 @@
 //! What stands where, which pallet is due, and when it leaves.
 
 use crate::floor::{Floor, Slide, Square, SquareMap};
+use crate::instance::put_in_possible_order;
 use crate::rules::{Motion, Order, Rules};
 use crate::store::{Article, Store};
 use fxhash::FxHashMap;
@@ -71,12 +72,13 @@ impl std::ops::Deref for Start {
 }
 
 impl Start {
-    /// Each request has one pallet. Where the order is free, the nearest comes first.
+    /// Each request has one pallet. Where the order is free, the nearest that can leave comes first.
     pub fn new(store: Store) -> Start {
         let floor = store.floor();
         let mut places = listed(&store);
         if store.rules().order == Order::Any {
             places.sort_by_key(|&place| floor.distance(place));
+            let _ = put_in_possible_order(floor, store.holes(), &mut places, Order::Any);
         }
         Start { position: Position::new(&store, floor.clone(), places), store }
     }
@@ -96,7 +98,7 @@ impl Start {
 
     /// Where the order is free, the same store with the order of its list.
     pub fn as_listed(&self) -> Option<Start> {
-        let is_free = self.order() == Order::Any && self.requests() > 1 && !self.floor.is_line();
+        let is_free = self.order() == Order::Any && self.requests() > 1;
         is_free.then(|| Start {
             store: self.store.clone(),
             position: self.with_order_and_tolls(&listed(&self.store), &[]),
@@ -145,10 +147,8 @@ impl Position {
 
     /// The same store, but the pallets on these squares must leave in this order, and the doors have tolls.
     pub fn with_order_and_tolls(&self, places: &[Square], tolls: &[u32]) -> Position {
-        let doors = self.floor.doors().iter().map(|&door| self.floor.index(door)).collect_vec();
         let has_tolls = tolls.iter().any(|&toll| toll > 0);
-        let floor =
-            if has_tolls { Arc::new(Floor::with_tolls(self.floor.shape(), &doors, tolls)) } else { self.floor.clone() };
+        let floor = if has_tolls { Arc::new(self.floor.with_tolls(tolls)) } else { self.floor.clone() };
         Position::arranged(
             floor,
             places.into(),
@@ -228,6 +228,11 @@ impl Position {
     pub fn waiting_by_rank(&self) -> impl Iterator<Item = (Rank, Square)> + '_ {
         let ranks = (self.first_waiting..self.requests()).filter(|&rank| !self.has_left[rank]);
         ranks.map(|rank| (rank as Rank, self.places[rank]))
+    }
+
+    /// `None` once the pallet has left.
+    pub fn place_of(&self, rank: Rank) -> Option<Square> {
+        (!self.has_left[rank as usize]).then(|| self.places[rank as usize])
     }
 
     /// Their squares alone.

@@ -158,6 +158,7 @@ fn is_legal(start: &Position, plan: &Plan) -> bool {
         requests: cells(start.waiting().collect()),
         empty: cells(start.holes().collect()),
         doors: cells(start.floor().doors().into()),
+        walls: start.floor().walls().collect(),
         rules: start.rules(),
     };
     crate::check::is_valid(&instance, plan)

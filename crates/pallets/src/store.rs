@@ -64,7 +64,7 @@ pub struct Store {
 impl Store {
     /// With the instance's order, and with what of it is served before the first move.
     pub fn new(instance: &Instance) -> (Store, Vec<Served>) {
-        let floor = Arc::new(Floor::new(instance.shape, &instance.doors));
+        let floor = Arc::new(instance.floor());
         let mut pallets = floor.map(None);
         floor.squares().for_each(|square| pallets[square] = Some(floor.index(square) as Article));
         instance.empty.iter().for_each(|&cell| pallets[floor.square(cell)] = None);
@@ -101,6 +101,10 @@ impl Store {
     /// `None` also for a pallet that is leaving, since it will never move again.
     pub fn article_on(&self, square: Square) -> Option<Article> {
         self.pallets[square].filter(|_| !self.visits.get(&square).is_some_and(|visit| visit.is_leaving))
+    }
+
+    pub fn holes(&self) -> impl Iterator<Item = Square> + '_ {
+        self.floor.squares().filter(|&square| self.article_on(square).is_none())
     }
 
     /// The open ones, oldest first.

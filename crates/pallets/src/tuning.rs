@@ -1,6 +1,6 @@
 //! The planner's parts, for the programs in `scripts/tuning`. Not a stable interface.
 
-pub use crate::instance::{Pattern, Recipe, Sequence};
+pub use crate::instance::{Pattern, Recipe, Sequence, Walls};
 pub use crate::rules::{Goal, Motion, Order, Rules};
 pub use crate::search::beam::{LaneWeights, Weights, LANE_WEIGHTS, MANY_HOLES};
 pub use crate::search::convoy::{ConvoyWeights, CONVOY_WEIGHTS};
@@ -51,7 +51,7 @@ pub fn after_a_quarter(instance: &Instance) -> Instance {
 /// The length of the greedy plan.
 pub fn greedy_length(instance: &Instance) -> usize {
     let start = Start::of(instance);
-    plan_of_sequence(&start, &greedy::plan(&start)).cost().objective
+    plan_of_sequence(&start, &greedy::plan(&start).unwrap()).cost().objective
 }
 
 /// The moves of one beam.
@@ -76,7 +76,7 @@ pub fn exact_moves(instance: &Instance, weights: HeuristicWeights, width: usize)
 /// The moves of the convoys after so much work. At most the greedy plan's.
 pub fn convoy_moves(instance: &Instance, weights: ConvoyWeights, work: u64) -> usize {
     let start = Start::of(instance);
-    run_alone(&mut Convoys::new(weights), &start, &greedy::plan(&start), work).cost.moves
+    run_alone(&mut Convoys::new(weights), &start, &greedy::plan(&start).unwrap(), work).cost.moves
 }
 
 /// The dispatcher's first weights for this instance.

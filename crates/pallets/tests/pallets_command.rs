@@ -42,7 +42,7 @@ fn the_plan_alone_goes_to_standard_output() {
 
 #[test]
 fn an_impossible_order_exits_with_1_and_says_why() {
-    let message = "pallets: impossible order: pallet 1 cannot pass pallet 2 in a store one cell wide\n";
+    let message = "pallets: impossible order: pallet 1 cannot come out, since it sticks at cell 3 (row 1, column 3), where no empty cell can get ahead of it\n";
     pallets().write_stdin("1 4\n3 1\n").assert().code(1).stdout("").stderr(message);
 }
 

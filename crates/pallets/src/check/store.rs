@@ -41,7 +41,7 @@ pub struct Store<'a> {
 impl<'a> Store<'a> {
     pub fn new(instance: &'a Instance) -> Store<'a> {
         let mut cells: Vec<Option<u32>> = (0..instance.shape.area() as u32).map(Some).collect();
-        instance.empty.iter().for_each(|&cell| cells[cell] = None);
+        instance.empty.iter().chain(&instance.walls).for_each(|&cell| cells[cell] = None);
         let mut places = vec![None; cells.len()];
         instance.requests.iter().for_each(|&cell| places[cell] = Some(cell as u32));
         let mut store =
@@ -94,7 +94,8 @@ impl<'a> Store<'a> {
         let near = |at: usize, side: usize| at.saturating_sub(DRAWN_REACH)..side.min(at + DRAWN_REACH + 1);
         let width = shape.area().to_string().len();
         let draw_cell = |cell: usize| {
-            let text = self.cells[cell].map_or(".".to_string(), |_| (cell + 1).to_string());
+            let text = self.cells[cell]
+                .map_or(if self.instance.is_wall(cell) { "#" } else { "." }.to_string(), |_| (cell + 1).to_string());
             let [left, right] = if cell == middle { ['[', ']'] } else { [' ', ' '] };
             format!("{left}{text:>width$}{right}")
         };
@@ -131,10 +132,16 @@ impl<'a> Store<'a> {
         let shape = self.instance.shape;
         let from = self.cell_of(written).ok_or("there is no such cell")?;
         self.check_not_busy(from)?;
-        self.cells[from].ok_or("that cell is empty")?;
+        self.cells[from].ok_or_else(|| {
+            if self.instance.is_wall(from) {
+                "that cell is a wall"
+            } else {
+                "that cell is empty"
+            }
+        })?;
         let way = |heading: Heading| {
             let to = shape.index(shape.step(shape.cell(from), heading)?);
-            Some(Placed { written, from, to, heading })
+            (!self.instance.is_wall(to)).then_some(Placed { written, from, to, heading })
         };
         if self.instance.has_steps() {
             let placed = way(written.heading.ok_or("in a step each move needs its direction")?).ok_or(NO_WAY)?;

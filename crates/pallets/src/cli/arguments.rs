@@ -1,6 +1,6 @@
 //! The command line.
 
-use crate::instance::{Pattern, Sequence, MAX_HANDLING, MAX_SIDE};
+use crate::instance::{Pattern, Sequence, Walls, MAX_HANDLING, MAX_SIDE};
 use crate::live::{DEFAULT_STEP_BUDGET_MS, MOST_REQUESTS};
 use crate::planner::{DEFAULT_BUDGET_MS, DEFAULT_THREADS};
 use crate::rules::{Goal, Motion, Order};
@@ -177,6 +177,9 @@ pub struct Generate {
     /// The cells of the doors; by default the last cell
     #[arg(long, value_name = "CELL,...", value_delimiter = ',')]
     pub doors: Vec<usize>,
+    /// The shape of the hall; by default a bare rectangle
+    #[arg(long, value_name = "SHAPE,...", value_delimiter = ',', value_parser = keyword::<Walls>())]
+    pub walls: Vec<Walls>,
     /// Which pallets are due
     #[arg(long, value_parser = keyword::<Order>(), default_value_t, ignore_case = true)]
     pub order: Order,

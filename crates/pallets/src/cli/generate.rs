@@ -36,6 +36,7 @@ fn recipe(options: &Generate) -> Result<Recipe, String> {
         empty_pattern: options.empty_pattern,
         are_doors_filled: options.filled_doors,
         doors,
+        walls: options.walls.clone(),
         rules,
     };
     if !recipe.fits() {

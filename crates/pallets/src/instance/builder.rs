@@ -3,6 +3,7 @@
 use super::{default_doors, Instance, MAX_HANDLING, MAX_SIDE, MAX_SIDE_WITH_STEPS};
 use crate::rules::{Goal, Motion, Order, Rules};
 use grid::Shape;
+use itertools::Itertools;
 use std::fmt;
 
 /// Gathers the parts of an [`Instance`]. Cells count from 1 in reading order.
@@ -20,6 +21,7 @@ pub struct InstanceBuilder {
     pub(super) requests: Vec<usize>,
     pub(super) empty: Option<Vec<usize>>,
     pub(super) doors: Option<Vec<usize>>,
+    pub(super) walls: Vec<usize>,
     pub(super) rules: Rules,
 }
 
@@ -37,6 +39,7 @@ pub(super) enum Part {
     Requests,
     Empty,
     Doors,
+    Walls,
     Order,
     Motion,
     Goal,
@@ -49,6 +52,7 @@ impl Part {
         match self {
             Part::Empty => "an empty cell",
             Part::Doors => "a door",
+            Part::Walls => "a wall",
             _ => "a requested cell",
         }
     }
@@ -74,6 +78,7 @@ impl Instance {
             requests: Vec::new(),
             empty: None,
             doors: None,
+            walls: Vec::new(),
             rules: Rules::default(),
         }
     }
@@ -93,6 +98,11 @@ impl InstanceBuilder {
     /// The cells where pallets leave.
     pub fn doors(self, cells: impl IntoIterator<Item = usize>) -> InstanceBuilder {
         InstanceBuilder { doors: Some(cells.into_iter().collect()), ..self }
+    }
+
+    /// The cells that are no part of the store, such as pillars.
+    pub fn walls(self, cells: impl IntoIterator<Item = usize>) -> InstanceBuilder {
+        InstanceBuilder { walls: cells.into_iter().collect(), ..self }
     }
 
     /// Which pallets are due.
@@ -118,6 +128,8 @@ impl InstanceBuilder {
     /// Without requests it is a store for live operation, and its plan is empty.
     pub fn build(self) -> Result<Instance, InvalidInstance> {
         self.check_rules()?;
+        // Two stretches of wall may cross.
+        self.indexes(Part::Walls, &self.walls.iter().copied().unique().collect_vec(), "")?;
         let requests = self.indexes(Part::Requests, &self.requests, "requested twice")?;
         let doors = self.doors.as_ref().map(|cells| self.indexes(Part::Doors, cells, "named as a door twice"));
         let mut doors = doors.transpose()?.unwrap_or_else(|| default_doors(self.shape));
@@ -142,9 +154,13 @@ impl InstanceBuilder {
         if doors.is_empty() {
             return Part::Doors.invalid(0, "a store needs a door".into());
         }
+        let walls = self.walls.iter().map(|wall| wall - 1).sorted().dedup().collect_vec();
+        if self.doors.is_none() && walls.last() == doors.last() {
+            return Part::Walls.invalid(0, "the last cell is a wall, so name the doors with Doors:".into());
+        }
         doors.sort_unstable();
         empty.sort_unstable();
-        Ok(Instance { shape: self.shape, requests, empty, doors, rules: self.rules })
+        Ok(Instance { shape: self.shape, requests, empty, doors, walls, rules: self.rules })
     }
 
     fn check_rules(&self) -> Result<(), InvalidInstance> {
@@ -171,10 +187,15 @@ impl InstanceBuilder {
     fn indexes(&self, part: Part, numbers: &[usize], repeated: &str) -> Result<Vec<usize>, InvalidInstance> {
         let area = self.shape.area();
         let mut is_listed = vec![false; area];
+        let mut is_wall = vec![false; area];
+        self.walls.iter().filter(|_| part != Part::Walls).for_each(|wall| is_wall[wall - 1] = true);
         for (index, &number) in numbers.iter().enumerate() {
             if !(1..=area).contains(&number) {
                 return part
                     .invalid(index, format!("{} must be a cell from 1 to {area}, not {number}", part.cell_name()));
+            }
+            if is_wall[number - 1] {
+                return part.invalid(index, format!("cell {number} is a wall, and cannot be {}", part.cell_name()));
             }
             if std::mem::replace(&mut is_listed[number - 1], true) {
                 return part.invalid(index, format!("cell {number} is {repeated}"));

@@ -1,6 +1,5 @@
 //! Draws instances, at random or with the shapes that real orders have.
 
-use super::possible::Line;
 use super::Instance;
 use crate::floor::Floor;
 use crate::rules::Rules;
@@ -47,6 +46,25 @@ pub enum Sequence {
     Farthest,
 }
 
+/// What stands in a hall.
+#[derive(Clone, Copy, Debug, PartialEq, Display, EnumMessage, EnumString, IntoStaticStr, VariantArray)]
+#[strum(serialize_all = "lowercase", ascii_case_insensitive)]
+pub enum Walls {
+    /// A pillar in every sixth row and column
+    Pillars,
+    /// An L, which lacks the north-east quarter
+    Ell,
+}
+
+impl Walls {
+    fn covers(self, Cell { row, col }: Cell, Shape { rows, cols }: Shape) -> bool {
+        match self {
+            Walls::Pillars => row % 6 == 3 && col % 6 == 3 && row + 2 < rows && col + 2 < cols,
+            Walls::Ell => row < rows / 2 && col >= cols.div_ceil(2),
+        }
+    }
+}
+
 /// A kind of instance.
 #[derive(Clone, Debug)]
 pub struct Recipe {
@@ -66,6 +84,8 @@ pub struct Recipe {
     pub are_doors_filled: bool,
     /// Distinct cell indexes, in rising order.
     pub doors: Vec<usize>,
+    /// The shapes of its walls.
+    pub walls: Vec<Walls>,
     /// How the pallets move and leave.
     pub rules: Rules,
 }
@@ -84,6 +104,7 @@ impl Recipe {
             empty_pattern: pattern,
             are_doors_filled: false,
             doors: super::default_doors(shape),
+            walls: Vec::new(),
             rules: Rules::default(),
         }
     }
@@ -92,17 +113,26 @@ impl Recipe {
         &self.doors[..if self.are_doors_filled { 0 } else { self.empty.min(self.doors.len()) }]
     }
 
+    /// A door takes the place of a wall.
+    fn wall_cells(&self) -> Vec<usize> {
+        let is_wall = |&cell: &usize| self.walls.iter().any(|walls| walls.covers(self.shape.cell(cell), self.shape));
+        (0..self.shape.area()).filter(is_wall).filter(|cell| !self.doors.contains(cell)).collect()
+    }
+
     /// Whether the store has room for the requests and the empty cells.
     pub fn fits(&self) -> bool {
         let holes = self.empty - self.empty_doors().len();
-        self.requests.saturating_add(holes) <= self.shape.area() - self.doors.len()
+        self.requests.saturating_add(holes)
+            <= Floor::new(self.shape, &self.doors, &self.wall_cells()).squares().count() - self.doors.len()
     }
 
-    /// The recipe fits. A store one cell wide gets an order that it can serve, whatever the pattern.
+    /// The recipe fits. Where the pattern gives an impossible order, any pallets that can leave take its place.
     pub fn draw(&self, random: &mut impl Rng) -> Instance {
-        let floor = Floor::new(self.shape, &self.doors);
+        let walls = self.wall_cells();
+        let floor = Floor::new(self.shape, &self.doors, &walls);
         let distance = |cell: usize| floor.distance(floor.square(cell));
-        let mut is_free = (0..self.shape.area()).map(|cell| distance(cell) > 0).collect_vec();
+        let mut is_free =
+            (0..self.shape.area()).map(|cell| distance(cell) > 0 && floor.contains(floor.square(cell))).collect_vec();
         let free = is_free.iter().positions(|&is_free| is_free).collect_vec();
         let holes = self.empty - self.empty_doors().len();
         // One draw serves both lists, so that a seed gives the instance that it always gave.
@@ -127,16 +157,19 @@ impl Recipe {
             Sequence::Farthest => requests.sort_by_key(|&cell| std::cmp::Reverse(distance(cell))),
         }
         let doors = self.doors.clone();
-        let instance = Instance { shape: self.shape, requests, empty, doors, rules: self.rules };
-        let Some(mut line) = Line::of(&instance) else { return instance };
+        let instance = Instance { shape: self.shape, requests, empty, doors, walls, rules: self.rules };
+        let Some(exits) = floor.exits().filter(|_| floor.is_line() || instance.check_possible().is_err()) else {
+            return instance;
+        };
+        let mut counts = exits.cuts.count(instance.empty.iter().map(|&cell| floor.square(cell)));
+        let mut pallets = floor.squares().filter(|&square| instance.has_pallet(floor.index(square))).collect_vec();
         let mut requests = Vec::new();
         while requests.len() < self.requests {
-            let Some(pallet) = line.pallets.iter().copied().filter(|&pallet| line.can_leave(pallet)).choose(random)
-            else {
-                break;
-            };
-            line.remove(pallet);
-            requests.push(pallet);
+            let can_leave = pallets.iter().copied().filter(|&pallet| exits.find(&floor, &counts, pallet).is_some());
+            let Some(pallet) = can_leave.choose(random) else { break };
+            exits.cuts.add(&mut counts, pallet, 1);
+            pallets.retain(|&other| other != pallet);
+            requests.push(floor.index(pallet));
         }
         Instance { requests, ..instance }
     }

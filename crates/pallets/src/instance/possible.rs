@@ -1,87 +1,81 @@
 //! Which orders can be served at all.
 //!
-//! With two rows, two columns and a hole, any pallet can reach any cell. In a single line pallets keep their order:
-//! one with `i` pallets before it can stand on the cells from `i` to `i` plus the number of holes. A departure only
-//! widens that range for the others, so it never hurts to let a pallet leave.
+//! Moves can be undone, and a departure only adds a hole. So serving a pallet comes to turning its first cell into a
+//! hole, and never spoils the rest of the order.
 
 use super::Instance;
+use crate::floor::{Floor, Square};
+use crate::rules::Order;
+use itertools::Itertools;
 use std::fmt;
 
-/// An order that no plan can serve: the store is one cell wide, or has no empty cell.
+/// An order that no plan can serve. It says which pallet can't come out, and where it sticks.
 #[derive(Clone, Debug, PartialEq, Eq)]
-pub struct Impossible {
-    wanted: usize,
-    /// `None` if nothing can move at all.
-    blocker: Option<usize>,
-}
+pub struct Impossible(String);
 
 impl fmt::Display for Impossible {
     fn fmt(&self, f: &mut fmt::Formatter) -> fmt::Result {
-        write!(f, "impossible order: pallet {} cannot ", self.wanted + 1)?;
-        match self.blocker {
-            Some(blocker) => write!(f, "pass pallet {} in a store one cell wide", blocker + 1),
-            None => f.write_str("move in a store with no empty cell"),
-        }
+        f.write_str(&self.0)
     }
 }
 
 impl std::error::Error for Impossible {}
 
-/// The pallets that are still in a store one cell wide.
-pub(super) struct Line<'a> {
-    instance: &'a Instance,
-    /// By their first cells, in rising order.
-    pub pallets: Vec<usize>,
-}
+/// A pallet, and the square past which it can't get.
+pub(crate) type Stuck = (Square, Square);
 
-impl<'a> Line<'a> {
-    /// `None` if the store is wider.
-    pub fn of(instance: &'a Instance) -> Option<Line<'a>> {
-        let is_pallet = |cell: &usize| instance.empty.binary_search(cell).is_err();
-        let is_line = instance.shape.rows == 1 || instance.shape.cols == 1;
-        is_line.then(|| Line { instance, pallets: (0..instance.shape.area()).filter(is_pallet).collect() })
+/// Where the order is free, puts off each pallet until it can leave.
+pub(crate) fn put_in_possible_order(
+    floor: &Floor,
+    mut holes: impl Iterator<Item = Square>,
+    places: &mut [Square],
+    order: Order,
+) -> Result<(), Stuck> {
+    let Some(exits) = floor.exits() else {
+        let can_start = holes.next().is_some() || order.due(places).iter().any(|&place| floor.is_door(place));
+        return places.first().filter(|_| !can_start).map_or(Ok(()), |&place| Err((place, place)));
+    };
+    let mut counts = exits.cuts.count(holes);
+    let mut served = 0;
+    while served < places.len() {
+        let before = served;
+        for index in before..places.len() {
+            if (order == Order::Any || index == served) && exits.find(floor, &counts, places[index]).is_some() {
+                exits.cuts.add(&mut counts, places[index], 1);
+                places.swap(served, index);
+                served += 1;
+            }
+        }
+        if served == before {
+            return Err((places[served], exits.sticks_at(floor, &counts, places[served]).unwrap_or(places[served])));
+        }
     }
-
-    fn pallets_before(&self, pallet: usize) -> usize {
-        self.pallets.partition_point(|&other| other < pallet)
-    }
-
-    pub fn can_leave(&self, pallet: usize) -> bool {
-        let first = self.pallets_before(pallet);
-        let holes = self.instance.shape.area() - self.pallets.len();
-        let doors = &self.instance.doors;
-        doors.get(doors.partition_point(|&door| door < first)).is_some_and(|&door| door <= first + holes)
-    }
-
-    pub fn remove(&mut self, pallet: usize) {
-        self.pallets.remove(self.pallets_before(pallet));
-    }
-
-    /// The last pallet on the side of a door that this one can't reach.
-    fn blocker(&self, pallet: usize) -> Option<usize> {
-        let door = self.instance.doors.iter().min_by_key(|door| door.abs_diff(pallet))?;
-        if *door < self.pallets_before(pallet) { self.pallets.first() } else { self.pallets.last() }.copied()
-    }
+    Ok(())
 }
 
 impl Instance {
     /// Says at once whether any plan serves the order.
     pub fn check_possible(&self) -> Result<(), Impossible> {
-        let Some(mut line) = Line::of(self) else {
-            let can_start =
-                !self.empty.is_empty() || self.rules.order.due(&self.requests).iter().any(|cell| self.is_door(*cell));
-            return self
-                .requests
-                .first()
-                .filter(|_| !can_start)
-                .map_or(Ok(()), |&wanted| Err(Impossible { wanted, blocker: None }));
+        let floor = self.floor();
+        let impossible = |pallet: Square, cause: String| {
+            Impossible(format!(
+                "impossible order: pallet {} cannot come out, since {cause}",
+                self.name_of(floor.index(pallet))
+            ))
         };
-        let mut waiting = self.requests.clone();
-        while let Some(&wanted) = waiting.first() {
-            let leaving = self.rules.order.due(&waiting).iter().position(|&pallet| line.can_leave(pallet));
-            let leaving = leaving.ok_or_else(|| Impossible { wanted, blocker: line.blocker(wanted) })?;
-            line.remove(waiting.remove(leaving));
+        let mut places = self.requests.iter().map(|&cell| floor.square(cell)).collect_vec();
+        if let Some(&walled_in) = places.iter().find(|&&place| !floor.contains(place)) {
+            return Err(impossible(walled_in, "no way leads from it to a door".into()));
         }
-        Ok(())
+        if self.rules.order == Order::Any {
+            places.sort_by_key(|&place| floor.distance(place));
+        }
+        let holes = self.empty.iter().map(|&cell| floor.square(cell)).filter(|&hole| floor.contains(hole));
+        put_in_possible_order(&floor, holes, &mut places, self.rules.order).map_err(|(pallet, square)| {
+            impossible(
+                pallet,
+                format!("it sticks at {}, where no empty cell can get ahead of it", self.describe(floor.index(square))),
+            )
+        })
     }
 }

@@ -10,21 +10,24 @@ use itertools::Itertools;
 use std::fmt::Display;
 use std::io::Read;
 use std::iter::Peekable;
+use std::ops::RangeInclusive;
 use std::str::FromStr;
 use strum::VariantArray;
 
 const FORMAT: &str = "an instance is two sides and then cell numbers, as in \"3x2 Request: 3 1\", \
-    and then any of the parts Empty:, Doors:, Order:, Motion:, Goal: and Handling:";
+    and then any of the parts Empty:, Doors:, Walls:, Order:, Motion:, Goal: and Handling:";
 const CROSSES: [char; 3] = ['x', 'X', '×'];
 const MOST_TITLE_WORDS: usize = 200;
 
-const LABELS: [(&str, Part); 10] = [
+const LABELS: [(&str, Part); 12] = [
     ("Requests", Part::Requests),
     ("Request", Part::Requests),
     ("Req", Part::Requests),
     ("Empty", Part::Empty),
     ("Doors", Part::Doors),
     ("Door", Part::Doors),
+    ("Walls", Part::Walls),
+    ("Wall", Part::Walls),
     ("Order", Part::Order),
     ("Motion", Part::Motion),
     ("Goal", Part::Goal),
@@ -168,8 +171,8 @@ impl Reader {
                 .error(format!("the comma before {value} may mark thousands; leave it out, or put a space after it")));
         }
         if !value.is_empty() {
-            self.read_value(value).map_err(|cause| word.error(cause))?;
-            self.lines.entry(self.part()).or_default().push(word.line);
+            let values = self.read_value(value).map_err(|cause| word.error(cause))?;
+            self.lines.entry(self.part()).or_default().extend(std::iter::repeat_n(word.line, values));
         }
         Ok(())
     }
@@ -190,26 +193,32 @@ impl Reader {
         Ok(())
     }
 
-    /// Only the lists of requests and of empty cells may themselves be empty.
+    /// Only the lists of requests, empty cells and walls may themselves be empty.
     fn end_part(&self) -> Result<(), InputError> {
         let part = self.part();
-        if self.values(part) > 0 || [Part::Requests, Part::Empty].contains(&part) {
+        if self.values(part) > 0 || [Part::Requests, Part::Empty, Part::Walls].contains(&part) {
             return Ok(());
         }
         Err(InputError { line: self.label_line, cause: format!("nothing follows {}:", label_of(part)) })
     }
 
-    fn read_value(&mut self, text: &str) -> Result<(), String> {
+    /// Returns how many values the word stands for.
+    fn read_value(&mut self, text: &str) -> Result<usize, String> {
         let part = self.part();
         let label = label_of(part);
         let earlier = self.values(part);
-        let InstanceBuilder { shape, requests, empty, doors, rules } = &mut self.builder;
-        let cell = || positive(text, part.cell_name(), shape.area());
+        let InstanceBuilder { shape, requests, empty, doors, walls, rules } = &mut self.builder;
+        let add_cells = |list: &mut Vec<usize>| {
+            let cells = cells(text, part.cell_name(), shape.area())?;
+            list.extend(cells.clone());
+            Ok(cells.count())
+        };
         match part {
             _ if earlier > shape.area() => return Err(format!("{label}: has more cells than the store")),
-            Part::Requests => requests.push(cell()?),
-            Part::Empty => empty.get_or_insert_default().push(cell()?),
-            Part::Doors => doors.get_or_insert_default().push(cell()?),
+            Part::Requests => return add_cells(requests),
+            Part::Empty => return add_cells(empty.get_or_insert_default()),
+            Part::Doors => return add_cells(doors.get_or_insert_default()),
+            Part::Walls => return add_cells(walls),
             _ if earlier > 0 => {
                 return Err(format!("{label}: takes one word, but {} follows; {FORMAT}", quoted(text.as_bytes())))
             }
@@ -218,6 +227,14 @@ impl Reader {
             Part::Goal => rules.goal = keyword(text, label)?,
             Part::Handling => rules.handling = number(text, "Handling:", 0..=MAX_HANDLING)? as u32,
         }
-        Ok(())
+        Ok(1)
     }
+}
+
+/// A cell, or a range such as `19-30`.
+fn cells(text: &str, name: &str, most: usize) -> Result<RangeInclusive<usize>, String> {
+    let range = text.split_once(['-', '–']).filter(|(first, last)| starts_sides(first) && starts_sides(last));
+    let (first, last) = range.unwrap_or((text, text));
+    let cells = positive(first, name, most)?..=positive(last, name, most)?;
+    Some(cells).filter(|cells| !cells.is_empty()).ok_or_else(|| format!("the range {text} runs backward"))
 }

@@ -62,13 +62,21 @@ impl Policy for Variation<'_> {
             // The bits of a float that is not negative rise with it.
             late.to_bits()
         };
-        let (rank, place) =
-            position.waiting_by_rank().filter(|&(_, place)| timeline.last_use(place) < horizon).min_by_key(lateness)?;
+        let (rank, place) = position
+            .waiting_by_rank()
+            .filter(|&(rank, place)| timeline.last_use(place) < horizon && self.delays[rank as usize].is_finite())
+            .min_by_key(lateness)?;
         let detour = self.detour.filter(|&(chosen, _)| chosen == rank);
         let door = detour.map_or(position.floor().door_of(place), |(_, door)| door);
         let noise =
             if self.random.random::<f32>() < self.noisy_share { Noise(self.random.random()) } else { Noise::default() };
         Some(FetchRequest { rank, place, door, weights: &self.weights, noise, lanes: None })
+    }
+
+    /// Such a pallet waits until its request is the oldest.
+    fn unstick(&mut self, _: &Position, rank: Rank, _: &mut Meter) -> Result<Vec<Slide>, TurnOver> {
+        self.delays[rank as usize] = f32::INFINITY;
+        Ok(Vec::new())
     }
 }
 

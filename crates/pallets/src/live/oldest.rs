@@ -35,7 +35,7 @@ impl Oldest {
         self.record = self.record.min(now);
         let patience = PATIENCE * (floor.shape().rows + floor.shape().cols + store.rules().handling as usize) as u64;
         if self.route.is_empty() && store.steps() > self.record.1 + patience {
-            self.route = greedy::plan(&Position::new(store, floor.clone(), vec![place]));
+            self.route = greedy::plan(&Position::new(store, floor.clone(), vec![place])).unwrap_or_default();
         }
     }
 

@@ -74,7 +74,7 @@ impl std::ops::Index<usize> for Runner<'_> {
 impl<'a> Runner<'a> {
     /// Makes the greedy plan, in time that follows its length.
     pub fn new(start: &'a Start, clock: &'a Clock<'a>, options: &'a Options) -> Runner<'a> {
-        let greedy = Incumbent::new(plan_of_sequence(start, &greedy::plan(start)));
+        let greedy = Incumbent::new(plan_of_sequence(start, &greedy::plan(start).expect("the order is possible")));
         let incumbent = Incumbent { lower_bound: lower_bound(start), ..greedy };
         let wanted = SEARCHES.iter().filter(|entry| options.switches.is_on(entry.name) && !incumbent.is_proven());
         // A list often has a better order than any that a search would find, so a free order is also planned as listed.

@@ -26,7 +26,7 @@ fn planned(instance: &Instance, work: u64, threads: usize, off: &[&str]) -> (usi
 }
 
 fn greedy_incumbent(start: &Start) -> Incumbent {
-    Incumbent::new(plan_of_sequence(start, &greedy::plan(start)))
+    Incumbent::new(plan_of_sequence(start, &greedy::plan(start).unwrap()))
 }
 
 #[test]

@@ -60,11 +60,6 @@ impl Pace {
     }
 }
 
-/// In a store one cell wide a pallet may have to make for another door than its own.
-pub(crate) fn suits(start: &Position) -> bool {
-    !start.floor().is_line()
-}
-
 /// Plans the whole order, which is a given one.
 pub(crate) fn search(
     start: &Position,

@@ -35,7 +35,7 @@ pub struct Convoys {
 }
 
 pub fn new(start: &Position, _: &Switches) -> Option<Box<dyn Search>> {
-    let suits = !start.floor().is_line() && start.requests() > 1;
+    let suits = start.requests() > 1;
     suits.then(|| Box::new(Convoys::new(CONVOY_WEIGHTS)) as _)
 }
 
@@ -60,7 +60,7 @@ impl Search for Convoys {
             )?;
             let played = descent.play(&solution, usize::MAX, turn);
             self.descent = descent.fewest_moves().map(|_| descent);
-            return played.and_then(|_| self.run(turn));
+            return if played?.is_some() { self.run(turn) } else { Ok(Progress::Exhausted) };
         };
         while turn.meter.share_spent() < QUEUE_UNTIL {
             let mut solution = descent.best().clone();

@@ -46,7 +46,7 @@ struct Scored {
 }
 
 pub fn new(start: &Position, _: &Switches) -> Option<Box<dyn Search>> {
-    let suits = start.motion().has_steps() && !start.floor().is_line();
+    let suits = start.motion().has_steps();
     suits.then(|| Box::new(Dispatching { weights: step_weights_for(start), best: None, aim: Aim::Goal }) as _)
 }
 

@@ -147,8 +147,8 @@ mod tests {
             let empty = cells.drain(..random.random_range(1..=shape.area() / 2)).sorted().collect();
             cells.truncate(random.random_range(1..=cells.len()));
             let instance =
-                Instance { shape, requests: cells, empty, doors: vec![shape.area() - 1], rules: Default::default() };
-            rerouted(&instance, greedy::plan(&Start::of(&instance)), 2_000_000);
+                Instance { requests: cells, empty, ..Instance::builder(shape.rows, shape.cols).build().unwrap() };
+            rerouted(&instance, greedy::plan(&Start::of(&instance)).unwrap(), 2_000_000);
         }
     }
 
@@ -165,7 +165,7 @@ mod tests {
     fn a_greedy_plan_for_a_full_order_loses_a_twentieth() {
         let mut random = ChaCha8Rng::seed_from_u64(2);
         let instance = crate::instance::Recipe::new(Shape { rows: 9, cols: 9 }, 80, 1).draw(&mut random);
-        let plan = greedy::plan(&Start::of(&instance));
+        let plan = greedy::plan(&Start::of(&instance)).unwrap();
         let before = plan.len();
         let after = rerouted(&instance, plan, 200_000_000);
         assert!(20 * after < 19 * before, "{before} to {after}");

@@ -7,6 +7,8 @@ use crate::position::{Occupant, Position, Rank};
 const HOLES_AIMED_AT: usize = 3;
 /// None of them is farther than the nearest by more than this.
 const HOLE_SLACK: usize = 3;
+/// One long way round a wall must not slow all the searches after it.
+const MOST_BUCKETS_KEPT: usize = 1024;
 const WORK_PER_BUCKET: u64 = 2;
 const WORK_PER_VISIT: u64 = 45;
 
@@ -73,6 +75,7 @@ impl Router {
     ) -> Option<Square> {
         self.search += 1;
         self.work += WORK_PER_BUCKET * self.open.len() as u64;
+        self.open.truncate(MOST_BUCKETS_KEPT);
         self.open.iter_mut().for_each(Vec::clear);
         self.open.resize_with(self.open.len().max(1), Vec::new);
         self.open[0].push((goal, 0));

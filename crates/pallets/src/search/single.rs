@@ -5,14 +5,15 @@
 //! always met. And where a search by moves drowns in the orders in which scattered holes can move, this has none.
 //!
 //! A path need not cross itself. Without a loop the holes reach the same places in two moves fewer, and that pays
-//! for the detours round the pallet that `hole_costs` charges at any one square.
+//! for the detours round the pallet that `hole_costs` charges at any one square. That holds on a bare rectangle.
 
 mod assignment;
 mod estimate;
 
+use super::greedy::lead_hole;
 use super::{Progress, Search, Switches, Turn};
 use crate::budget::TurnOver;
-use crate::floor::{Slide, Square, SquareMap};
+use crate::floor::{Floor, Slide, Square, SquareMap};
 use crate::plan::Cost;
 use crate::position::Position;
 use crate::rules::Motion;
@@ -40,7 +41,11 @@ struct Deepening {
 pub fn new(start: &Position, _: &Switches) -> Option<Box<dyn Search>> {
     let advances = start.total_distance();
     let is_small = (start.holes_after(0) + advances) * advances <= MOST_HOLES_TIMES_ADVANCES;
-    let suits = start.requests() == 1 && !start.floor().is_line() && start.motion() == Motion::Single && is_small;
+    let suits = start.requests() == 1
+        && !start.floor().is_line()
+        && !start.floor().has_walls()
+        && start.motion() == Motion::Single
+        && is_small;
     suits.then(|| Box::new(Deepening { seen_below: 0, least_of_a_path: usize::MAX }) as _)
 }
 
@@ -167,7 +172,7 @@ impl<'a> Paths<'a> {
         let ahead = Slide::new(pallet, front).offset();
         let went_straight = advances > 1 && self.path[advances - 2] + ahead == pallet;
         let cost = |hole: Square, is_just_left: bool, is_left_before: bool| {
-            let detour = floor.gap_round(hole, front, pallet).map_or(0, |gap| gap - floor.gap(hole, front));
+            let detour = gap_round(floor, hole, front, pallet).map_or(0, |gap| gap - floor.gap(hole, front));
             let charged = match () {
                 _ if is_just_left => detour,
                 _ if is_left_before && went_straight && floor.gap(hole, pallet) == 2 => detour / 2,
@@ -191,7 +196,7 @@ impl<'a> Paths<'a> {
             let front = self.path[advance + 1];
             let times = (left_at.map_or(0, |at| at + 1)..=advance).rev();
             let time = times
-                .min_by_key(|&time| floor.gap_round(hole, front, self.path[time]).unwrap_or(usize::MAX))
+                .min_by_key(|&time| gap_round(floor, hole, front, self.path[time]).unwrap_or(usize::MAX))
                 .unwrap_or(advance);
             trips[time].push((hole, front));
         }
@@ -203,7 +208,7 @@ impl<'a> Paths<'a> {
                 bring_hole(&mut position, hole, front, advance.from, &mut slides);
             }
             // Trips can get in each other's way, which the assignment does not know.
-            let nearest = position.holes().min_by_key(|&hole| floor.gap_round(hole, advance.to, advance.from));
+            let nearest = position.holes().min_by_key(|&hole| gap_round(floor, hole, advance.to, advance.from));
             bring_hole(&mut position, nearest.unwrap_or(advance.to), advance.to, advance.from, &mut slides);
             position.shift(advance);
             slides.push(advance);
@@ -217,17 +222,24 @@ fn bring_hole(position: &mut Position, hole: Square, goal: Square, pallet: Squar
     if !position.is_hole(hole) || position.is_hole(goal) {
         return;
     }
-    let way: Vec<Square> = [hole].into_iter().chain(position.floor().way_round(hole, goal, pallet)).collect();
-    // A hole on the way goes ahead, and the one behind takes its place.
-    let mut end = way.len() - 1;
-    for first in (0..end).rev() {
-        if position.is_hole(way[first]) {
-            for at in first..end {
-                let slide = Slide::new(way[at + 1], way[at]);
-                position.shift(slide);
-                slides.push(slide);
-            }
-            end = first;
-        }
+    let floor = position.floor();
+    let next = |&at: &Square| {
+        let rest = gap_round(floor, at, goal, pallet)?.checked_sub(1)?;
+        let toward = floor.toward(at, goal).into_iter().flatten().map(|offset| at + offset);
+        toward.chain(floor.neighbours(at)).find(|&near| gap_round(floor, near, goal, pallet) == Some(rest))
+    };
+    let way: Vec<Square> = std::iter::successors(Some(hole), next).collect();
+    for slide in lead_hole(position, &way) {
+        position.shift(slide);
+        slides.push(slide);
     }
+}
+
+/// The distance between two squares by a way that avoids a third. `None` if that is one of them.
+fn gap_round(floor: &Floor, one: Square, other: Square, avoided: Square) -> Option<usize> {
+    let gap = floor.gap(one, other);
+    if !floor.spans(one, other).contains(&0) || floor.gap(one, avoided) + floor.gap(avoided, other) > gap {
+        return Some(gap);
+    }
+    (one != avoided && other != avoided).then_some(gap + 2)
 }

@@ -103,7 +103,7 @@ impl Evaluation {
         let later_pallets = position.requests() - self.stage - 1;
         let advance_worth = self.advance_worths[self.stage + 1];
         let holes = position.holes_after(self.stage);
-        let pallets = floor.shape().area() - holes;
+        let pallets = floor.outward().len() - holes;
         // Bringing the hole round pushes two pallets back, which costs the more, the more of them are wanted.
         let setback = 2.0 * advance_worth * later_pallets as f32 / pallets as f32;
         let turn = weights.reuse * (2.0 + setback);

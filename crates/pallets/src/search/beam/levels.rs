@@ -9,6 +9,7 @@ use super::weights::Weights;
 use crate::budget::{Meter, TurnOver};
 use crate::floor::Slide;
 use crate::position::Position;
+use crate::search::greedy;
 use fxhash::{FxHashMap, FxHashSet};
 use std::ops::Range;
 
@@ -112,10 +113,17 @@ impl Beam {
             if is_last {
                 entrants.drain(..).for_each(|entrant| self.carry_over(entrant.leaf, base));
             }
+            let is_stuck = self.candidates.is_empty();
+            if is_stuck {
+                self.finish_greedily(meter)?;
+            }
             self.select(width, is_last);
             let work = std::mem::take(&mut self.movegen.work);
             self.work_since_refresh = self.work_since_refresh.map(|earlier| earlier + work);
             meter.spend(work)?;
+            if is_stuck {
+                break;
+            }
             if width > HURRIED_WIDTH && meter.share_spent() >= HURRY_FROM {
                 width = 1;
             }
@@ -168,7 +176,7 @@ impl Beam {
     fn keep_lanes(&mut self) -> bool {
         let Some(lane_keeper) = &mut self.lane_keeper else { return false };
         let spare_holes = self.position.holes_after(self.stage) - 1;
-        if 4 * spare_holes >= self.position.floor().shape().area() {
+        if 4 * spare_holes >= self.position.floor().outward().len() {
             self.lane_keeper = None;
             self.evaluation = Evaluation::new(&self.position, MANY_HOLES);
             self.evaluation.begin_stage(self.stage);
@@ -205,6 +213,15 @@ impl Beam {
         self.walk_to(leaf);
         let score = self.standing(leaf, base);
         self.candidates.push(Candidate { score, key: self.position.key(), parent: leaf, slides: 0..0 });
+    }
+
+    /// In a corridor, the pallet may have to let holes pass first.
+    fn finish_greedily(&mut self, meter: &mut Meter) -> Result<(), TurnOver> {
+        let parent = self.level[0];
+        self.walk_to(parent);
+        self.candidate_slides = greedy::serve_next(&self.position, meter)?;
+        self.candidates.push(Candidate { score: 0.0, key: 0, parent, slides: 0..self.candidate_slides.len() });
+        Ok(())
     }
 
     fn expand(&mut self, width: usize, base: u64) {

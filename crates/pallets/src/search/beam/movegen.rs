@@ -6,6 +6,7 @@
 use super::eval::Evaluation;
 use crate::floor::{Axis, Offset, Slide, Square};
 use crate::position::{Occupant, Position};
+use crate::search::router::Router;
 
 const HOLES_TRIED: usize = 3;
 /// A hole this much farther than the nearest is still tried. Less than 2 could leave no way at all.
@@ -36,6 +37,8 @@ pub struct MoveGenerator {
     /// The cheapest way to the front, by the rows and then the columns still to go.
     costs: Vec<f32>,
     convoy_moves_left: usize,
+    /// Made when it is first needed.
+    router: Option<Router>,
     pub work: u64,
 }
 
@@ -53,7 +56,7 @@ impl<F> AdvanceSearch<'_, F> {
     fn hop(&self, hole: Square, by: Offset) -> f32 {
         let next = hole + by;
         let pallet = self.position.occupant(next);
-        if pallet == Occupant::Hole || next == self.advance.from {
+        if !pallet.is_pallet() || next == self.advance.from {
             BLOCKED
         } else {
             1.0 + self.evaluation.change(pallet, Slide::new(next, hole))
@@ -70,7 +73,7 @@ struct Rectangle {
 }
 
 impl MoveGenerator {
-    /// Offers at least one way, unless the store is one cell wide and the way is blocked.
+    /// Offers at least one way, if any hole can get ahead of the pallet.
     pub fn ways(&mut self, position: &mut Position, evaluation: &Evaluation, advance: Slide, offer: impl FnMut(Way)) {
         let mut search = AdvanceSearch { position, evaluation, advance, offer, offers: 0 };
         self.slides.clear();
@@ -87,6 +90,23 @@ impl MoveGenerator {
             if tried == HOLES_TRIED {
                 break;
             }
+        }
+        if search.offers == 0 {
+            self.route_round_walls(&mut search);
+        }
+    }
+
+    fn route_round_walls(&mut self, search: &mut AdvanceSearch<impl FnMut(Way)>) {
+        let position = &*search.position;
+        let due = position.occupant(search.advance.from).rank();
+        let router = self.router.get_or_insert_with(|| Router::new(position.floor()));
+        let is_routed =
+            router.route(position, search.advance.to, |rank, _| (Some(rank) != due).then_some(0), &mut self.slides);
+        self.work += std::mem::take(&mut router.work);
+        if is_routed {
+            let cost = self.slides.iter().map(|&slide| search.hop(slide.to, slide.reversed().offset())).sum();
+            let key = self.slides.iter().fold(0, |key, &slide| key ^ position.key_change(slide));
+            self.finish(search, cost, key);
         }
     }
 

@@ -1,7 +1,7 @@
 //! Runs the beam again and again, and fits its weights to the instance on the way.
 
 use super::presets::presets_for;
-use super::{search, suits, Weights, Width, LANE_WEIGHTS, WIDEST};
+use super::{search, Weights, Width, LANE_WEIGHTS, WIDEST};
 use crate::budget::TurnOver;
 use crate::position::Position;
 use crate::search::itinerary::{Itinerary, ITINERARIES};
@@ -79,7 +79,7 @@ impl Search for Restarts {
 impl Restarts {
     fn boxed(start: &Position, switches: &Switches, keeps_lanes: bool) -> Option<Box<dyn Search>> {
         let mut presets = presets_for(start, switches);
-        let weights = *presets.first().filter(|_| suits(start))?;
+        let weights = *presets.first()?;
         presets.reverse();
         let varies_itinerary = Itinerary::has_choice(start) && switches.is_on(ITINERARIES);
         Some(Box::new(Restarts { keeps_lanes, varies_itinerary, itinerary: None, weights, presets, narrow_run: None }))

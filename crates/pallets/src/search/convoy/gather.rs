@@ -8,6 +8,7 @@ use super::tracks::Tracks;
 use crate::budget::{Meter, TurnOver};
 use crate::floor::{Slide, Square};
 use crate::position::{Occupant, Position, Rank};
+use crate::search::greedy;
 use crate::search::router::Router;
 use crate::tunable::tunable;
 
@@ -34,6 +35,8 @@ const SQUARES_PER_WORK: u64 = 2;
 enum Halt {
     /// The pallets keep pushing each other back.
     Stalled,
+    /// No hole can get ahead of a pallet.
+    Stuck,
     /// They take too many moves.
     Failed,
     TurnOver(TurnOver),
@@ -90,6 +93,7 @@ impl Gatherer {
         meter.spend(self.start.floor().map_size() as u64 / SQUARES_PER_WORK)?;
         self.position.reset_to(&self.start);
         self.tracks.lay(topology, &self.position);
+        meter.spend(std::mem::take(&mut self.tracks.work))?;
         self.slides.clear();
         self.costs = costs;
         self.most_moves = most_moves;
@@ -99,7 +103,7 @@ impl Gatherer {
         match self.serve(meter) {
             Ok(()) => Ok(Some(self.slides.len())),
             Err(Halt::TurnOver(over)) => Err(over),
-            Err(Halt::Failed | Halt::Stalled) => Ok(None),
+            Err(_) => Ok(None),
         }
     }
 
@@ -108,8 +112,16 @@ impl Gatherer {
         let mut lead = 1;
         while let Some(due) = self.position.due() {
             let served = self.position.served();
-            match self.fill(self.tracks.end(due), meter) {
-                Err(Halt::Stalled) if self.position.due().is_some() => self.go_ahead(lead, meter)?,
+            let filled = match self.fill(self.tracks.end(due), meter) {
+                Err(Halt::Stalled) if self.position.due().is_some() => self.go_ahead(lead, meter),
+                filled => filled,
+            };
+            match filled {
+                Err(Halt::Stuck) if self.position.due().is_some() => {
+                    greedy::serve_next(&self.position, meter)?
+                        .into_iter()
+                        .try_for_each(|slide| self.slide(slide, meter))?;
+                }
                 filled => filled?,
             }
             lead = if self.position.served() == served { lead.saturating_mul(2) } else { 1 };
@@ -187,7 +199,7 @@ impl Gatherer {
         if is_routed {
             cleared
         } else {
-            Err(Halt::Failed)
+            Err(Halt::Stuck)
         }
     }
 

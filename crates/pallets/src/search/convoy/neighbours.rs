@@ -10,7 +10,7 @@ use std::collections::BinaryHeap;
 const NEIGHBOURS: usize = 11;
 const WORK_PER_CANDIDATE: u64 = 10;
 
-/// By rank. Only pallets of the same door count.
+/// By rank. Only pallets of the same tree count.
 #[derive(Clone)]
 pub struct Neighbours(Vec<Vec<usize>>);
 
@@ -18,6 +18,7 @@ impl Neighbours {
     /// Looks both ways in reading order from each pallet, until the rows are too far away.
     pub fn new(start: &Position, meter: &mut Meter) -> Result<Neighbours, TurnOver> {
         let floor = start.floor();
+        let roots = super::point::roots(floor);
         let places = start.places();
         let in_reading_order = (0..places.len()).sorted_by_key(|&rank| places[rank]).collect_vec();
         let mut lists = vec![Vec::new(); places.len()];
@@ -27,8 +28,8 @@ impl Neighbours {
             let mut is_within_reach = [true; 2];
             for &other in after.iter().interleave(before.iter().rev()) {
                 meter.spend(WORK_PER_CANDIDATE)?;
-                if floor.door_of(places[other]) == floor.door_of(places[rank]) {
-                    nearest.push((floor.gap(places[other], places[rank]), other));
+                if roots[places[other]] == roots[places[rank]] {
+                    nearest.push((floor.spans(places[other], places[rank]).iter().sum(), other));
                 }
                 if nearest.len() > NEIGHBOURS {
                     nearest.pop();

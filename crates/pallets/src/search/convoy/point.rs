@@ -1,7 +1,23 @@
-//! Places on the floor as a tree sees them: counted from its door.
+//! Places on the floor as a tree sees them: counted from its root.
+//!
+//! A tree needs ways that never turn back on either axis. On a bare rectangle all the ways to a door are such. Behind a
+//! wall they are so only as far as some corner, which is then the root of a tree of its own.
 
-use crate::floor::{Floor, Square};
+use crate::floor::{Floor, Slope, Square, SquareMap};
 use grid::Cell;
+
+/// For each square, the lowest one to which its way downhill never turns back.
+pub fn roots(floor: &Floor) -> SquareMap<Square> {
+    let mut roots = floor.map(Square::default());
+    for &Slope { square, downhill } in floor.outward() {
+        let is_direct = |&root: &Square| {
+            floor.spans(square, root).iter().sum::<usize>() + floor.distance(root) == floor.distance(square)
+        };
+        let known = downhill.into_iter().flatten().flat_map(|ahead| [roots[square + ahead], square + ahead]);
+        roots[square] = known.filter(is_direct).min_by_key(|&root| floor.distance(root)).unwrap_or(square);
+    }
+    roots
+}
 
 /// The rows and the columns from a cell to a door. They are negative below the door and east of it.
 #[derive(Clone, Copy, PartialEq, Eq, Hash)]
@@ -13,10 +29,9 @@ pub struct Point {
 impl Point {
     pub const DOOR: Point = Point { down: 0, across: 0 };
 
-    /// Counted from the square's own door.
-    pub fn of(square: Square, floor: &Floor) -> Point {
+    pub fn of(square: Square, door: Square, floor: &Floor) -> Point {
         let cell = floor.cell(square);
-        let door = floor.cell(floor.door_of(square));
+        let door = floor.cell(door);
         Point { down: door.row as i32 - cell.row as i32, across: door.col as i32 - cell.col as i32 }
     }
 

@@ -4,7 +4,7 @@
 //! moves once, and two more where the convoy cannot zigzag. So the tree should be short and run diagonally.
 
 use super::neighbours::Neighbours;
-use super::point::Point;
+use super::point::{roots, Point};
 use crate::floor::Square;
 use crate::position::Position;
 use itertools::Itertools;
@@ -17,6 +17,7 @@ const JUNCTION_ON_PALLET: f32 = 4.0;
 pub struct Node {
     /// No farther from the door than its children, on either axis.
     pub point: Point,
+    /// Or the corner at which its tree ends.
     pub door: Square,
     /// `None` for a root, whose edge ends at the door.
     pub parent: Option<usize>,
@@ -62,9 +63,10 @@ impl Topology {
     /// One tree for each door that is the nearest to some pallet.
     pub fn new(start: &Position, costs: EdgeCosts) -> Topology {
         let floor = start.floor();
+        let roots = roots(floor);
         let leaf = |&place: &Square| Node {
-            point: Point::of(place, floor),
-            door: floor.door_of(place),
+            point: Point::of(place, roots[place], floor),
+            door: roots[place],
             parent: None,
             children: None,
             load: 1,
@@ -140,7 +142,7 @@ impl Topology {
         self.pallets
     }
 
-    fn way_to_door(&self, from: usize) -> impl Iterator<Item = usize> + '_ {
+    pub fn way_to_door(&self, from: usize) -> impl Iterator<Item = usize> + '_ {
         std::iter::successors(Some(from), |&node| self.nodes[node].parent)
     }
 

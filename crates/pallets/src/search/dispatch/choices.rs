@@ -1,7 +1,7 @@
 //! All that decides one plan of the dispatcher.
 
 use super::weights::StepWeights;
-use crate::floor::Square;
+use crate::floor::{Square, UNREACHABLE};
 use crate::position::{Position, Rank};
 use crate::tunable::Tunable;
 use rand::seq::IndexedRandom;
@@ -64,7 +64,10 @@ impl Choices {
         let pallet = &mut varied.pallets[rank];
         match random.random_range(0..20) {
             0 => varied.weights = self.weights.varied(WEIGHT_SPREAD, random),
-            1 if floor.doors().len() > 1 => pallet.door = *floor.doors().choose(random).unwrap_or(&pallet.door),
+            1 if floor.doors().len() > 1 => {
+                let door = floor.doors().choose(random).filter(|&&door| floor.gap(pallet.door, door) < UNREACHABLE);
+                pallet.door = *door.unwrap_or(&pallet.door);
+            }
             2..=4 if self.pallets.len() > 1 => {
                 pallet.priority += random.random_range(-LARGEST_PROMOTION..LARGEST_PROMOTION);
             }

@@ -6,6 +6,7 @@
 use super::fetch::{FetchRequest, Fetcher};
 use crate::budget::{Meter, TurnOver};
 use crate::floor::Slide;
+use crate::position::{Position, Rank};
 use crate::timeline::Timeline;
 
 const WORK_PER_PALLET: u64 = 6;
@@ -17,6 +18,9 @@ pub trait Policy {
 
     /// `None` ends the run.
     fn next(&mut self, timeline: &Timeline, moves: usize) -> Option<FetchRequest<'_>>;
+
+    /// No hole can get ahead of this pallet. It returns what to do in place of its advance.
+    fn unstick(&mut self, position: &Position, rank: Rank, meter: &mut Meter) -> Result<Vec<Slide>, TurnOver>;
 }
 
 /// A sequence of moves, in groups that each bring a hole to a pallet and then move the pallet.
@@ -77,6 +81,10 @@ impl Dispatcher {
             let position = self.timeline.position();
             let active = (position.requests() - position.served()).min(P::MOST_ACTIVE);
             let work = self.fetcher.fetch(&self.timeline, &request, &mut self.advances.slides);
+            if self.advances.slides.len() == self.advances.ends.last().copied().unwrap_or(0) {
+                let rank = request.rank;
+                self.advances.slides.extend(policy.unstick(position, rank, meter)?);
+            }
             let moves = self.play_last();
             meter.spend(work + WORK_PER_PALLET * active as u64 + WORK_PER_MOVE * moves as u64)?;
         }

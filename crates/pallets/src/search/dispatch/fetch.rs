@@ -73,14 +73,14 @@ impl Fetcher {
         }
     }
 
-    /// Adds the slides of the hole and then of the pallet. Returns the work.
+    /// Adds the slides of the hole and then of the pallet, or none if no hole can get ahead of it. Returns the work.
     pub fn fetch(&mut self, timeline: &Timeline, request: &FetchRequest, slides: &mut Vec<Slide>) -> u64 {
         let floor = timeline.position().floor();
         self.search = self.search.wrapping_add(1);
         self.labels.clear();
         self.open.clear();
         self.best = None;
-        for ahead in floor.toward(request.place, request.door).into_iter().flatten() {
+        for ahead in floor.approach(request.place, request.door).into_iter().flatten() {
             let slide = Slide::new(request.place, request.place + ahead);
             let step = timeline.last_use(slide.from).max(timeline.last_use(slide.to)) + 1;
             self.add(

@@ -4,10 +4,11 @@ use super::choices::Choices;
 use super::dispatcher::{Dispatcher, Policy};
 use super::fetch::FetchRequest;
 use crate::budget::{Meter, TurnOver};
-use crate::floor::{Square, SquareMap};
+use crate::floor::{Slide, Square, SquareMap};
 use crate::plan::Cost;
 use crate::position::{Position, Rank};
 use crate::rules::{Goal, Order};
+use crate::search::greedy;
 use crate::timeline::Timeline;
 
 /// What the mean departure and the mean moves for each cell of distance add to a score. They break the many ties.
@@ -92,6 +93,10 @@ impl Policy for Urgency<'_> {
         let request =
             FetchRequest { rank, place, door, weights: &self.choices.weights, noise, lanes: Some(&self.lanes) };
         (self.score(position, moves) <= self.tolerated).then_some(request)
+    }
+
+    fn unstick(&mut self, position: &Position, _: Rank, meter: &mut Meter) -> Result<Vec<Slide>, TurnOver> {
+        greedy::serve_next(position, meter)
     }
 }
 

@@ -68,7 +68,7 @@ impl Heuristic {
         let mut advances = floor.map(0.0);
         for square in floor.squares() {
             let [across, down] = floor.spans(square, floor.door_of(square));
-            advances[square] = (down + across) as f32 + weights.straight * down.abs_diff(across) as f32;
+            advances[square] = floor.distance(square) as f32 + weights.straight * down.abs_diff(across) as f32;
         }
         Heuristic { weights, start: start.clone(), advances, rates, straying }
     }
