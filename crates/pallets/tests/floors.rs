@@ -18,6 +18,7 @@ struct Store {
     cols: usize,
     /// Cells count from 0.
     doors: Vec<usize>,
+    walls: Vec<usize>,
     is_order_free: bool,
     motion: &'static str,
     minimises_wait: bool,
@@ -44,7 +45,23 @@ impl Store {
         let doors = sample(random, rows * cols, doors).into_vec();
         let motion = MOTIONS[random.random_range(0..3)];
         let start = State { wanted, holes, busy: Vec::new() };
-        Store { rows, cols, doors, is_order_free: random.random(), motion, minimises_wait: false, handling: 0, start }
+        Store {
+            rows,
+            cols,
+            doors,
+            walls: Vec::new(),
+            is_order_free: random.random(),
+            motion,
+            minimises_wait: false,
+            handling: 0,
+            start,
+        }
+    }
+
+    fn with_walls(self, share: f64, random: &mut ChaCha8Rng) -> Store {
+        let taken = [&self.start.wanted, &self.start.holes, &self.doors];
+        let free = (0..self.rows * self.cols).filter(|cell| taken.iter().all(|cells| !cells.contains(cell)));
+        Store { walls: free.filter(|_| random.random_bool(share)).collect(), ..self }
     }
 
     fn with_any_goal_and_handling(self, random: &mut ChaCha8Rng) -> Store {
@@ -53,14 +70,14 @@ impl Store {
     }
 
     fn instance(&self) -> Instance {
-        let [wanted, holes, doors] = [&self.start.wanted, &self.start.holes, &self.doors]
+        let [wanted, holes, doors, walls] = [&self.start.wanted, &self.start.holes, &self.doors, &self.walls]
             .map(|cells| cells.iter().map(|cell| cell + 1).join(" "));
         let order = if self.is_order_free { "any" } else { "given" };
         let Store { rows, cols, motion, .. } = self;
         let text = format!("{rows} {cols} {wanted} Motion: {motion} Doors: {doors} Empty: {holes} Order: {order}");
         let goal = if self.minimises_wait { "Goal: wait" } else { "" };
         let handling = if self.handling > 0 { format!("Handling: {}", self.handling) } else { String::new() };
-        Instance::read(format!("{text} {goal} {handling}").as_bytes()).unwrap()
+        Instance::read(format!("{text} {goal} {handling} Walls: {walls}").as_bytes()).unwrap()
     }
 
     fn shifts(&self, hole: usize, barred: &[usize]) -> Vec<Shift> {
@@ -78,7 +95,7 @@ impl Store {
     }
 
     fn steps(&self, State { holes, busy, .. }: &State) -> Vec<Vec<Shift>> {
-        let barred = busy.iter().map(|&(door, _)| door).chain(holes.iter().copied()).collect_vec();
+        let barred = busy.iter().map(|&(door, _)| door).chain(holes.iter().chain(&self.walls).copied()).collect_vec();
         let shifts = holes.iter().map(|&hole| self.shifts(hole, &barred));
         if holes.is_empty() {
             return vec![Vec::new()];
@@ -205,6 +222,55 @@ fn a_line_is_impossible_exactly_where_no_plan_exists() {
         impossible += usize::from(store.optimum().is_none());
     }
     assert!((100..500).contains(&impossible), "{impossible}");
+}
+
+#[test]
+fn an_order_between_walls_gets_a_plan_exactly_where_one_exists() {
+    let mut random = ChaCha8Rng::seed_from_u64(7);
+    let mut impossible = 0;
+    for round in 0..4000 {
+        let [rows, cols] = [[3, 5], [4, 4], [2, 8], [4, 5]][round % 4];
+        let store = Store::random(rows, cols, 1 + round % 3 / 2, random.random_range(1..6), &mut random);
+        let store =
+            Store { motion: "single", doors: store.doors[..store.doors.len().min(1 + round % 2)].into(), ..store }
+                .with_walls(0.5, &mut random);
+        let least = store.optimum().map(|(moves, _)| moves);
+        let found = store.planned(0);
+        assert!(found.is_some() == least.is_some() && found.map(|found| found.lower_bound) <= least, "{store:?}");
+        impossible += usize::from(least.is_none());
+    }
+    assert!((1000..3000).contains(&impossible), "{impossible}");
+}
+
+#[test]
+fn small_stores_with_walls_get_the_optimum() {
+    let mut random = ChaCha8Rng::seed_from_u64(8);
+    for round in 0..500 {
+        let store = Store::random(3 + round % 2, 4, 1 + round % 3 / 2, 1 + round % 5 / 2, &mut random)
+            .with_walls(0.25, &mut random);
+        if round % 3 == 0 { store.with_any_goal_and_handling(&mut random) } else { store }.assert_optimal();
+    }
+}
+
+#[test]
+fn every_search_keeps_to_the_walls_of_a_larger_hall() {
+    let mut random = ChaCha8Rng::seed_from_u64(9);
+    let planned = (0..240).filter_map(|round| {
+        let [rows, cols] =
+            if round % 40 == 0 { [42, 42] } else { [random.random_range(5..14), random.random_range(6..18)] };
+        let store =
+            Store::random(rows, cols, random.random_range(1..9), random.random_range(1..rows * cols / 3), &mut random);
+        store.with_walls([0.05, 0.2, 0.4][round % 3], &mut random).planned(6_000_000)
+    });
+    assert!(planned.count() > 120);
+}
+
+#[test]
+fn an_impossible_order_names_its_pallet_and_where_it_sticks() {
+    let cause = |text: &str| Instance::read(text.as_bytes()).unwrap().check_possible().unwrap_err().to_string();
+    assert!(cause("2 6 1 Empty: 2 7 6 Doors: 6 Walls: 9-12")
+        .contains("pallet 1 cannot come out, since it sticks at cell 4 (row 1, column 4)"));
+    assert!(cause("2 3 1 Walls: 2 5").contains("no way leads from it to a door"));
 }
 
 #[test]
