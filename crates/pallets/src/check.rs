@@ -151,7 +151,7 @@ impl<F: FnMut(&[Move])> Replayer<'_, F> {
             self.replay.steps,
             self.replay.departures.len(),
             self.instance.requests.len(),
-            due + 1
+            self.instance.name_of(due)
         );
         Replay {
             fault: Some(Fault { cause, is_illegal_step: false, cells: Vec::new(), drawing: String::new() }),

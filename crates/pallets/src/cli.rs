@@ -6,11 +6,12 @@ mod control;
 mod generate;
 mod interrupt;
 mod planning;
+mod show;
 mod simulate;
 
 use crate::animate::page_up_to_fault;
 use crate::check::{replay, Replay};
-use crate::instance::Instance;
+use crate::instance::{Instance, Purpose};
 use crate::plan::total_wait;
 use crate::rules::Goal;
 use arguments::{Arguments, Command, Files};
@@ -18,6 +19,7 @@ use clap::Parser;
 use grid::{exit_on_failure, open_input, Failure};
 use serde_json::json;
 use std::fmt::Display;
+use std::fs::File;
 use std::io::{self, Read, Write};
 use std::path::{Path, PathBuf};
 use std::process::ExitCode;
@@ -33,6 +35,7 @@ pub fn run_command_line() -> ExitCode {
         Some(Command::Batch(options)) => batch::batch(&options),
         Some(Command::Control(options)) => control::control(&options),
         Some(Command::Simulate(options)) => simulate::study(&options),
+        Some(Command::Show { instance }) => show::show(&instance),
         Some(Command::Generate(options)) => generate::generate(&options),
     };
     exit_on_failure("pallets", ended)
@@ -42,19 +45,21 @@ fn tell(message: impl Display) {
     let _ = writeln!(io::stderr(), "{message}");
 }
 
-fn read_instance(path: &Path) -> Result<Instance, Failure> {
-    Instance::read(open_input(path)?).map_err(|error| Failure::in_file(path, error))
+fn read_instance(path: &Path, purpose: Purpose) -> Result<Instance, Failure> {
+    let open_map = |name: &str| Ok(Box::new(File::open(path.with_file_name(name))?) as Box<dyn Read>);
+    Instance::read_for(purpose, open_input(path)?, &open_map).map_err(|error| Failure::in_file(path, error))
 }
 
-fn read_store(path: &Path) -> Result<Instance, Failure> {
-    Instance::read_store(open_input(path)?).map_err(|error| Failure::in_file(path, error))
+/// Refuses an output that would replace the map of an instance.
+fn guard_map(output: &Path, path: &Path, instance: &Instance) -> Result<(), Failure> {
+    instance.map.iter().try_for_each(|name| grid::guard_inputs(output, &[&path.with_file_name(name)]))
 }
 
 fn open(Files { instance, plan }: &Files) -> Result<(Instance, Box<dyn Read>), Failure> {
     if instance.as_os_str() == "-" && plan.as_os_str() == "-" {
         return Err(Failure::Usage("the instance and the plan cannot both come from standard input".into()));
     }
-    Ok((read_instance(instance)?, open_input(plan)?))
+    Ok((read_instance(instance, Purpose::Planning)?, open_input(plan)?))
 }
 
 /// Tells of the fault, if there is one.
@@ -79,7 +84,7 @@ fn check(files: &Files, json: bool) -> Result<ExitCode, Failure> {
     let written = match cause {
         _ if json => {
             let mut object = json!({ "valid": cause.is_none(), "moves": replay.moves, "cause": cause, "wait": wait });
-            object["departures"] = json!(replay.departures);
+            object["departures"] = json!(instance.named(&replay.departures));
             if instance.has_steps() {
                 object["steps"] = replay.steps.into();
             }
@@ -107,6 +112,7 @@ fn animate(files: &Files, output: Option<PathBuf>) -> Result<ExitCode, Failure> 
     let output =
         output.unwrap_or_else(|| grid::page::path_beside(&files.plan, "plan", |title| title.starts_with("Pallets: ")));
     grid::guard_programs(&output)?;
+    guard_map(&output, &files.instance, &instance)?;
     let status = report(&replay);
     grid::save(&output, &[&files.instance, &files.plan], page.as_bytes())?;
     tell(format_args!("wrote {output:?}"));

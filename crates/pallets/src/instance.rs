@@ -2,6 +2,8 @@
 
 mod builder;
 mod draw;
+mod map;
+mod names;
 mod possible;
 mod read;
 
@@ -13,6 +15,8 @@ use grid::Shape;
 use itertools::Itertools;
 pub(crate) use possible::put_in_possible_order;
 pub use possible::Impossible;
+pub(crate) use read::Purpose;
+use std::collections::BTreeMap;
 use std::fmt;
 
 pub(crate) const MAX_SIDE: usize = 1_000;
@@ -23,7 +27,7 @@ pub(crate) const MAX_HANDLING: usize = 1_000;
 
 /// A store with its doors and its empty cells, distinct pallets requested from it, and the rules by which they move.
 ///
-/// It displays as the text that [`Instance::read`] takes.
+/// It displays as the text that [`Instance::read`] takes, with cell numbers in place of any map and its labels.
 ///
 /// ```
 /// let instance = pallets::Instance::read("3x2\nRequest: 02,04,01,05".as_bytes()).unwrap();
@@ -40,6 +44,12 @@ pub struct Instance {
     pub(crate) doors: Vec<usize>,
     /// In rising order.
     pub(crate) walls: Vec<usize>,
+    /// Where new pallets enter, in rising order. Without any, they enter at the doors.
+    pub(crate) inbound: Vec<usize>,
+    /// By first cell.
+    pub(crate) labels: BTreeMap<usize, String>,
+    /// The file from which the floor was read, as the instance names it.
+    pub(crate) map: Option<String>,
     pub(crate) rules: Rules,
 }
 
@@ -49,6 +59,11 @@ pub(crate) fn default_doors(shape: Shape) -> Vec<usize> {
 }
 
 impl Instance {
+    /// A bare rectangle with the challenge's door, and no request.
+    pub(crate) fn bare(shape: Shape) -> Instance {
+        Instance::builder(shape.rows, shape.cols).build().expect("the sides are valid")
+    }
+
     pub(crate) fn has_steps(&self) -> bool {
         self.rules.motion.has_steps()
     }
@@ -67,16 +82,6 @@ impl Instance {
 
     pub(crate) fn floor(&self) -> Floor {
         Floor::new(self.shape, &self.doors, &self.walls)
-    }
-
-    /// Of the pallet that starts on a cell.
-    pub(crate) fn name_of(&self, cell: usize) -> String {
-        (cell + 1).to_string()
-    }
-
-    pub(crate) fn describe(&self, cell: usize) -> String {
-        let grid::Cell { row, col } = self.shape.cell(cell);
-        format!("cell {} (row {}, column {})", cell + 1, row + 1, col + 1)
     }
 
     /// The parts that hold a rule other than the default.
@@ -106,6 +111,9 @@ impl fmt::Display for Instance {
         }
         if self.doors != default_doors(self.shape) {
             writeln!(f, "Doors: {}", numbers(&self.doors))?;
+        }
+        if !self.inbound.is_empty() {
+            writeln!(f, "Inbound: {}", numbers(&self.inbound))?;
         }
         if !self.walls.is_empty() {
             let runs = self.walls.chunk_by(|cell, next| cell + 1 == *next);

@@ -154,12 +154,12 @@ impl<'a> Turn<'a> {
 fn is_legal(start: &Position, plan: &Plan) -> bool {
     let cells = |squares: Vec<Square>| squares.into_iter().map(|square| start.floor().index(square)).collect();
     let instance = Instance {
-        shape: start.floor().shape(),
         requests: cells(start.waiting().collect()),
         empty: cells(start.holes().collect()),
         doors: cells(start.floor().doors().into()),
         walls: start.floor().walls().collect(),
         rules: start.rules(),
+        ..Instance::bare(start.floor().shape())
     };
     crate::check::is_valid(&instance, plan)
 }

@@ -233,6 +233,11 @@ pub enum Command {
     Control(Control),
     /// Runs that controller against random requests or a log, and reports the waits
     Simulate(Simulate),
+    /// Prints the floor with its cell numbers, as it was read
+    Show {
+        /// The file with the instance or the store, or - for standard input
+        instance: PathBuf,
+    },
     /// Writes a random instance
     Generate(Generate),
 }

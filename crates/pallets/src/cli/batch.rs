@@ -4,6 +4,7 @@ use super::arguments::Batch;
 use super::interrupt::{cancel_on_interrupt, INTERRUPTED};
 use super::planning::{members, write_plan};
 use super::{read_instance, tell};
+use crate::instance::Purpose;
 use crate::plan::{Format, PlanWriter};
 use crate::Canceller;
 use grid::Failure;
@@ -96,7 +97,7 @@ fn write_line(path: &Path, options: &Batch, canceller: &Canceller, output: &mut 
         let object = json!({ "name": name, "seconds": seconds(), "error": failure.to_string() });
         writeln!(output, "{object}").map(|()| status)
     };
-    let instance = match read_instance(path) {
+    let instance = match read_instance(path, Purpose::Planning) {
         Ok(instance) => instance,
         Err(failure) => return refuse(failure, Status::BadInput),
     };
@@ -106,6 +107,6 @@ fn write_line(path: &Path, options: &Batch, canceller: &Canceller, output: &mut 
     let mut writer = PlanWriter::new(output, Format::Json);
     let summary =
         write_plan(&options.effort.planner().canceller(canceller.clone()), &instance, |part| writer.write(part))?;
-    writer.finish(&[members(summary, &instance), vec![("name", name), ("seconds", seconds())]].concat())?;
+    writer.finish(&instance, &[members(summary, &instance), vec![("name", name), ("seconds", seconds())]].concat())?;
     Ok(Status::Planned)
 }

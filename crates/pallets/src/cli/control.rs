@@ -1,7 +1,8 @@
 //! Talks to a warehouse's own software: a line of requests in, a line of moves out.
 
 use super::arguments::Control;
-use super::{read_store, tell};
+use super::{read_instance, tell};
+use crate::instance::Purpose;
 use crate::plan::write_step;
 use crate::text::{decoded, number, Words};
 use crate::Controller;
@@ -17,7 +18,7 @@ pub fn control(options: &Control) -> Result<ExitCode, Failure> {
     if options.store.as_os_str() == "-" {
         return Err(Failure::Usage("the store must be a file, since standard input brings the requests".into()));
     }
-    let store = read_store(&options.store)?;
+    let store = read_instance(&options.store, Purpose::Running)?;
     let controller = Controller::new(&store).map_err(|refusal| Failure::in_file(&options.store, refusal))?;
     let mut controller = controller.budget(options.budget());
     let mut input = decoded(io::stdin().lock());

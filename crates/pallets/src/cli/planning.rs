@@ -3,6 +3,7 @@
 use super::arguments;
 use super::interrupt::cancel_on_interrupt;
 use super::{read_instance, tell};
+use crate::instance::Purpose;
 use crate::plan::{Format, PlanWriter};
 use crate::{Goal, Instance, Plan, Planner, Summary};
 use grid::Failure;
@@ -44,7 +45,7 @@ pub fn plan(options: &arguments::Plan) -> Result<ExitCode, Failure> {
     });
     bar.finish_and_clear();
     let summary = summary.map_err(Failure::Output)?;
-    writer.finish(&members(summary, &instance)).map_err(Failure::Output)?;
+    writer.finish(&instance, &members(summary, &instance)).map_err(Failure::Output)?;
     report(summary, &instance);
     Ok(ExitCode::SUCCESS)
 }
@@ -101,7 +102,7 @@ fn instance_from(words: &[PathBuf]) -> Result<Instance, Failure> {
         [first, ..] if has_sides && !first.exists() => {
             Instance::read(text.as_bytes()).map_err(|error| Failure::Usage(error.cause))
         }
-        [file] => read_instance(file),
+        [file] => read_instance(file, Purpose::Planning),
         _ => Err(Failure::Usage("give one instance; to check a plan, type: pallets check INSTANCE PLAN".into())),
     }
 }

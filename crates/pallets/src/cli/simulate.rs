@@ -5,7 +5,8 @@ mod table;
 
 use super::arguments::Simulate;
 use super::interrupt::{cancel_on_interrupt, INTERRUPTED};
-use super::{read_store, tell};
+use super::{read_instance, tell};
+use crate::instance::Purpose;
 use crate::live::{poisson, read_log, simulate, with_holes, Arrival, Capacity, Figures};
 use crate::{Canceller, Controller, Instance};
 use grid::{open_input, Failure};
@@ -49,7 +50,7 @@ pub fn study(options: &Simulate) -> Result<ExitCode, Failure> {
     if inputs.iter().filter(|input| input.as_os_str() == "-").count() > 1 {
         return Err(Failure::Usage("the store and the log cannot both come from standard input".into()));
     }
-    let store = read_store(&options.store)?;
+    let store = read_instance(&options.store, Purpose::Running)?;
     let read = |path: &Path| read_log(open_input(path)?, &store).map_err(|error| Failure::in_file(path, error));
     let log = options.log.as_deref().map(read).transpose()?;
     let stores = stores(&store, log.as_deref().unwrap_or_default(), options)?;

@@ -4,6 +4,7 @@ use super::{default_doors, Instance, MAX_HANDLING, MAX_SIDE, MAX_SIDE_WITH_STEPS
 use crate::rules::{Goal, Motion, Order, Rules};
 use grid::Shape;
 use itertools::Itertools;
+use std::collections::BTreeMap;
 use std::fmt;
 
 /// Gathers the parts of an [`Instance`]. Cells count from 1 in reading order.
@@ -22,6 +23,9 @@ pub struct InstanceBuilder {
     pub(super) empty: Option<Vec<usize>>,
     pub(super) doors: Option<Vec<usize>>,
     pub(super) walls: Vec<usize>,
+    pub(super) inbound: Vec<usize>,
+    pub(super) labels: BTreeMap<usize, String>,
+    pub(super) map: Option<String>,
     pub(super) rules: Rules,
 }
 
@@ -40,6 +44,7 @@ pub(super) enum Part {
     Empty,
     Doors,
     Walls,
+    Inbound,
     Order,
     Motion,
     Goal,
@@ -53,6 +58,7 @@ impl Part {
             Part::Empty => "an empty cell",
             Part::Doors => "a door",
             Part::Walls => "a wall",
+            Part::Inbound => "an inbound cell",
             _ => "a requested cell",
         }
     }
@@ -79,6 +85,9 @@ impl Instance {
             empty: None,
             doors: None,
             walls: Vec::new(),
+            inbound: Vec::new(),
+            labels: BTreeMap::new(),
+            map: None,
             rules: Rules::default(),
         }
     }
@@ -103,6 +112,11 @@ impl InstanceBuilder {
     /// The cells that are no part of the store, such as pillars.
     pub fn walls(self, cells: impl IntoIterator<Item = usize>) -> InstanceBuilder {
         InstanceBuilder { walls: cells.into_iter().collect(), ..self }
+    }
+
+    /// The cells where new pallets enter a running store. Without this, they are the doors.
+    pub fn inbound(self, cells: impl IntoIterator<Item = usize>) -> InstanceBuilder {
+        InstanceBuilder { inbound: cells.into_iter().collect(), ..self }
     }
 
     /// Which pallets are due.
@@ -160,7 +174,10 @@ impl InstanceBuilder {
         }
         doors.sort_unstable();
         empty.sort_unstable();
-        Ok(Instance { shape: self.shape, requests, empty, doors, walls, rules: self.rules })
+        let inbound =
+            self.indexes(Part::Inbound, &self.inbound, "named as inbound twice")?.into_iter().sorted().collect();
+        let InstanceBuilder { shape, labels, map, rules, .. } = self;
+        Ok(Instance { shape, requests, empty, doors, walls, inbound, labels, map, rules })
     }
 
     fn check_rules(&self) -> Result<(), InvalidInstance> {

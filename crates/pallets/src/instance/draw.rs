@@ -157,7 +157,7 @@ impl Recipe {
             Sequence::Farthest => requests.sort_by_key(|&cell| std::cmp::Reverse(distance(cell))),
         }
         let doors = self.doors.clone();
-        let instance = Instance { shape: self.shape, requests, empty, doors, walls, rules: self.rules };
+        let instance = Instance { requests, empty, doors, walls, rules: self.rules, ..Instance::bare(self.shape) };
         let Some(exits) = floor.exits().filter(|_| floor.is_line() || instance.check_possible().is_err()) else {
             return instance;
         };

@@ -3,6 +3,7 @@
 //! Moves can be undone, and a departure only adds a hole. So serving a pallet comes to turning its first cell into a
 //! hole, and never spoils the rest of the order.
 
+use super::names::describe;
 use super::Instance;
 use crate::floor::{Floor, Square};
 use crate::rules::Order;
@@ -74,7 +75,10 @@ impl Instance {
         put_in_possible_order(&floor, holes, &mut places, self.rules.order).map_err(|(pallet, square)| {
             impossible(
                 pallet,
-                format!("it sticks at {}, where no empty cell can get ahead of it", self.describe(floor.index(square))),
+                format!(
+                    "it sticks at {}, where no empty cell can get ahead of it",
+                    describe(self.shape, floor.index(square))
+                ),
             )
         })
     }

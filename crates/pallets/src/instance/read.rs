@@ -1,6 +1,8 @@
 //! Reads an instance from text.
 
 use super::builder::{InstanceBuilder, Part};
+use super::map::read_map;
+use super::names::describe;
 use super::{Instance, MAX_HANDLING, MAX_SIDE};
 use crate::rules::{Goal, Motion, Order};
 use crate::text::{decoded, number, Word, Words};
@@ -8,18 +10,18 @@ use fxhash::FxHashMap;
 use grid::{quoted, InputError};
 use itertools::Itertools;
 use std::fmt::Display;
-use std::io::Read;
+use std::io::{self, Read};
 use std::iter::Peekable;
 use std::ops::RangeInclusive;
 use std::str::FromStr;
 use strum::VariantArray;
 
 const FORMAT: &str = "an instance is two sides and then cell numbers, as in \"3x2 Request: 3 1\", \
-    and then any of the parts Empty:, Doors:, Walls:, Order:, Motion:, Goal: and Handling:";
+    and then any of the parts Empty:, Doors:, Walls:, Inbound:, Order:, Motion:, Goal: and Handling:";
 const CROSSES: [char; 3] = ['x', 'X', '×'];
 const MOST_TITLE_WORDS: usize = 200;
 
-const LABELS: [(&str, Part); 12] = [
+const LABELS: [(&str, Part); 13] = [
     ("Requests", Part::Requests),
     ("Request", Part::Requests),
     ("Req", Part::Requests),
@@ -28,6 +30,7 @@ const LABELS: [(&str, Part); 12] = [
     ("Door", Part::Doors),
     ("Walls", Part::Walls),
     ("Wall", Part::Walls),
+    ("Inbound", Part::Inbound),
     ("Order", Part::Order),
     ("Motion", Part::Motion),
     ("Goal", Part::Goal),
@@ -46,32 +49,61 @@ struct Reader {
     label_line: u64,
     /// The line of each value.
     lines: FxHashMap<Part, Vec<u64>>,
+    /// On a drawn floor, the cells that each label names.
+    cells: FxHashMap<String, Vec<usize>>,
+}
+
+/// Opens the file that `Map:` names.
+pub(crate) type MapOpener<'a> = &'a dyn Fn(&str) -> io::Result<Box<dyn Read>>;
+
+/// Whether an instance must have requests.
+#[derive(Clone, Copy)]
+pub(crate) enum Purpose {
+    Planning,
+    Running,
+    Showing,
 }
 
 impl Instance {
-    /// Reads `ROWS COLS` or `ROWSxCOLS`, an optional `Request:` and at least one requested cell. These parts may follow,
-    /// in any order: `Empty:` with all the empty cells, `Doors:` with their cells, `Order: given|any`,
-    /// `Motion: single|parallel|block`, `Goal: makespan|wait` and `Handling:` with its steps. `#` starts a comment.
+    /// Reads `ROWS COLS` or `ROWSxCOLS`, an optional `Request:` and at least one requested cell. The manual's other
+    /// parts may follow, in any order. `#` starts a comment. It opens no `Map:`.
     pub fn read(input: impl Read) -> Result<Instance, InputError> {
-        let (instance, line) = read_parts(input)?;
-        let cause = "no pallet is requested; the requested cells come right after the sides, before any other part";
-        Some(instance).filter(|instance| !instance.requests.is_empty()).ok_or(InputError { line, cause: cause.into() })
+        Instance::read_for(Purpose::Planning, input, &|_| Err(io::ErrorKind::Unsupported.into()))
     }
 
-    /// Reads a store for live operation, which is an instance with no requests.
-    pub fn read_store(input: impl Read) -> Result<Instance, InputError> {
-        let (instance, line) = read_parts(input)?;
-        let cause = "a store has no requests, since they arrive while it runs; leave out the cells after its sides";
-        Some(instance).filter(|instance| instance.requests.is_empty()).ok_or(InputError { line, cause: cause.into() })
+    pub(crate) fn read_for(purpose: Purpose, input: impl Read, open: MapOpener) -> Result<Instance, InputError> {
+        let (instance, line) = read_parts(input, open)?;
+        let cause = match (purpose, instance.requests.is_empty()) {
+            (Purpose::Planning, true) => {
+                "no pallet is requested; the requested cells come right after the sides, before any other part"
+            }
+            (Purpose::Running, false) => {
+                "a store has no requests, since they arrive while it runs; leave out the cells after its sides"
+            }
+            _ => return Ok(instance),
+        };
+        Err(InputError { line, cause: cause.into() })
     }
 }
 
-/// With the line of its sides.
-fn read_parts(input: impl Read) -> Result<(Instance, u64), InputError> {
+/// With the line of its sides or its map.
+fn read_parts(input: impl Read, open: MapOpener) -> Result<(Instance, u64), InputError> {
     let mut words = Words::new(decoded(input)).peekable();
-    skip_titles(&mut words)?;
-    let (builder, line) = read_sides(&mut words)?;
-    let mut reader = Reader { builder, parts: Vec::new(), label_line: line, lines: FxHashMap::default() };
+    let (builder, line) = match skip_titles(&mut words)? {
+        None => read_sides(&mut words)?,
+        Some(Word { text: name, line, .. }) => match open(&name) {
+            Ok(file) => {
+                let in_map = |error: InputError| InputError { line, cause: format!("in the map {name:?}, {error}") };
+                (InstanceBuilder { map: Some(name.clone()), ..read_map(file).map_err(in_map)? }, line)
+            }
+            // Above two sides, such a line is a title.
+            Err(error) => read_sides(&mut words)
+                .map_err(|_| InputError { line, cause: format!("cannot read the map {name:?}: {error}") })?,
+        },
+    };
+    let cells =
+        builder.labels.iter().map(|(&cell, label)| (label.clone(), cell)).into_group_map().into_iter().collect();
+    let mut reader = Reader { builder, parts: Vec::new(), label_line: line, lines: FxHashMap::default(), cells };
     for word in words {
         reader.read_word(&word?)?;
     }
@@ -83,12 +115,23 @@ fn read_parts(input: impl Read) -> Result<(Instance, u64), InputError> {
     Ok((built?, line))
 }
 
+/// What follows `Map:` on its line, up to the next part.
+fn map_name(first: Word, rest: &str, words: &mut Peekable<impl Iterator<Item = Result<Word, InputError>>>) -> Word {
+    let is_name =
+        |word: &Word| word.line == first.line && !(word.text.contains(':') && after_label(&word.text).is_some());
+    let more = words.peeking_take_while(|word| word.as_ref().is_ok_and(is_name)).flatten().map(|word| word.text);
+    Word { text: [rest.to_string()].into_iter().chain(more).join(" ").trim().into(), ..first }
+}
+
 fn starts_sides(text: &str) -> bool {
     text.starts_with(|letter: char| letter.is_ascii_digit())
 }
 
 /// A line that starts with a word is a title, unless something in it could be a side, a cell or a rule.
-fn skip_titles(words: &mut Peekable<impl Iterator<Item = Result<Word, InputError>>>) -> Result<(), InputError> {
+/// Returns the name of a map, if one comes in place of the sides.
+fn skip_titles(
+    words: &mut Peekable<impl Iterator<Item = Result<Word, InputError>>>,
+) -> Result<Option<Word>, InputError> {
     let could_count = |text: &str| {
         let value =
             after_label(text).map_or(text, |(_, rest)| rest).trim_matches(|letter: char| "():.".contains(letter));
@@ -101,6 +144,11 @@ fn skip_titles(words: &mut Peekable<impl Iterator<Item = Result<Word, InputError
         let is_title =
             |word: &Word| word.line == line || word.text.contains(char::is_alphabetic) && !starts_sides(&word.text);
         let Some(Ok(word)) = words.next_if(|word| word.as_ref().is_ok_and(is_title)) else { break };
+        if let Some((_, rest)) =
+            word.text.split_once(':').filter(|(head, _)| word.line != line && head.eq_ignore_ascii_case("map"))
+        {
+            return Ok(Some(map_name(word.clone(), rest, words)));
+        }
         line = word.line;
         if could_count(&word.text) {
             return Err(word.error(format!(
@@ -109,7 +157,7 @@ fn skip_titles(words: &mut Peekable<impl Iterator<Item = Result<Word, InputError
             )));
         }
     }
-    Ok(())
+    Ok(None)
 }
 
 /// Takes `3 2`, `3x2`, `3 x 2` and `3x2:`.
@@ -160,13 +208,18 @@ impl Reader {
 
     fn read_word(&mut self, word: &Word) -> Result<(), InputError> {
         let mut value = word.text.strip_prefix(':').unwrap_or(&word.text);
-        if let Some((part, rest)) = after_label(value) {
+        if let Some((part, rest)) = after_label(value).filter(|_| !self.cells.contains_key(value)) {
             self.end_part()?;
             self.begin(part).map_err(|cause| word.error(cause))?;
             self.label_line = word.line;
             value = rest;
         }
-        if word.is_within_cell && value.len() == 3 && starts_sides(value) && self.builder.shape.area() >= 1000 {
+        if word.is_within_cell
+            && value.len() == 3
+            && starts_sides(value)
+            && self.builder.shape.area() >= 1000
+            && !self.cells.contains_key(value)
+        {
             return Err(word
                 .error(format!("the comma before {value} may mark thousands; leave it out, or put a space after it")));
         }
@@ -179,6 +232,10 @@ impl Reader {
 
     fn begin(&mut self, part: Part) -> Result<(), String> {
         match (part, self.parts.first()) {
+            (Part::Empty | Part::Doors | Part::Walls | Part::Inbound, _) if self.builder.map.is_some() => {
+                return Err(format!("the map takes the place of {}:", label_of(part)))
+            }
+            (Part::Requests, Some(_)) if self.builder.map.is_some() && self.values(part) == 0 => {}
             (Part::Requests, None) if self.values(part) == 0 => return Ok(()),
             (Part::Requests, None) => return Err("Request: must come before the first requested cell".into()),
             (Part::Requests, Some(Part::Empty)) => return Err("the requests must come before the empty cells".into()),
@@ -202,12 +259,47 @@ impl Reader {
         Err(InputError { line: self.label_line, cause: format!("nothing follows {}:", label_of(part)) })
     }
 
+    /// The cell of the one pallet that has this label. `None` if the word is to be read as cells.
+    fn labelled(&self, text: &str) -> Result<Option<usize>, String> {
+        let InstanceBuilder { shape, labels, map, .. } = &self.builder;
+        let word = quoted(text.as_bytes());
+        let numbered = cells(text, "", shape.area()).ok();
+        match (self.cells.get(text).map(Vec::as_slice), numbered) {
+            (Some(&[cell]), _) => Ok(Some(cell)),
+            (Some(&[one, other, ..]), _) => Err(format!(
+                "{word} names two pallets, on {} and on {}",
+                describe(*shape, one),
+                describe(*shape, other)
+            )),
+            (_, Some(mut numbers)) => match numbers.find_map(|number| labels.get_key_value(&(number - 1))) {
+                Some((&cell, label)) => Err(format!(
+                    "no pallet is called {word}; the one on {} is called {label:?}",
+                    describe(*shape, cell)
+                )),
+                None => Ok(None),
+            },
+            _ if map.is_none() => Ok(None),
+            _ => {
+                let starts_so = |label: &str| label.split([' ', ',', ';', '"', '#']).next() == Some(text);
+                let split = labels.iter().find(|(_, label)| starts_so(label));
+                let advice = split.map(|(&cell, label)| {
+                    format!("; an order splits {label:?}, on {}, into several words", describe(*shape, cell))
+                });
+                Err(format!("the map has no pallet called {word}{}", advice.unwrap_or_default()))
+            }
+        }
+    }
+
     /// Returns how many values the word stands for.
     fn read_value(&mut self, text: &str) -> Result<usize, String> {
         let part = self.part();
+        if let Some(cell) = (part == Part::Requests).then(|| self.labelled(text)).transpose()?.flatten() {
+            self.builder.requests.push(cell + 1);
+            return Ok(1);
+        }
         let label = label_of(part);
         let earlier = self.values(part);
-        let InstanceBuilder { shape, requests, empty, doors, walls, rules } = &mut self.builder;
+        let InstanceBuilder { shape, requests, empty, doors, walls, inbound, rules, .. } = &mut self.builder;
         let add_cells = |list: &mut Vec<usize>| {
             let cells = cells(text, part.cell_name(), shape.area())?;
             list.extend(cells.clone());
@@ -219,6 +311,7 @@ impl Reader {
             Part::Empty => return add_cells(empty.get_or_insert_default()),
             Part::Doors => return add_cells(doors.get_or_insert_default()),
             Part::Walls => return add_cells(walls),
+            Part::Inbound => return add_cells(inbound),
             _ if earlier > 0 => {
                 return Err(format!("{label}: takes one word, but {} follows; {FORMAT}", quoted(text.as_bytes())))
             }

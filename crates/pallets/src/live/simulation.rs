@@ -165,7 +165,7 @@ mod tests {
                 handling: [0, 0, 1, 4][random.random_range(0..4)],
                 ..Rules::default()
             };
-            let store = Instance { shape, requests: Vec::new(), empty, doors, walls: Vec::new(), rules };
+            let store = Instance { empty, doors, rules, ..Instance::bare(shape) };
             let arrivals = poisson(&store, [0.03, 0.3, 5.0][random.random_range(0..3)], 40, round as u64);
             replayed_day(&store, &arrivals, [0, 100_000][random.random_range(0..2)]);
         }

@@ -1,6 +1,7 @@
 //! Writes a plan as text or as JSON, part by part, since the whole may not fit in memory.
 
 use super::{total_wait, Departure, Move, Plan};
+use crate::instance::Instance;
 use serde_json::{json, Value};
 use std::io::{self, BufWriter, Write};
 
@@ -66,14 +67,14 @@ impl<W: Write> PlanWriter<W> {
     }
 
     /// `members` join the JSON object.
-    pub fn finish(mut self, members: &[(&str, Value)]) -> io::Result<()> {
+    pub fn finish(mut self, instance: &Instance, members: &[(&str, Value)]) -> io::Result<()> {
         if self.format == Format::Json {
             write!(self.output, "]")?;
             for (key, value) in members.iter().chain(&[("wait", json!(total_wait(&self.departures)))]) {
                 write!(self.output, r#","{key}":{value}"#)?;
             }
             write!(self.output, r#","departures":"#)?;
-            serde_json::to_writer(&mut self.output, &self.departures)?;
+            serde_json::to_writer(&mut self.output, &instance.named(&self.departures))?;
             if let Some(schedule) = &self.schedule {
                 write!(self.output, r#","schedule":"#)?;
                 self.output.write_all(schedule)?;

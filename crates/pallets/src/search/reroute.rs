@@ -146,8 +146,7 @@ mod tests {
             cells.shuffle(&mut random);
             let empty = cells.drain(..random.random_range(1..=shape.area() / 2)).sorted().collect();
             cells.truncate(random.random_range(1..=cells.len()));
-            let instance =
-                Instance { requests: cells, empty, ..Instance::builder(shape.rows, shape.cols).build().unwrap() };
+            let instance = Instance { requests: cells, empty, ..Instance::bare(shape) };
             rerouted(&instance, greedy::plan(&Start::of(&instance)).unwrap(), 2_000_000);
         }
     }

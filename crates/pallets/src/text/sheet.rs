@@ -37,7 +37,7 @@ impl Sheet {
             return Err(at_start("the file is past the limit of 1 GiB".into()));
         }
         // Some programs on Windows end a file with Ctrl-Z.
-        let text = text.trim_end_matches('\x1A').replace("\r\n", "\n").replace('\r', "\n");
+        let text = text.trim_end_matches('\x1A').replace("\r\n", "\n").replace('\r', "\n").replace('\u{A0}', " ");
         Ok(Sheet(text + "\n" + END))
     }
 
