@@ -12,6 +12,9 @@ mod geometry;
 pub mod page;
 #[cfg(not(judge))]
 mod save;
+#[cfg(not(judge))]
+#[doc(hidden)]
+pub mod spreadsheet;
 mod tokens;
 
 pub use self::command::{answer_help_or_version, exit_on_failure, open_input};
