@@ -1,7 +1,7 @@
 //! A step of the live controller, and whether it keeps its budget and its memory through a long day.
 
 use criterion::{Criterion, Throughput};
-use pallets::{Budget, Controller, Instance, Motion};
+use pallets::{Budget, Controller, Instance, Kind, Motion};
 use rand::seq::index::sample;
 use rand::{Rng, SeedableRng};
 use rand_chacha::ChaCha8Rng;
@@ -37,7 +37,7 @@ impl Day {
     /// Returns the pallets served.
     fn step(&mut self) -> usize {
         for _ in 0..self.random.sample(self.arrivals) as usize {
-            while self.controller.request(self.random.random_range(1..=self.cells)).is_err() {}
+            while self.controller.request(&self.random.random_range(1..=self.cells).to_string(), Kind::Pick).is_err() {}
         }
         let open = self.controller.open_requests();
         self.controller.step();

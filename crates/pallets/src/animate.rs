@@ -2,12 +2,15 @@
 
 use crate::check::{replay, Fault, Rejection, Replay};
 use crate::instance::Instance;
-use crate::plan::Move;
+use crate::plan::{Departure, Move};
 use crate::rules::Order;
+use crate::store::Kind;
 use fxhash::FxHashSet;
 use grid::InputError;
 use minijinja::{context, Environment, Value};
 use serde::Serialize;
+use serde_json::json;
+use std::collections::BTreeMap;
 use std::io::Read;
 
 /// A page holds the whole plan, so it has a limit that the checker has not.
@@ -18,7 +21,7 @@ const LETTERS_PER_MOVE: usize = 4;
 ///
 /// A move is four letters from `?` on, a number in base 64: eight times its cell from 1, plus four if it joins the step of
 /// the move before, plus its heading. A step that moves nothing is the number 0.
-#[derive(Default)]
+#[derive(Default, Serialize)]
 pub(crate) struct Steps {
     letters: String,
     pub count: u64,
@@ -39,22 +42,42 @@ impl Steps {
     }
 }
 
-/// Cells count from 1.
+/// Cells count from 1, and so do pallets: by their first cells, and past the last for those that enter.
 #[derive(Serialize)]
 pub(crate) struct Request {
     pub pallet: usize,
+    pub kind: Kind,
     pub arrival: u64,
-    /// `None` if the steps end before it is served.
+    /// These are `None` if the steps end before it is served. Its pallet is handled `until` that step.
     pub step: Option<u64>,
+    pub until: Option<u64>,
     pub door: Option<usize>,
+}
+
+/// One plan or one day, as `store.js` reads it. Cells count from 0.
+#[derive(Default, Serialize)]
+pub(crate) struct Run {
+    pub empty: Vec<usize>,
+    /// By pallet, from 0.
+    pub labels: BTreeMap<usize, String>,
+    pub steps: Steps,
+    /// Where idle steps are left out: from so many steps of the page on, so many have been left out in all.
+    pub skips: Vec<(u64, u64)>,
+    /// In the order in which they are served.
+    pub requests: Vec<Request>,
+}
+
+impl Run {
+    pub fn new(instance: &Instance) -> Run {
+        Run { empty: instance.empty.clone(), labels: instance.labels.clone(), ..Run::default() }
+    }
 }
 
 pub(crate) struct Page<'a> {
     pub title: &'a str,
+    /// For what all the runs share.
     pub instance: &'a Instance,
-    pub steps: Steps,
-    /// In the order in which they are served.
-    pub requests: Vec<Request>,
+    pub runs: Vec<Run>,
     pub fault: Option<&'a Fault>,
     /// What `results.html` shows of a simulation.
     pub results: Option<Value>,
@@ -78,40 +101,43 @@ pub(crate) fn page_up_to_fault(
     plan: impl Read,
     title: &str,
 ) -> Result<(String, Replay), InputError> {
-    let mut steps = Steps::default();
-    let replay = replay(instance, plan, MOST_MOVES, |step| steps.push(step))?;
-    let served = replay.departures.iter().map(|left| Request {
-        pallet: left.pallet,
+    let mut run = Run::new(instance);
+    let replay = replay(instance, plan, MOST_MOVES, |step| run.steps.push(step))?;
+    let request = |pallet: usize, left: Option<&Departure>| Request {
+        pallet,
+        kind: Kind::Ship,
         arrival: 0,
-        step: Some(left.step),
-        door: Some(left.door),
-    });
+        step: left.map(|left| left.step),
+        until: left.map(|left| left.step + u64::from(instance.rules.handling)),
+        door: left.map(|left| left.door),
+    };
     let gone: FxHashSet<usize> = replay.departures.iter().map(|left| left.pallet).collect();
     let unserved = instance.requests.iter().map(|cell| cell + 1).filter(|pallet| !gone.contains(pallet));
-    let requests =
-        served.chain(unserved.map(|pallet| Request { pallet, arrival: 0, step: None, door: None })).collect();
-    let page = Page { title, instance, steps, requests, fault: replay.fault.as_ref(), results: None }.render();
+    run.requests.extend(replay.departures.iter().map(|left| request(left.pallet, Some(left))));
+    run.requests.extend(unserved.map(|pallet| request(pallet, None)));
+    let page = Page { title, instance, runs: vec![run], fault: replay.fault.as_ref(), results: None }.render();
     Ok((page, replay))
 }
 
 impl Page<'_> {
     pub fn render(self) -> String {
-        let Page { title, instance, steps, requests, fault, results } = self;
-        let Instance { shape, empty, doors, rules, .. } = instance;
-        let data = context! {
-                   rows => shape.rows,
-                   cols => shape.cols,
-                   requests,
-                   empty,
-                   doors,
-                   anyOrder => rules.order == Order::Any || results.is_some(),
-                   hasSteps => instance.has_steps(),
-                   isLive => results.is_some(),
-                   handling => rules.handling,
-                   steps => steps.count,
-                   hasIllegalStep => fault.is_some_and(|fault| fault.is_illegal_step),
-        illegalCells => fault.map_or(&[][..], |fault| &fault.cells),
-               };
+        let Page { title, instance, runs, fault, results } = self;
+        let Instance { shape, doors, walls, inbound, rules, .. } = instance;
+        let data = json!({
+            "rows": shape.rows,
+            "cols": shape.cols,
+            "doors": doors,
+            "walls": walls,
+            "inbound": inbound,
+            "anyOrder": rules.order == Order::Any || results.is_some(),
+            "hasSteps": instance.has_steps(),
+            "isLive": results.is_some(),
+            "handling": rules.handling,
+            "hasIllegalStep": fault.is_some_and(|fault| fault.is_illegal_step),
+            "illegalCells": fault.map_or(&[][..], |fault| &fault.cells),
+        });
+        // Only `<` could end the script element that holds the data, and JSON has it inside strings alone.
+        let runs = serde_json::to_string(&runs).expect("a number is a key too").replace('<', "\\u003c");
         let style = [grid::page::STYLE, include_str!("../page/animation.css")].concat();
         let script = grid::page::join_scripts(&[
             include_str!("../page/store.js"),
@@ -120,7 +146,7 @@ impl Page<'_> {
             include_str!("../page/departures.js"),
             include_str!("../page/animation.js"),
         ]);
-        let values = context! { title, fault => fault.map(|fault| &fault.cause), data, letters => steps.letters, results, style, script };
+        let values = context! { title, fault => fault.map(|fault| &fault.cause), data, runs, results, style, script };
         let mut environment = Environment::new();
         for (name, template) in
             [("controls.html", grid::page::CONTROLS), ("results.html", include_str!("../page/results.html"))]

@@ -34,7 +34,7 @@ pub fn run_command_line() -> ExitCode {
         Some(Command::Animate { files, output }) => animate(&files, output),
         Some(Command::Batch(options)) => batch::batch(&options),
         Some(Command::Control(options)) => control::control(&options),
-        Some(Command::Simulate(options)) => simulate::study(&options),
+        Some(Command::Simulate(options)) => simulate::simulate(&options),
         Some(Command::Show { instance }) => show::show(&instance),
         Some(Command::Generate(options)) => generate::generate(&options),
     };

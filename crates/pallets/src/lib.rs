@@ -33,3 +33,4 @@ pub use live::{Controller, Refusal};
 pub use plan::{Departure, Move, Plan};
 pub use planner::{Canceller, Planner, Solution, Summary};
 pub use rules::{Goal, Motion, Order};
+pub use store::Kind;

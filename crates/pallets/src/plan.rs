@@ -12,7 +12,7 @@ pub(crate) use read::{read_moves, Item, Taken, Written};
 use serde::Serialize;
 use std::fmt;
 use std::sync::Arc;
-pub(crate) use write::{write_step, Format, PlanWriter};
+pub(crate) use write::{Format, PlanWriter};
 
 const LETTERS: [u8; 4] = *b"NSWE";
 

@@ -4,21 +4,28 @@ use crate::floor::{Floor, Slide, Square, SquareMap};
 use crate::instance::Instance;
 use crate::rules::{Order, Rules};
 use itertools::Itertools;
+use serde::{Deserialize, Serialize};
 use std::collections::{BTreeMap, BTreeSet};
 use std::sync::Arc;
+use strum::{Display, EnumString};
 
-/// What a request asks for. A pallet without a label is the article with the index of its first cell.
+/// What a request asks for. It is the index of the first cell on which such a pallet stood, or past the last for a new one.
 pub type Article = u32;
 /// Requests are numbered as they come.
 pub type Ticket = u64;
 
 /// What becomes of the pallet that serves a request.
-#[derive(Clone, Copy, Debug, PartialEq, Eq)]
+#[derive(Clone, Copy, Debug, Default, PartialEq, Eq, Display, EnumString, Serialize, Deserialize)]
+#[strum(serialize_all = "lowercase", ascii_case_insensitive)]
+#[serde(rename_all = "lowercase")]
 pub enum Kind {
     /// Goods are picked from it at a door, and it stays.
+    #[default]
     Pick,
     /// It leaves once it has been handled.
     Ship,
+    /// It is new, and enters on an empty cell.
+    Store,
 }
 
 #[derive(Clone, Copy, Debug, PartialEq, Eq)]
@@ -37,14 +44,25 @@ pub struct Served {
     pub door: Square,
     /// The steps that had been made.
     pub step: u64,
+    /// The last step in which its pallet is handled, which may be past.
+    pub until: u64,
+}
+
+/// All that happens in one step.
+#[derive(Clone, Debug, Default)]
+pub struct Step {
+    /// The head of each line comes first.
+    pub slides: Vec<Slide>,
+    /// New pallets, each of which enters at the end of the step if there is room.
+    pub entering: Vec<(Ticket, Square)>,
 }
 
 /// A pallet has served a request on its cell, and has not moved since.
 #[derive(Clone, Copy)]
-struct Visit {
+pub struct Visit {
     /// The last step of its handling.
-    until: u64,
-    is_leaving: bool,
+    pub until: u64,
+    pub is_leaving: bool,
 }
 
 #[derive(Clone)]
@@ -68,6 +86,10 @@ impl Store {
         let mut pallets = floor.map(None);
         floor.squares().for_each(|square| pallets[square] = Some(floor.index(square) as Article));
         instance.empty.iter().for_each(|&cell| pallets[floor.square(cell)] = None);
+        let mut firsts = fxhash::FxHashMap::default();
+        for (&cell, label) in instance.labels.iter().filter(|(&cell, _)| instance.has_pallet(cell)) {
+            pallets[floor.square(cell)] = Some(*firsts.entry(label).or_insert(cell as Article));
+        }
         let mut store = Store {
             floor,
             rules: instance.rules,
@@ -80,10 +102,29 @@ impl Store {
             steps: 0,
         };
         for &cell in &instance.requests {
-            store.request(cell as Article, Kind::Ship);
+            store.add(Request { article: cell as Article, kind: Kind::Ship, since: 0 });
         }
         let served = store.serve_at_doors();
         (store, served)
+    }
+
+    /// The same floor at another moment, with no request.
+    pub fn at(&self, steps: u64, pallets: SquareMap<Option<Article>>, visits: BTreeMap<Square, Visit>) -> Store {
+        Store { steps, pallets, visits, requests: BTreeMap::new(), tickets: BTreeSet::new(), ..self.clone() }
+    }
+
+    /// With those that are leaving.
+    pub fn pallets(&self) -> &SquareMap<Option<Article>> {
+        &self.pallets
+    }
+
+    pub fn visits(&self) -> &BTreeMap<Square, Visit> {
+        &self.visits
+    }
+
+    /// The pallets that can still enter. The last hole is never taken.
+    pub fn room(&self) -> usize {
+        self.floor.squares().filter(|&square| self.pallets[square].is_none()).count().saturating_sub(1)
     }
 
     pub fn floor(&self) -> &Arc<Floor> {
@@ -133,11 +174,11 @@ impl Store {
     }
 
     /// It is served by the next call that serves.
-    pub fn request(&mut self, article: Article, kind: Kind) -> Ticket {
+    pub fn add(&mut self, request: Request) -> Ticket {
         let ticket = self.next_ticket;
         self.next_ticket += 1;
-        self.requests.insert(ticket, Request { article, kind, since: self.steps });
-        self.tickets.insert((article, ticket));
+        self.requests.insert(ticket, request);
+        self.tickets.insert((request.article, ticket));
         ticket
     }
 
@@ -149,17 +190,24 @@ impl Store {
 
     /// Serves the requests whose pallets stand on doors already.
     pub fn serve_at_doors(&mut self) -> Vec<Served> {
-        self.serve(Arc::clone(&self.floor).doors().iter().copied())
+        self.serve(Arc::clone(&self.floor).doors().iter().copied(), Vec::new())
     }
 
-    /// Makes a legal step, in which the head of each line comes first.
-    pub fn apply(&mut self, slides: &[Slide]) -> Vec<Served> {
+    /// Makes a legal step. What it returns says which requests were served, and so which pallets leave and have entered.
+    pub fn apply(&mut self, Step { slides, entering }: &Step) -> Vec<Served> {
         for slide in slides {
             self.pallets[slide.to] = self.pallets[slide.from].take();
             self.visits.remove(&slide.from);
         }
         self.steps += 1;
-        self.serve(slides.iter().map(|slide| slide.to))
+        let mut served = Vec::new();
+        for &(ticket, cell) in entering {
+            if self.pallets[cell].is_none() && self.room() > 0 {
+                self.pallets[cell] = Some(self.requests[&ticket].article);
+                served.push(self.finish(ticket, self.requests[&ticket], cell));
+            }
+        }
+        self.serve(slides.iter().map(|slide| slide.to).chain(entering.iter().map(|&(_, cell)| cell)), served)
     }
 
     /// Lets so many steps pass in which nothing moves.
@@ -168,8 +216,7 @@ impl Store {
         self.remove_shipped();
     }
 
-    fn serve(&mut self, cells: impl Iterator<Item = Square>) -> Vec<Served> {
-        let mut served = Vec::new();
+    fn serve(&mut self, cells: impl Iterator<Item = Square>, mut served: Vec<Served>) -> Vec<Served> {
         for cell in cells {
             if self.floor.is_door(cell) {
                 self.serve_at(cell, &mut served);
@@ -190,7 +237,7 @@ impl Store {
         for (ticket, request) in self.requests_for(article).collect_vec() {
             if self.rules.order == Order::Given && self.requests.keys().next() != Some(&ticket) {
                 self.early.insert(ticket, door);
-            } else if request.kind == Kind::Pick || self.article_on(door).is_some() {
+            } else if request.kind == Kind::Pick || (request.kind == Kind::Ship && self.article_on(door).is_some()) {
                 served.push(self.finish(ticket, request, door));
             }
         }
@@ -200,8 +247,9 @@ impl Store {
         self.cancel(ticket);
         self.early.remove(&ticket);
         let until = self.steps + u64::from(self.rules.handling);
-        self.visits.entry(door).or_insert(Visit { until, is_leaving: false }).is_leaving |= request.kind == Kind::Ship;
-        Served { ticket, request, door, step: self.steps }
+        let visit = self.visits.entry(door).or_insert(Visit { until, is_leaving: false });
+        visit.is_leaving |= request.kind == Kind::Ship;
+        Served { ticket, request, door, step: self.steps, until: visit.until }
     }
 
     fn remove_shipped(&mut self) {

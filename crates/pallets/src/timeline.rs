@@ -62,6 +62,13 @@ impl Timeline {
         self.position.departures_since(served).map(|(rank, _)| (rank, self.served_at[rank as usize]))
     }
 
+    /// Has a new pallet enter on a hole, as soon as it can.
+    pub fn enter(&mut self, hole: Square) {
+        let step = self.position.rules().busy_until(self.last_use(hole).max(1));
+        self.last_uses[hole] = LastUse { step, left_by: None };
+        self.position.fill(hole);
+    }
+
     /// Makes a legal move, and returns its step.
     pub fn play(&mut self, slide: Slide) -> Step {
         let rules = self.position.rules();

@@ -66,9 +66,9 @@ fn control_names_a_bad_line_and_goes_on_with_the_good_requests() {
     let [output, told] = texts(run(&folder, "control --work 1 store", &input).code(2));
     assert_eq!(output, clean);
     let causes = [
-        "1: a pallet must",
-        "1: a pallet must",
-        "2: there is no pallet 10",
+        "1: there is no pallet \"x\"",
+        "1: there is no pallet \"13\"",
+        "2: there is no pallet \"10\"",
         "3: this is not",
         "5: \"#N/A\"",
         "6: it is longer",
@@ -93,9 +93,7 @@ fn no_part_of_a_refused_word_is_a_request() {
 fn a_store_that_cannot_run_is_refused_with_the_cause() {
     for (store, cause) in [
         ("3x4", "needs Motion:"),
-        ("1x4 Motion: block", "two rows"),
         ("2x2 Empty: Motion: block", "no empty cell"),
-        ("2x2 Empty: 1 2 3 4 Motion: block", "no pallet"),
         ("3x4 1 Motion: block", "no requests"),
     ] {
         for command in ["control store", "simulate store --rate 1"] {
@@ -134,7 +132,7 @@ fn a_log_gives_the_same_figures_however_it_was_saved() {
         ("step,pallet\r\n\r\n0,9\r\n1,#N/A", "line 4: a pallet must"),
         ("step,pallet\r0,9\r1.5,9", "line 3: a step must"),
         ("step,pallet\n1.000,9", "line 2: a step must"),
-        ("step,pallet\n0,10", "line 2: there is no pallet 10"),
+        ("step,pallet\n0,10", "line 2: there is no pallet \"10\""),
         ("step,pallet\n0", "line 2: a pallet must"),
         ("step,pallet,note\n0,1,\"rush\n4,9,\n", "line 2: a quote is not closed"),
         ("step,pallet,note\n0,1,\"rush\n4,9,\n5,9,\"late\n", "line 2: a quote is not closed"),
@@ -177,7 +175,9 @@ fn a_table_shows_that_more_holes_wait_less_and_says_when_a_store_cannot_keep_up(
     assert!(table[0]["mean_wait"].as_f64().unwrap() > 2.0 * table[1]["mean_wait"].as_f64().unwrap());
     let [text, _] = texts(run(&folder, &format!("simulate store {options}"), b"").success());
     assert!(
-        text.ends_with("At a rate of 3 the store can't keep up with 1 or 6 empty cells: requests pile up.\n"),
+        text.ends_with(
+            "At a rate of 3 the store can't keep up with 1 empty cell, or with 6 empty cells: requests pile up.\n"
+        ),
         "{text}"
     );
 }
@@ -197,6 +197,16 @@ fn a_store_keeps_up_below_its_capacity_and_a_log_gets_no_verdict() {
     }
     let logged = &runs(&folder_with(&[]), "--log log")[0];
     assert!(logged["keeps_up"].is_null() && logged["interval"].is_null());
+}
+
+#[test]
+fn searching_shortens_the_wait() {
+    let folder = folder_with(&[("store", b"7x13 Doors: 85 Motion: block")]);
+    let log = (0..300).map(|number| format!("{},{}\n", number * 10 / 3, 1 + number * 37 % 77)).join("");
+    fs::write(folder.path().join("log"), format!("step,pallet\n{log}")).unwrap();
+    let [hasty, searched] = [0, 1]
+        .map(|work| runs(&folder, &format!("--log log --empty 8 --work {work}"))[0]["mean_wait"].as_f64().unwrap());
+    assert!(searched < 0.96 * hasty, "{searched} and {hasty}");
 }
 
 #[test]

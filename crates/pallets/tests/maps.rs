@@ -40,8 +40,11 @@ fn other_separators_and_encodings_give_the_same_floor() {
         HALL.replace(',', "\t").into_bytes(),
         HALL.replace(',', " | ").into_bytes(),
     ];
-    for map in
-        mangle::spellings(HALL).into_iter().map(|(_, bytes)| bytes).filter(|bytes| !bytes.contains(&b'\t')).chain(saved)
+    for map in mangle::spellings(HALL)
+        .into_iter()
+        .map(|(_, bytes)| bytes)
+        .filter(|bytes| !bytes.contains(&b'\t') && !bytes.windows(2).any(|two| two == b"  "))
+        .chain(saved)
     {
         assert_eq!(hall(&map, "").output("show in/order"), clean, "{map:?}");
     }

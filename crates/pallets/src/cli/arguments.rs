@@ -1,10 +1,10 @@
 //! The command line.
 
 use crate::instance::{Pattern, Sequence, Walls, MAX_HANDLING, MAX_SIDE};
-use crate::live::{DEFAULT_STEP_BUDGET_MS, MOST_REQUESTS};
+use crate::live::{DateOrder, Role, Skew, DEFAULT_STEP_BUDGET_MS, MOST_REQUESTS};
 use crate::planner::{DEFAULT_BUDGET_MS, DEFAULT_THREADS};
 use crate::rules::{Goal, Motion, Order};
-use crate::{Budget, Planner};
+use crate::{Budget, Instance, Planner};
 use clap::builder::{PossibleValue, PossibleValuesParser, RangedU64ValueParser, TypedValueParser};
 use clap::{value_parser, ArgGroup, Args, Parser, Subcommand};
 use std::num::NonZeroUsize;
@@ -95,6 +95,12 @@ pub struct Batch {
 pub struct Control {
     /// A file with an instance that has a Motion: and no requests
     pub store: PathBuf,
+    /// Read and write one JSON object for each step, with ids, kinds, cancellations, blocked cells and failed moves
+    #[arg(long)]
+    pub json: bool,
+    /// Keep the store's state in this file, and go on from it after a restart
+    #[arg(long, value_name = "FILE")]
+    pub state: Option<PathBuf>,
     /// Wall clock to spend on each step, at most
     #[arg(long, value_name = "MS", default_value_t = DEFAULT_STEP_BUDGET_MS)]
     budget_ms: u64,
@@ -120,9 +126,27 @@ pub struct Simulate {
     /// The random requests of one run
     #[arg(long, value_name = "N", default_value_t = 2000, conflicts_with = "log", value_parser = RangedU64ValueParser::<usize>::new().range(1..=MOST_REQUESTS as u64))]
     pub requests: usize,
-    /// Real requests in place of random ones: CSV with the columns step and pallet
+    /// So many in 100 random requests are for so many in 100 articles, as in 80/20; by default all are equally wanted
+    #[arg(long, value_name = "A/B", conflicts_with = "log", value_parser = skew)]
+    pub skew: Option<Skew>,
+    /// Real requests in place of random ones: CSV with the columns step or time, and pallet, and perhaps kind and order
     #[arg(long, value_name = "FILE")]
     pub log: Option<PathBuf>,
+    /// The log's own headings for those columns, as in time=Date,pallet=SKU
+    #[arg(long, value_name = "ROLE=HEADING,...", value_delimiter = ',', conflicts_with = "rate", value_parser = column)]
+    pub columns: Vec<(Role, String)>,
+    /// Which comes first in the log's dates, where they do not show it
+    #[arg(long, value_name = "ORDER", conflicts_with = "rate", value_parser = keyword::<DateOrder>(), ignore_case = true)]
+    pub dates: Option<DateOrder>,
+    /// Deal the log's articles out over the store's pallets
+    #[arg(long, conflicts_with = "rate")]
+    pub deal: bool,
+    /// How long a step takes; waits are then given in minutes, and a log's by the hour
+    #[arg(long, value_name = "S", value_parser = seconds)]
+    pub step_seconds: Option<f64>,
+    /// Also write each request with its arrival, its service and its door
+    #[arg(long, value_name = "FILE.csv")]
+    pub save_waits: Option<PathBuf>,
     /// Numbers of empty cells to try in place of the store's own
     #[arg(long, value_name = "N,...", value_delimiter = ',', value_parser = RangedU64ValueParser::<usize>::new().range(1..))]
     pub empty: Vec<usize>,
@@ -135,16 +159,66 @@ pub struct Simulate {
     /// Write one object, whose runs are the lines of the table
     #[arg(long)]
     pub json: bool,
-    /// Also write a page with a plot of the waits and an animation of the first run
+    /// Also write a page with a plot of the waits and an animation of each run
     #[arg(long, value_name = "PAGE.html")]
     pub output: Option<PathBuf>,
 }
 
 impl Simulate {
-    /// A store with few holes has little to plan, and waits as long with less work than `control` has.
-    pub fn budget(&self, holes: usize) -> Budget {
-        budget(0, self.work.or(Some(DEFAULT_STEP_BUDGET_MS.min(4 + holes as u64 / 4))))
+    /// What writes a page of one run alone, as it is typed in a shell.
+    pub fn command_for(&self, rate: Option<f64>, store: &Instance) -> String {
+        let text = |path: &PathBuf| path.to_string_lossy().into_owned();
+        let columns = self.columns.iter().map(|(role, heading)| format!("{role}={heading}"));
+        let options = [
+            ("--rate", rate.map(|rate| rate.to_string())),
+            ("--requests", rate.map(|_| self.requests.to_string())),
+            ("--skew", self.skew.map(|skew| skew.to_string())),
+            ("--log", self.log.as_ref().map(text)),
+            ("--columns", columns.reduce(|one, other| format!("{one},{other}"))),
+            ("--dates", self.dates.map(|order| order.to_string())),
+            ("--step-seconds", self.step_seconds.map(|seconds| seconds.to_string())),
+            ("--empty", Some(store.empty.len().to_string())),
+            ("--seed", Some(self.seed.to_string())),
+            ("--work", self.work.map(|work| work.to_string())),
+            ("--output", Some("run.html".into())),
+        ];
+        let options = options.into_iter().filter_map(|(flag, value)| Some([flag.into(), value?])).flatten();
+        let words: Vec<String> =
+            [text(&self.store)].into_iter().chain(self.deal.then(|| "--deal".into())).chain(options).collect();
+        format!("pallets simulate {}", shlex::try_join(words.iter().map(String::as_str)).unwrap_or_default())
     }
+
+    /// A store with few holes has little to plan, and waits as long with less work than `control` has.
+    pub fn budget(&self, store: &Instance) -> Budget {
+        budget(0, self.work.or(Some(DEFAULT_STEP_BUDGET_MS.min(4 + store.empty.len() as u64 / 4))))
+    }
+}
+
+fn skew(text: &str) -> Result<Skew, String> {
+    let share = |part: &str| {
+        part.trim()
+            .parse()
+            .ok()
+            .filter(|percent| 0.0 < *percent && *percent < 100.0)
+            .map(|percent: f64| percent / 100.0)
+    };
+    let skew = text
+        .split_once('/')
+        .and_then(|(requests, articles)| Some(Skew { requests: share(requests)?, articles: share(articles)? }));
+    skew.ok_or("a skew is two numbers between 0 and 100, as in 80/20".into())
+}
+
+fn column(text: &str) -> Result<(Role, String), String> {
+    let column =
+        text.split_once('=').and_then(|(role, heading)| Some((role.trim().parse().ok()?, heading.trim().into())));
+    column.ok_or("it is ROLE=HEADING, and the roles are step, time, pallet, kind and order".into())
+}
+
+fn seconds(text: &str) -> Result<f64, String> {
+    text.parse()
+        .ok()
+        .filter(|seconds| (1e-3..=3600.0).contains(seconds))
+        .ok_or("a step takes from 0.001 to 3600 seconds".into())
 }
 
 fn rate(text: &str) -> Result<f64, String> {

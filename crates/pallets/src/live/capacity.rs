@@ -4,6 +4,7 @@
 //! with any rate, since one visit serves several. So its capacity is measured at a fixed backlog: one that keeps every
 //! hole at work, and is at most a fifth of the pallets.
 
+use super::arrivals::RandomDemand;
 use super::controller::Controller;
 use super::statistics::interval;
 use itertools::Itertools;
@@ -27,23 +28,19 @@ pub struct Capacity {
 
 impl Capacity {
     /// Each request that is served is replaced by the next of `demand`. `None` if `goes_on` ends the run.
-    pub fn of(
-        mut controller: Controller,
-        mut demand: impl Iterator<Item = usize>,
-        goes_on: impl Fn() -> bool,
-    ) -> Option<Capacity> {
-        let (pallets, holes) = controller.pallets_and_holes();
+    pub fn of(mut controller: Controller, demand: &RandomDemand, goes_on: impl Fn() -> bool) -> Option<Capacity> {
+        let pallets = demand.pallets.len();
+        let holes = controller.store.holes().count();
+        let mut arrivals = demand.arrivals(1.0);
         let backlog =
             LEAST_BACKLOG + (pallets / PALLETS_PER_AWAITED).min(AWAITED_PER_HOLE * holes).min(LARGEST_BACKLOG);
         let warm_up = WARM_UP_ROUNDS * backlog;
         let mut steps = Vec::new();
         while steps.len() < warm_up + LEAST_MEASURED.max(MEASURED_ROUNDS * backlog) {
-            // A request that is served at once leaves the backlog as it was, and there may be no other kind.
-            for pallet in demand.by_ref().take(backlog - controller.open_requests()) {
-                controller.request(pallet).ok()?;
+            for arrival in arrivals.by_ref().take(backlog - controller.open_requests()) {
+                controller.request(&demand.pallets[arrival.pallet as usize], arrival.kind).ok()?;
             }
-            steps.extend(controller.served.iter().map(|served| served.step));
-            goes_on().then(|| controller.step())?;
+            steps.extend(goes_on().then(|| controller.report_step(|_| ()))?.served.iter().map(|served| served.step));
         }
         let gaps = steps[warm_up..].iter().tuple_windows().map(|(one, next)| next - one).collect_vec();
         let [shortest, longest] = interval(&gaps)?;

@@ -1,30 +1,21 @@
 //! Keeps track of a running store, and says at each step what is to move.
 
-use super::horizon::Horizon;
-use super::oldest::Oldest;
-use super::parking::Parking;
+use super::articles::Articles;
+use super::demand::{hopeless, wanted};
+use super::steering::{Steering, Work};
 use crate::budget::{Budget, Clock, Meter};
-use crate::floor::Square;
+use crate::floor::{Floor, Square};
 use crate::instance::Instance;
 use crate::plan::Move;
-use crate::position::Position;
 use crate::rules::{Order, Rules};
-use crate::search::dispatch::Advances;
-use crate::store::{Article, Kind, Served, Store, Ticket};
-use crate::timeline::Timeline;
+use crate::store::{Kind, Request, Served, Step, Store, Ticket};
 use itertools::Itertools;
-use rand::SeedableRng;
-use rand_chacha::ChaCha8Rng;
 use std::fmt;
 use std::sync::atomic::AtomicBool;
+use std::sync::Arc;
 use std::time::Duration;
 
 pub(crate) const DEFAULT_STEP_BUDGET_MS: u64 = 20;
-/// In a store that can't keep up, the holes do more for a few pallets than for all. The limit bounds the work of a step.
-const PLANNED_PER_HOLE: f32 = 1.5;
-const MOST_PLANNED: usize = 400;
-/// A request counts double once it has waited for so many steps for each row and column of the store.
-const PATIENCE: f32 = 2.0;
 
 /// Why a controller can't run a store, or take a request.
 #[derive(Clone, Debug, PartialEq, Eq)]
@@ -38,59 +29,68 @@ impl fmt::Display for Refusal {
 
 impl std::error::Error for Refusal {}
 
-/// Runs a store step by step, for the least mean wait. Goods are picked at a door, and the pallet stays in the store.
+/// A step that the controller has made, and what came of it.
+pub(crate) struct Report {
+    pub step: Step,
+    /// Just before its moves, and at their end.
+    pub served: Vec<Served>,
+    /// The requests that it has given up, since they can't be served.
+    pub refused: Vec<(Ticket, Refusal)>,
+}
+
+/// Runs a store step by step, for the least mean wait.
 ///
 /// ```
-/// use pallets::{Controller, Instance, Motion};
+/// use pallets::{Controller, Instance, Kind, Motion};
 ///
 /// let store = Instance::builder(3, 4).empty([4, 8, 12]).motion(Motion::Block).build().unwrap();
 /// let mut controller = Controller::new(&store).unwrap();
-/// controller.request(10).unwrap();
-/// while !controller.is_at_rest() {
-///     println!("{:?}", controller.step());
+/// controller.request("10", Kind::Pick).unwrap();
+/// while controller.open_requests() > 0 {
+///     assert!(!controller.step().is_empty());
 /// }
 /// ```
 pub struct Controller {
-    store: Store,
-    /// The cells that were empty at the start, and so name no pallet.
-    first_holes: Vec<usize>,
+    pub(super) store: Store,
+    pub(super) articles: Articles,
+    /// Cell indexes in rising order.
+    pub(super) blocked: Vec<usize>,
+    /// The store's, with the blocked cells as walls.
+    floor: Arc<Floor>,
+    inbound: Vec<Square>,
     budget: Budget,
-    random: ChaCha8Rng,
-    /// Since the last step began.
-    pub(crate) served: Vec<Served>,
-    oldest: Oldest,
-    advances: Advances,
-    most_planned: usize,
-    parking: Parking,
+    pub(super) steering: Steering,
+    /// The first request that no step has seen yet.
+    first_new: Option<Ticket>,
+    is_at_rest: bool,
 }
 
 impl Controller {
-    /// It takes 20 ms for a step at most. The store's `Order:` and `Goal:` play no part.
+    /// It takes 20 ms for a step at most. The store's requests, `Order:` and `Goal:` play no part.
     pub fn new(instance: &Instance) -> Result<Controller, Refusal> {
         let rules = Rules { order: Order::Any, ..instance.rules };
         let (store, _) = Store::new(&Instance { rules, requests: Vec::new(), ..instance.clone() });
+        let floor = store.floor().clone();
+        let inbound = if instance.inbound.is_empty() { &instance.doors } else { &instance.inbound };
+        let inbound = inbound.iter().map(|&cell| floor.square(cell)).collect_vec();
         let faults = [
             (!instance.has_steps(), "live operation needs Motion: parallel or Motion: block"),
-            (
-                store.floor().is_line(),
-                "live operation needs two rows and two columns, or pallets cannot pass each other",
-            ),
-            (instance.empty.is_empty(), "the store has no empty cell, so nothing can move"),
-            (instance.empty.len() == instance.shape.area(), "the store has no pallet"),
+            (store.holes().next().is_none(), "the store has no empty cell, so nothing can move"),
+            (!inbound.iter().all(|&cell| floor.contains(cell)), "no way leads from an inbound cell to a door"),
         ];
         if let Some((_, cause)) = faults.iter().find(|(holds, _)| *holds) {
             return Err(Refusal(cause.to_string()));
         }
         Ok(Controller {
-            most_planned: MOST_PLANNED.min(2 + (PLANNED_PER_HOLE * instance.empty.len() as f32) as usize),
-            parking: Parking::new(store.floor(), instance.empty.len()),
+            steering: Steering::new(&floor),
             store,
-            first_holes: instance.empty.clone(),
+            articles: Articles::new(instance),
+            blocked: Vec::new(),
+            floor,
+            inbound,
             budget: Budget::Time(Duration::from_millis(DEFAULT_STEP_BUDGET_MS)),
-            random: ChaCha8Rng::seed_from_u64(0),
-            served: Vec::new(),
-            oldest: Oldest::default(),
-            advances: Advances::default(),
+            first_new: None,
+            is_at_rest: false,
         })
     }
 
@@ -99,47 +99,15 @@ impl Controller {
         Controller { budget, ..self }
     }
 
-    /// Asks for a pallet by its first cell, counted from 1. One that stands on a door is served at once.
-    pub fn request(&mut self, pallet: usize) -> Result<Ticket, Refusal> {
-        let cells = self.store.floor().shape().area();
-        if !(1..=cells).contains(&pallet) {
-            return Err(Refusal(format!("there is no pallet {pallet}, since the cells go from 1 to {cells}")));
-        }
-        if self.first_holes.binary_search(&(pallet - 1)).is_ok() {
-            return Err(Refusal(format!("there is no pallet {pallet}, since that cell was empty at the start")));
-        }
-        let ticket = self.store.request(pallet as Article - 1, Kind::Pick);
-        self.served.extend(self.store.serve_at_doors());
+    /// Asks for a pallet by its label, or else by its first cell. Returns the request's number.
+    pub fn request(&mut self, pallet: &str, kind: Kind) -> Result<Ticket, Refusal> {
+        let article =
+            if kind == Kind::Store { Some(self.articles.find_or_add(pallet)) } else { self.articles.find(pallet) };
+        let article =
+            article.ok_or_else(|| Refusal(format!("there is no pallet {}", grid::quoted(pallet.as_bytes()))))?;
+        let ticket = self.store.add(Request { article, kind, since: self.store.steps() });
+        self.first_new.get_or_insert(ticket);
         Ok(ticket)
-    }
-
-    pub(crate) fn store(&self) -> &Store {
-        &self.store
-    }
-
-    /// Plans and makes one step, and returns its moves.
-    pub fn step(&mut self) -> Vec<Move> {
-        let never = AtomicBool::new(false);
-        let clock = Clock::new(self.budget, &never, &|_| ());
-        let mut meter = Meter::new(&clock, 0, f64::MAX, clock.limit());
-        let (places, wait_costs): (Vec<Square>, Vec<f32>) = self.most_urgent().into_iter().unzip();
-        let start = Position::new(&self.store, self.store.floor().clone(), places);
-        let mut timeline = Timeline::new(&self.store, start.clone(), vec![true; wait_costs.len()]);
-        let oldest = self.store.requests().first_key_value().and_then(|(&ticket, request)| {
-            self.store.requested().find(|&(article, _)| article == request.article).map(|(_, place)| (ticket, place))
-        });
-        self.oldest.watch(&self.store, oldest);
-        let mut slides = self.oldest.take_first_step(&mut timeline);
-        let mut horizon = Horizon::new(timeline, wait_costs);
-        let _ = horizon.improve(&mut self.advances, &mut meter, &mut self.random);
-        let mut timeline = horizon.take_first_step(&mut self.advances, &mut slides);
-        slides.extend(self.parking.slides(&start, &mut timeline));
-        self.served = self.store.apply(&slides);
-        slides.into_iter().map(|slide| Move::of(slide, self.store.floor())).collect()
-    }
-
-    pub(crate) fn pallets_and_holes(&self) -> (usize, usize) {
-        (self.store.floor().shape().area() - self.first_holes.len(), self.first_holes.len())
     }
 
     /// The requests that have yet to be served.
@@ -147,28 +115,66 @@ impl Controller {
         self.store.requests().len()
     }
 
-    /// Whether no request is open and no door is busy.
-    pub fn is_at_rest(&self) -> bool {
-        self.store.requests().is_empty() && self.store.busy_cells().next().is_none()
+    /// Plans and makes one step, and returns its moves.
+    pub fn step(&mut self) -> Vec<Move> {
+        let report = self.report_step(|_| ());
+        self.moves_of(&report.step)
     }
 
-    /// Lets so many steps pass, in a store whose holes are at rest too.
-    pub(crate) fn wait(&mut self, steps: u64) {
-        self.store.wait(steps);
+    pub(crate) fn moves_of(&self, step: &Step) -> Vec<Move> {
+        step.slides.iter().map(|&slide| Move::of(slide, &self.floor)).collect()
     }
 
-    /// The squares of the pallets to plan for, with what a step of waiting costs for each.
-    ///
-    /// That grows with the time waited. The pallet with most cost for its distance comes first.
-    fn most_urgent(&self) -> Vec<(Square, f32)> {
-        let floor = self.store.floor();
-        let patience = PATIENCE * (floor.shape().rows + floor.shape().cols) as f32;
-        let weighed = self.store.requested().map(|(article, place)| {
-            let ages =
-                self.store.requests_for(article).map(|(_, request)| self.store.steps() - request.since).collect_vec();
-            (place, ages.len() as f32 * (1.0 + ages[0] as f32 / patience))
-        });
-        let delay = |&(place, weight): &(Square, f32)| floor.distance(place) as f32 / weight;
-        weighed.k_smallest_by(self.most_planned, |a, b| delay(a).total_cmp(&delay(b))).collect()
+    pub(crate) fn store(&self) -> &Store {
+        &self.store
+    }
+
+    /// Takes all the blocked cells, by their indexes.
+    pub(super) fn block(&mut self, cells: Vec<usize>) {
+        let cells = cells.into_iter().sorted().dedup().collect_vec();
+        if cells != self.blocked {
+            let whole = self.store.floor();
+            let doors = whole.doors().iter().map(|&door| whole.index(door)).collect_vec();
+            self.floor =
+                Arc::new(Floor::new(whole.shape(), &doors, &whole.walls().merge(cells.clone()).dedup().collect_vec()));
+            self.blocked = cells;
+            self.steering.forget_routes();
+        }
+    }
+
+    /// `look` sees the store just before the moves.
+    pub(crate) fn report_step(&mut self, look: impl FnOnce(&Store)) -> Report {
+        let never = AtomicBool::new(false);
+        let clock = Clock::new(self.budget, &never, &|_| ());
+        let mut meter = Meter::new(&clock, 0, f64::MAX, clock.limit());
+        let mut served = self.store.serve_at_doors();
+        let refused = hopeless(&self.store).into_iter().map(|(ticket, cause)| self.refuse(ticket, cause)).collect();
+        let wanted = wanted(&self.store, &self.floor);
+        let first_new = self.first_new.take().unwrap_or(Ticket::MAX);
+        for pallet in wanted.iter().filter(|pallet| pallet.ticket >= first_new) {
+            self.steering.parking.note_request(self.floor.distance(pallet.place));
+        }
+        let new_pallets = self.store.requests().iter().filter(|(_, request)| request.kind == Kind::Store);
+        let entering =
+            new_pallets.map(|(&ticket, _)| ticket).take(self.store.room().min(self.inbound.len())).collect_vec();
+        let inbound = self.inbound.iter().copied().filter(|&cell| self.floor.contains(cell)).collect_vec();
+        let work =
+            Work { store: &self.store, floor: &self.floor, wanted: &wanted, entering: &entering, inbound: &inbound };
+        let step = self.steering.next_step(&work, &mut meter);
+        look(&self.store);
+        let was_busy = self.store.busy_cells().next().is_some();
+        served.extend(self.store.apply(&step));
+        self.is_at_rest = !was_busy && wanted.is_empty() && served.is_empty() && step.slides.is_empty();
+        Report { step, served, refused }
+    }
+
+    fn refuse(&mut self, ticket: Ticket, cause: &str) -> (Ticket, Refusal) {
+        let name = self.store.cancel(ticket).map_or("", |request| self.articles.name(request.article));
+        (ticket, Refusal(format!("pallet {} cannot be served, since {cause}", grid::quoted(name.as_bytes()))))
+    }
+
+    /// Whether the last step has done nothing, and so would every other until a request comes.
+    pub(crate) fn is_at_rest(&self) -> bool {
+        self.is_at_rest
     }
 }

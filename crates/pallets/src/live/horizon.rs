@@ -70,7 +70,7 @@ impl Policy for Variation<'_> {
         let door = detour.map_or(position.floor().door_of(place), |(_, door)| door);
         let noise =
             if self.random.random::<f32>() < self.noisy_share { Noise(self.random.random()) } else { Noise::default() };
-        Some(FetchRequest { rank, place, door, weights: &self.weights, noise, lanes: None })
+        Some(FetchRequest { rank, place, door: Some(door), weights: &self.weights, noise, lanes: None })
     }
 
     /// Such a pallet waits until its request is the oldest.

@@ -6,11 +6,13 @@
 //! that is planned later can delay it, and a door on it is busy at most once for each pallet that the route brings
 //! there. So the oldest request is served in bounded time, and each request has only finitely many before it.
 
-use crate::floor::{Slide, Square};
+use super::demand::Wanted;
+use crate::floor::{Floor, Slide};
 use crate::position::Position;
 use crate::search::greedy;
 use crate::store::{Store, Ticket};
 use crate::timeline::Timeline;
+use std::sync::Arc;
 
 /// The steps without a new record that are allowed, for each row and column and each step of handling.
 const PATIENCE: u64 = 2;
@@ -24,23 +26,44 @@ pub struct Oldest {
 }
 
 impl Oldest {
-    /// Takes the oldest request, with the square of its pallet.
-    pub fn watch(&mut self, store: &Store, oldest: Option<(Ticket, Square)>) {
-        let Some((ticket, place)) = oldest else { return *self = Oldest::default() };
-        let floor = store.floor();
+    pub fn watch(&mut self, store: &Store, floor: &Arc<Floor>, wanted: &[Wanted]) {
+        let Some(&Wanted { ticket, place, .. }) = wanted.iter().min_by_key(|pallet| pallet.ticket) else {
+            return *self = Oldest::default();
+        };
         let now = (floor.distance(place), store.steps());
         if self.ticket != Some(ticket) {
             *self = Oldest { ticket: Some(ticket), record: now, route: Vec::new() };
         }
         self.record = self.record.min(now);
         let patience = PATIENCE * (floor.shape().rows + floor.shape().cols + store.rules().handling as usize) as u64;
-        if self.route.is_empty() && store.steps() > self.record.1 + patience {
+        // The search knows no way to let holes pass before a corridor.
+        let holes = store.holes().filter(|&hole| floor.contains(hole));
+        let sticks =
+            || floor.exits().is_some_and(|exits| exits.sticks_at(floor, &exits.cuts.count(holes), place).is_some());
+        if self.route.is_empty() && (store.steps() > self.record.1 + patience || sticks()) {
             self.route = greedy::plan(&Position::new(store, floor.clone(), vec![place])).unwrap_or_default();
         }
     }
 
+    pub fn has_route(&self) -> bool {
+        !self.route.is_empty()
+    }
+
+    /// For when the floor has changed, or a move has failed.
+    pub fn forget_route(&mut self) {
+        self.route.clear();
+    }
+
     /// Plays the route on a fresh timeline, and takes out the moves of the next step.
     pub fn take_first_step(&mut self, timeline: &mut Timeline) -> Vec<Slide> {
-        self.route.extract_if(.., |slide| timeline.play(*slide) == 1).collect()
+        let mut first = Vec::new();
+        for slide in std::mem::take(&mut self.route) {
+            // A pallet that is shipped on the way need not move again.
+            if !timeline.position().is_hole(slide.from) {
+                let list = if timeline.play(slide) == 1 { &mut first } else { &mut self.route };
+                list.push(slide);
+            }
+        }
+        first
     }
 }

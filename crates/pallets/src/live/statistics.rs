@@ -14,9 +14,19 @@ const SHORTEST_BATCH: usize = 8;
 /// A run is steady only if it lasts for so many mean waits.
 const WAITS_PER_RUN: f64 = 10.0;
 
+/// The requests that came in one hour of the clock, on any day.
 #[derive(Clone, Copy, Debug, Serialize)]
+pub struct Hour {
+    pub hour: i64,
+    pub requests: usize,
+    pub mean_wait: f64,
+}
+
+/// Waits are in steps, and are those of the requests that were served.
+#[derive(Clone, Debug, Serialize)]
 pub struct Figures {
     pub requests: usize,
+    pub unserved: usize,
     /// The first requests, which the mean, its interval and the percentile leave out.
     pub warm_up: usize,
     pub mean_wait: f64,
@@ -28,6 +38,11 @@ pub struct Figures {
     pub served_per_step: f64,
     /// `None` for a log, which has no steady state, and where the run cannot tell.
     pub keeps_up: Option<bool>,
+    pub orders: usize,
+    /// From an order's first request until its last is served.
+    pub mean_order_wait: Option<f64>,
+    pub hours: Vec<Hour>,
+    pub worst_hour: Option<Hour>,
 }
 
 impl Figures {
@@ -36,13 +51,17 @@ impl Figures {
     pub fn of(day: &Day, has_warm_up: bool, is_within_capacity: Option<bool>) -> Figures {
         let requests = day.outcomes.len();
         let warm_up = if has_warm_up { requests / REQUESTS_PER_WARM_UP } else { 0 };
-        let waits = day.outcomes[warm_up..].iter().map(Outcome::wait).collect_vec();
-        let end = day.outcomes.iter().map(|outcome| outcome.served).max().unwrap_or(0);
-        let span = day.outcomes[requests - 1].arrival.step - day.outcomes[0].arrival.step;
+        let waits = day.outcomes[warm_up..].iter().filter_map(Outcome::wait).collect_vec();
+        let served = day.outcomes.iter().filter_map(|outcome| outcome.service).map(|(step, _)| step).collect_vec();
+        let first = day.outcomes[0].arrival.step;
+        let span = day.outcomes[requests - 1].arrival.step - first;
         let interval =
             interval(&waits).filter(|_| is_within_capacity == Some(true) && span as f64 > WAITS_PER_RUN * mean(&waits));
+        let order_waits = order_waits(day);
+        let hours = hours(day);
         Figures {
             requests,
+            unserved: requests - served.len(),
             warm_up,
             mean_wait: mean(&waits),
             interval,
@@ -50,14 +69,41 @@ impl Figures {
                 .iter()
                 .copied()
                 .sorted_unstable()
-                .nth((95 * waits.len()).div_ceil(100) - 1)
+                .nth((95 * waits.len()).div_ceil(100).max(1) - 1)
                 .unwrap_or(0),
-            longest_wait: day.outcomes.iter().map(Outcome::wait).max().unwrap_or(0),
+            longest_wait: day.outcomes.iter().filter_map(Outcome::wait).max().unwrap_or(0),
             moves_per_request: day.moves as f64 / requests as f64,
-            served_per_step: requests as f64 / (end - day.outcomes[0].arrival.step).max(1) as f64,
+            served_per_step: served.len() as f64 / served.iter().max().map_or(1, |end| end - first).max(1) as f64,
             keeps_up: is_within_capacity.filter(|&is_within| !is_within || interval.is_some()),
+            orders: order_waits.len(),
+            mean_order_wait: (!order_waits.is_empty()).then(|| mean(&order_waits)),
+            worst_hour: hours.iter().copied().max_by(|one, other| one.mean_wait.total_cmp(&other.mean_wait)),
+            hours,
         }
     }
+}
+
+/// Of the orders that were served whole.
+fn order_waits(day: &Day) -> Vec<u64> {
+    let orders = day.outcomes.iter().filter_map(|outcome| Some((outcome.arrival.order?, outcome))).into_group_map();
+    let wait = |outcomes: Vec<&Outcome>| {
+        let last = outcomes.iter().try_fold(0, |last, outcome| Some(outcome.service?.0.max(last)))?;
+        Some(last - outcomes[0].arrival.step)
+    };
+    orders.into_values().filter_map(wait).sorted_unstable().collect()
+}
+
+fn hours(day: &Day) -> Vec<Hour> {
+    let timed = day
+        .outcomes
+        .iter()
+        .filter_map(|outcome| Some((outcome.arrival.time?.div_euclid(3600).rem_euclid(24), outcome.wait()?)));
+    timed
+        .into_group_map()
+        .into_iter()
+        .sorted()
+        .map(|(hour, waits)| Hour { hour, requests: waits.len(), mean_wait: mean(&waits) })
+        .collect()
 }
 
 fn mean(waits: &[u64]) -> f64 {
@@ -78,18 +124,18 @@ pub fn interval(waits: &[u64]) -> Option<[f64; 2]> {
 #[cfg(test)]
 mod tests {
     use super::*;
-    use crate::live::{poisson, Arrival};
+    use crate::live::arrivals::{Arrival, RandomDemand};
     use crate::Instance;
 
     /// One server that takes a step for each request, in the order of arrival.
     fn queue(rate: f64, requests: usize, seed: u64) -> Figures {
-        let store = Instance::builder(100, 100).build().unwrap();
+        let store = Instance::builder(2, 2).build().unwrap();
         let mut free_at = 0;
         let serve = |arrival: Arrival| {
             free_at = arrival.step.max(free_at) + 1;
-            Outcome { arrival, served: free_at, door: 1 }
+            Outcome { arrival, service: Some((free_at, 1)) }
         };
-        let outcomes = poisson(&store, rate, requests, seed).into_iter().map(serve).collect();
+        let outcomes = RandomDemand::new(&store, None, seed).arrivals(rate).take(requests).map(serve).collect();
         Figures::of(&Day { outcomes, moves: 0 }, true, Some(true))
     }
 
@@ -114,7 +160,7 @@ mod tests {
 
     #[test]
     fn the_warm_up_counts_for_the_longest_wait_alone() {
-        let outcome = |wait: u64| Outcome { arrival: Arrival { step: 0, pallet: 1 }, served: wait, door: 1 };
+        let outcome = |wait: u64| Outcome { arrival: Arrival::default(), service: Some((wait, 1)) };
         let day = Day { outcomes: [500; 11].into_iter().chain(1..=100).map(outcome).collect(), moves: 222 };
         let Figures { warm_up, mean_wait, percentile_95, longest_wait, moves_per_request, .. } =
             Figures::of(&day, true, Some(true));

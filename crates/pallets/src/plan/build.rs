@@ -6,13 +6,15 @@
 use super::{Departure, Plan};
 use crate::floor::Slide;
 use crate::position::Start;
-use crate::store::{Served, Store};
+use crate::store::{Served, Step, Store};
 use crate::timeline::Timeline;
 use itertools::Itertools;
 
 pub struct PlanBuilder {
     pub store: Store,
     plan: Plan,
+    /// Kept for its memory.
+    step: Step,
 }
 
 /// Each move of the sequence is made at the earliest step that it can be.
@@ -33,7 +35,7 @@ pub fn plan_of_sequence(start: &Start, sequence: &[Slide]) -> Plan {
 
 impl PlanBuilder {
     pub fn new(store: Store) -> PlanBuilder {
-        PlanBuilder { plan: Plan::empty(&store), store }
+        PlanBuilder { plan: Plan::empty(&store), store, step: Step::default() }
     }
 
     /// What has been added since the last call.
@@ -43,12 +45,13 @@ impl PlanBuilder {
 
     /// The head of each line comes first. If the step needs a door that is busy, steps that move nothing go before it.
     pub fn add_step(&mut self, slides: &[Slide]) {
-        let PlanBuilder { store, plan } = self;
-        let first = plan.slides.len();
-        plan.slides.extend(
+        let PlanBuilder { store, plan, step } = self;
+        step.slides.clear();
+        step.slides.extend(
             slides.iter().filter(|slide| !store.requests().is_empty() && store.article_on(slide.from).is_some()),
         );
-        let slides = &plan.slides[first..];
+        let slides = &step.slides;
+        plan.slides.extend_from_slice(slides);
         if slides.is_empty() {
             return;
         }
@@ -57,7 +60,7 @@ impl PlanBuilder {
             store.wait(needed.map(|(_, steps)| steps).max().unwrap_or(0));
             plan.step_ends.push((store.steps() as usize, plan.slides.len()));
         }
-        let served = store.apply(slides);
+        let served = store.apply(step);
         plan.add_departures(&served);
     }
 }

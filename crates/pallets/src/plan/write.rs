@@ -33,7 +33,7 @@ fn write_moves(output: &mut impl Write, moves: impl Iterator<Item = Move>, quote
 }
 
 /// As a line of text, without its end.
-pub fn write_step(output: &mut impl Write, moves: impl Iterator<Item = Move>) -> io::Result<()> {
+fn write_step(output: &mut impl Write, moves: impl Iterator<Item = Move>) -> io::Result<()> {
     let mut moves = moves.peekable();
     if moves.peek().is_none() {
         return output.write_all(b"-");

@@ -18,7 +18,7 @@ use crate::tunable::Tunable;
 use choices::Choices;
 pub use choices::Noise;
 pub use dispatcher::{Advances, Dispatcher, Policy};
-pub use fetch::FetchRequest;
+pub use fetch::{FetchRequest, Fetcher};
 use urgency::Aim;
 pub use weights::{step_weights_for, StepWeights};
 

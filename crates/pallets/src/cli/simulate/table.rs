@@ -1,50 +1,105 @@
 //! The results of a simulation in cells and sentences, for the terminal and the page.
 
-use super::Run;
+use super::study::Run;
+use crate::live::Hour;
 use itertools::Itertools;
 
-pub const HEADINGS: [&str; 8] =
-    ["rate", "empty", "mean wait", "95% interval", "95th percentile", "longest", "moves/request", "served/step"];
+/// The number of steps in which waits are given: one, or those of a minute.
+pub fn unit(step_seconds: Option<f64>) -> f64 {
+    step_seconds.map_or(1.0, |seconds| 60.0 / seconds)
+}
 
 fn rate(run: &Run) -> String {
     run.rate.map_or("log".into(), |rate| rate.to_string())
 }
 
-pub fn cells(run: &Run) -> [String; 8] {
-    let figures = run.figures;
-    let without = match figures.keeps_up {
-        Some(false) => "can't keep up",
-        _ if run.rate.is_none() => "-",
-        _ => "can't tell",
-    };
-    [
-        rate(run),
-        run.empty.to_string(),
-        format!("{:.1}", figures.mean_wait),
-        figures.interval.map_or(without.into(), |[low, high]| format!("{low:.1} to {high:.1}")),
-        figures.percentile_95.to_string(),
-        figures.longest_wait.to_string(),
-        format!("{:.1}", figures.moves_per_request),
-        format!("{:.3}", figures.served_per_step),
-    ]
+fn counted(count: usize, noun: &str) -> String {
+    format!("{count} {noun}{}", if count == 1 { "" } else { "s" })
 }
 
-/// One for each rate at which a store can't keep up.
+/// What tells a run's store from the others.
+pub fn store_of(run: &Run) -> String {
+    counted(run.empty, "empty cell")
+}
+
+/// The headings, and a row for each run. A column that says nothing of any run is left out.
+pub fn rows(runs: &[Run], step_seconds: Option<f64>) -> Vec<Vec<String>> {
+    let wait = |steps: f64| format!("{:.1}", steps / unit(step_seconds));
+    let whole = |steps: u64| step_seconds.map_or(steps.to_string(), |_| wait(steps as f64));
+    let interval = |run: &Run| match (run.figures.interval, run.figures.keeps_up) {
+        (Some([low, high]), _) => Some(format!("{} to {}", wait(low), wait(high))),
+        (_, Some(false)) => Some("can't keep up".into()),
+        _ => run.rate.map(|_| "can't tell".into()),
+    };
+    let worst = |Hour { hour, mean_wait, .. }: Hour| format!("{} at {hour:02}:00", wait(mean_wait));
+    type Cell<'a> = &'a dyn Fn(&Run) -> Option<String>;
+    let columns: &[(&str, Cell)] = &[
+        ("rate", &|run| Some(rate(run))),
+        ("empty", &|run| Some(run.empty.to_string())),
+        ("mean wait", &|run| Some(wait(run.figures.mean_wait))),
+        ("95% interval", &interval),
+        ("95th percentile", &|run| Some(whole(run.figures.percentile_95))),
+        ("longest", &|run| Some(whole(run.figures.longest_wait))),
+        ("moves/request", &|run| Some(format!("{:.1}", run.figures.moves_per_request))),
+        ("served/step", &|run| Some(format!("{:.3}", run.figures.served_per_step))),
+        ("order wait", &|run| run.figures.mean_order_wait.map(wait)),
+        ("worst hour", &|run| run.figures.worst_hour.map(worst)),
+    ];
+    let shown =
+        columns.iter().filter(|(_, cell)| runs.is_empty() || runs.iter().any(|run| cell(run).is_some())).collect_vec();
+    let rows = runs.iter().map(|run| shown.iter().map(|(_, cell)| cell(run).unwrap_or("-".into())).collect());
+    [shown.iter().map(|(heading, _)| heading.to_string()).collect()].into_iter().chain(rows).collect()
+}
+
 pub fn warnings(runs: &[Run]) -> Vec<String> {
-    let warning = |runs: &[Run]| {
-        let counts = runs.iter().filter(|run| run.figures.keeps_up == Some(false)).map(|run| run.empty).collect_vec();
-        let when = format!("At a rate of {}", rate(&runs[0]));
-        let cells = format!("{} empty {}", counts.iter().join(" or "), if counts == [1] { "cell" } else { "cells" });
-        (!counts.is_empty()).then(|| format!("{when} the store can't keep up with {cells}: requests pile up."))
+    let overload = |runs: &[Run]| {
+        let stores = runs.iter().filter(|run| run.figures.keeps_up == Some(false)).map(store_of).join(", or with ");
+        (!stores.is_empty()).then(|| {
+            format!("At a rate of {} the store can't keep up with {stores}: requests pile up.", rate(&runs[0]))
+        })
     };
-    runs.chunk_by(|one, next| one.rate == next.rate).filter_map(warning).collect()
+    let out_of_reach = runs.iter().filter(|run| run.out_of_reach > 0);
+    let out_of_reach = out_of_reach.map(|run| {
+        format!("With {}, no door is within reach of {}.", store_of(run), counted(run.out_of_reach, "pallet"))
+    });
+    let unserved = runs.iter().filter(|run| run.figures.unserved > 0).map(|run| {
+        let requests = counted(run.figures.unserved, "request");
+        format!(
+            "With {}, the waits leave out {requests} for which there was no pallet, no way out or no room.",
+            store_of(run)
+        )
+    });
+    runs.chunk_by(|one, next| one.rate == next.rate)
+        .filter_map(overload)
+        .chain(out_of_reach.unique())
+        .chain(unserved)
+        .collect()
 }
 
-pub fn text(runs: &[Run]) -> String {
-    let rows = [HEADINGS.map(String::from)].into_iter().chain(runs.iter().map(cells)).collect_vec();
-    let width = |column: usize| rows.iter().map(|row| row[column].len()).max().unwrap_or(0);
-    let widths = (0..HEADINGS.len()).map(width).collect_vec();
-    let lines =
-        rows.iter().map(|row| row.iter().zip(&widths).map(|(cell, &width)| format!("{cell:>width$}")).join("  "));
-    lines.chain(warnings(runs)).map(|line| line + "\n").collect()
+/// The mean wait of each run, by the hour in which the requests came.
+fn hours(runs: &[Run], step_seconds: Option<f64>) -> Vec<Vec<String>> {
+    let all =
+        runs.iter().flat_map(|run| &run.figures.hours).sorted_by_key(|own| (own.hour, std::cmp::Reverse(own.requests)));
+    let row = |first: &Hour| {
+        let own = runs.iter().map(|run| run.figures.hours.iter().find(|own| own.hour == first.hour));
+        let waits = own.map(|own| own.map_or("-".into(), |own| format!("{:.1}", own.mean_wait / unit(step_seconds))));
+        [format!("{:02}:00", first.hour), first.requests.to_string()].into_iter().chain(waits).collect()
+    };
+    let headings = ["hour".into(), "requests".into()].into_iter().chain(runs.iter().map(store_of)).collect();
+    [headings].into_iter().chain(all.unique_by(|own| own.hour).map(row)).collect()
+}
+
+fn aligned(rows: &[Vec<String>]) -> String {
+    let widths =
+        (0..rows[0].len()).map(|column| rows.iter().map(|row| row[column].len()).max().unwrap_or(0)).collect_vec();
+    rows.iter()
+        .map(|row| row.iter().zip(&widths).map(|(cell, &width)| format!("{cell:>width$}")).join("  ") + "\n")
+        .collect()
+}
+
+pub fn text(runs: &[Run], step_seconds: Option<f64>) -> String {
+    let notes = step_seconds.map(|_| "The waits are in minutes.".into()).into_iter().chain(warnings(runs));
+    let hours =
+        Some(hours(runs, step_seconds)).filter(|rows| rows.len() > 1).map(|rows| format!("\n{}", aligned(&rows)));
+    aligned(&rows(runs, step_seconds)) + &notes.map(|note| note + "\n").join("") + &hours.unwrap_or_default()
 }

@@ -21,7 +21,8 @@ const WORK_PER_SEARCH: u64 = 60;
 pub struct FetchRequest<'a> {
     pub rank: Rank,
     pub place: Square,
-    pub door: Square,
+    /// Without one, the pallet only has to leave its square.
+    pub door: Option<Square>,
     pub weights: &'a StepWeights,
     pub noise: Noise,
     /// The squares that requested pallets have left behind, if their holes are to be used first.
@@ -80,8 +81,10 @@ impl Fetcher {
         self.labels.clear();
         self.open.clear();
         self.best = None;
-        for ahead in floor.approach(request.place, request.door).into_iter().flatten() {
-            let slide = Slide::new(request.place, request.place + ahead);
+        let ahead = request.door.iter().flat_map(|&door| floor.approach(request.place, door)).flatten();
+        let anywhere = floor.neighbours(request.place).take_while(|_| request.door.is_none());
+        for front in ahead.map(|ahead| request.place + ahead).chain(anywhere) {
+            let slide = Slide::new(request.place, front);
             let step = timeline.last_use(slide.from).max(timeline.last_use(slide.to)) + 1;
             self.add(
                 Label { slide, next: None, shifts: 1, step, penalty: request.noise.at(slide.to) },

@@ -90,8 +90,14 @@ impl Policy for Urgency<'_> {
         self.expect(rank, timeline.last_use(place) as f32 + position.floor().distance(place) as f32);
         let door = self.choices.of(rank).door;
         let noise = self.choices.of(rank).noise(position.floor().gap(place, door));
-        let request =
-            FetchRequest { rank, place, door, weights: &self.choices.weights, noise, lanes: Some(&self.lanes) };
+        let request = FetchRequest {
+            rank,
+            place,
+            door: Some(door),
+            weights: &self.choices.weights,
+            noise,
+            lanes: Some(&self.lanes),
+        };
         (self.score(position, moves) <= self.tolerated).then_some(request)
     }
 

@@ -1,0 +1,30 @@
+//! The plain protocol: the pallets to pick from, and the moves as a plan has them.
+
+use crate::live::{Answer, Id, NewRequest, Question};
+use crate::store::Kind;
+use crate::text::Words;
+
+/// A bad word does not cost the line's other requests. The ids are made from the `steps` so far.
+pub fn question(line: Result<&[u8], String>, steps: u64) -> Question {
+    let mut question = Question { errors: line.clone().err().into_iter().collect(), ..Question::default() };
+    for (word, number) in Words::new(line.ok().filter(|line| line.trim_ascii() != b"-").unwrap_or_default()).zip(1..) {
+        match word {
+            Ok(word) => question.requests.push(NewRequest {
+                id: Id::Text(format!("{}.{number}", steps + 1)),
+                kind: Kind::Pick,
+                pallet: Id::Text(word.text),
+            }),
+            Err(error) => question.errors.push(error.cause),
+        }
+    }
+    question
+}
+
+/// The reader has never seen those ids.
+pub fn without_id(error: &str) -> &str {
+    error.strip_prefix("request ").and_then(|rest| rest.split_once(": ")).map_or(error, |(_, cause)| cause)
+}
+
+pub fn line(answer: &Answer) -> String {
+    Some(answer.moves.join(",")).filter(|moves| !moves.is_empty()).unwrap_or("-".into())
+}

@@ -1,0 +1,146 @@
+//! Plots the mean waits: by the hour of a log, by the rate, or else by the empty cells.
+
+use super::study::Run;
+use super::table::{store_of, unit};
+use itertools::Itertools;
+use plotters::prelude::*;
+use serde::Serialize;
+
+const SIZE: (u32, u32) = (460, 320);
+/// Okabe and Ito's, which stay apart for readers who are colour-blind. More lines get hues that are evenly spaced.
+const COLOURS: [(u8, u8, u8); 7] =
+    [(0, 114, 178), (213, 94, 0), (0, 158, 115), (204, 121, 167), (230, 159, 0), (86, 180, 233), (0, 0, 0)];
+/// The top of the plot is at most so many times the wait that half of the points stay under.
+const MOST_TIMES_MEDIAN: f64 = 4.0;
+
+#[derive(Serialize)]
+pub struct Plot {
+    svg: String,
+    size: (u32, u32),
+    /// Each line's name and colour.
+    legend: Vec<(String, (u8, u8, u8))>,
+    /// Where each point is drawn, with its run.
+    targets: Vec<((i32, i32), usize)>,
+}
+
+struct Point {
+    line: String,
+    run: usize,
+    across: f64,
+    wait: f64,
+    interval: Option<[f64; 2]>,
+    keeps_up: bool,
+}
+
+#[derive(Clone, Copy, PartialEq)]
+enum Across {
+    Hour,
+    Rate,
+    Empty,
+}
+
+fn points(runs: &[Run], across: Across, unit: f64) -> Vec<Point> {
+    let of_run = |(index, run): (usize, &Run)| {
+        let figures = &run.figures;
+        let point = |across: f64, wait: f64, line: String| Point {
+            line,
+            run: index,
+            across,
+            wait: wait / unit,
+            interval: figures.interval.map(|ends| ends.map(|end| end / unit)),
+            keeps_up: figures.keeps_up != Some(false),
+        };
+        match across {
+            Across::Hour => {
+                figures.hours.iter().map(|own| point(own.hour as f64, own.mean_wait, store_of(run))).collect()
+            }
+            Across::Rate => vec![point(run.rate.unwrap_or(0.0), figures.mean_wait, store_of(run))],
+            Across::Empty => vec![point(
+                run.empty as f64,
+                figures.mean_wait,
+                run.rate.map_or("the log".into(), |rate| format!("rate {rate}")),
+            )],
+        }
+    };
+    runs.iter().enumerate().flat_map(of_run).filter(|point| point.wait.is_finite()).collect()
+}
+
+pub fn plot(runs: &[Run], step_seconds: Option<f64>) -> Plot {
+    let across = match () {
+        _ if runs.iter().any(|run| !run.figures.hours.is_empty()) => Across::Hour,
+        _ if runs.iter().map(|run| run.rate).all_equal() => Across::Empty,
+        _ => Across::Rate,
+    };
+    let points = points(runs, across, unit(step_seconds));
+    let names = points.iter().map(|point| point.line.clone()).unique().collect_vec();
+    let colour = |index: usize| match names.len() <= COLOURS.len() {
+        true => COLOURS[index],
+        false => HSLColor(index as f64 / names.len() as f64, 0.85, [0.3, 0.5][index % 2]).rgb(),
+    };
+    let legend = names.iter().enumerate().map(|(index, name)| (name.clone(), colour(index))).collect();
+    let mut plot = Plot { svg: String::new(), size: SIZE, legend, targets: Vec::new() };
+    plot.draw(&points, across, if step_seconds.is_some() { "minutes" } else { "steps" })
+        .expect("a string takes any drawing");
+    plot
+}
+
+/// One slow run must not flatten the others. The peak of a day is what its plot is for, so the best run shows whole.
+fn top(points: &[Point], across: Across) -> f64 {
+    let highest = |point: &Point| point.interval.map_or(point.wait, |[_, high]| high);
+    let steady = points.iter().filter(|point| point.keeps_up).map(highest).sorted_by(f64::total_cmp).collect_vec();
+    let peaks = points.chunk_by(|one, next| one.run == next.run).map(|own| own.iter().map(highest).fold(0.0, f64::max));
+    let peaks = peaks.sorted_by(f64::total_cmp).collect_vec();
+    let usual = if across == Across::Hour || steady.is_empty() { &peaks } else { &steady };
+    let limit = usual.get(usual.len().saturating_sub(1) / 2).map_or(1.0, |median| MOST_TIMES_MEDIAN * median);
+    1.15 * usual.iter().copied().filter(|&wait| wait <= limit).fold(0.01, f64::max)
+}
+
+impl Plot {
+    /// A run that can't keep up is a cross, and a point above the plot is a triangle at its top.
+    fn draw(&mut self, points: &[Point], across: Across, unit: &str) -> Result<(), Box<dyn std::error::Error>> {
+        let top = top(points, across);
+        let (left, right) = points.iter().map(|point| point.across).minmax().into_option().unwrap_or((0.0, 1.0));
+        let range = if across == Across::Hour { left - 0.5..right + 0.5 } else { 0.0..1.08 * right };
+        let area = SVGBackend::with_string(&mut self.svg, SIZE).into_drawing_area();
+        let mut chart = ChartBuilder::on(&area)
+            .margin(10)
+            .x_label_area_size(44)
+            .y_label_area_size(56)
+            .build_cartesian_2d(range, 0.0..top)?;
+        let plain = |value: &f64| ((value * 1e9).round() / 1e9).to_string();
+        let whole = |value: &f64| {
+            Some(plain(value)).filter(|text| across == Across::Rate || !text.contains(['.', '-'])).unwrap_or_default()
+        };
+        let title = match across {
+            Across::Hour => "hour of the clock",
+            Across::Rate => "requests for each step",
+            Across::Empty => "empty cells",
+        };
+        let mut mesh = chart.configure_mesh();
+        mesh.x_desc(title)
+            .y_desc(format!("mean wait, in {unit}"))
+            .x_labels(7)
+            .y_labels(7)
+            .x_label_formatter(&whole)
+            .y_label_formatter(&plain);
+        mesh.max_light_lines(0).label_style(("sans-serif", 17)).draw()?;
+        let at = |point: &Point| (point.across, point.wait.min(0.98 * top));
+        for (name, (red, green, blue)) in &self.legend {
+            let colour = RGBColor(*red, *green, *blue);
+            let stroke = colour.stroke_width(2);
+            let (steady, overloaded): (Vec<&Point>, Vec<&Point>) =
+                points.iter().filter(|point| point.line == *name).partition(|point| point.keeps_up);
+            chart.draw_series(LineSeries::new(steady.iter().map(|point| at(point)), stroke))?;
+            let (within, above): (Vec<&Point>, Vec<&Point>) = steady.iter().partition(|point| point.wait <= top);
+            chart.draw_series(within.iter().map(|point| Circle::new(at(point), 4, colour.filled())))?;
+            chart.draw_series(above.iter().map(|point| TriangleMarker::new(at(point), 7, colour.filled())))?;
+            chart.draw_series(overloaded.iter().map(|point| Cross::new(at(point), 5, stroke)))?;
+            let bar = |point: &&Point| {
+                Some(PathElement::new(point.interval?.map(|wait| (point.across, wait.min(top))), stroke))
+            };
+            chart.draw_series(within.iter().filter_map(bar))?;
+        }
+        self.targets = points.iter().map(|point| (chart.backend_coord(&at(point)), point.run)).collect();
+        Ok(area.present()?)
+    }
+}

@@ -1,0 +1,189 @@
+//! A conversation with a warehouse's own software: one question and one answer for each step.
+
+use super::controller::Controller;
+use crate::plan::Move;
+use crate::store::{Kind, Step, Store, Ticket};
+use fxhash::FxHashMap;
+use itertools::Itertools;
+use serde::{Deserialize, Serialize};
+use std::collections::BTreeMap;
+use std::fmt;
+
+/// The software's own name for a request or a pallet.
+#[derive(Clone, Debug, PartialEq, Eq, Hash, Serialize, Deserialize)]
+#[serde(untagged, expecting = "a text or a whole number")]
+pub enum Id {
+    Text(String),
+    Number(i64),
+}
+
+impl fmt::Display for Id {
+    fn fmt(&self, f: &mut fmt::Formatter) -> fmt::Result {
+        match self {
+            Id::Text(text) => f.write_str(text),
+            Id::Number(number) => number.fmt(f),
+        }
+    }
+}
+
+#[derive(Serialize, Deserialize)]
+#[serde(deny_unknown_fields)]
+pub struct NewRequest {
+    pub id: Id,
+    #[serde(default)]
+    pub kind: Kind,
+    pub pallet: Id,
+}
+
+#[derive(Default)]
+pub struct Question {
+    pub step: Option<u64>,
+    pub requests: Vec<NewRequest>,
+    pub cancel: Vec<Id>,
+    pub blocked: Option<Vec<usize>>,
+    pub failed: Vec<Id>,
+    pub located: Vec<Id>,
+    /// What of it could not be read.
+    pub errors: Vec<String>,
+}
+
+#[derive(Clone, Serialize, Deserialize)]
+pub struct Service {
+    id: Id,
+    door: usize,
+}
+
+#[derive(Clone, Default, Serialize, Deserialize)]
+pub struct Answer {
+    pub step: u64,
+    pub moves: Vec<String>,
+    pub served: Vec<Service>,
+    #[serde(rename = "where")]
+    pub located: BTreeMap<String, Vec<usize>>,
+    pub errors: Vec<String>,
+}
+
+pub struct Session {
+    pub(super) controller: Controller,
+    /// Of the requests that were open before the last step's moves.
+    pub(super) ids: FxHashMap<Ticket, Id>,
+    /// The store before those moves, so that any of them can turn out to have failed.
+    pub(super) before: Store,
+    pub(super) step: Step,
+    pub(super) answer: Answer,
+}
+
+impl Session {
+    pub fn new(controller: Controller) -> Session {
+        let before = controller.store.clone();
+        Session { controller, ids: FxHashMap::default(), before, step: Step::default(), answer: Answer::default() }
+    }
+
+    pub fn steps(&self) -> u64 {
+        self.answer.step
+    }
+
+    /// For a question that makes no step.
+    pub fn refusal(&self, cause: String) -> Answer {
+        Answer { step: self.answer.step, errors: vec![cause], ..Answer::default() }
+    }
+
+    pub fn answer(&mut self, question: Question) -> Answer {
+        let next = self.answer.step + 1;
+        match question.step {
+            Some(step) if step == self.answer.step && step > 0 => return self.answer.clone(),
+            // Moves for a store that is not as we think could do harm.
+            Some(step) if step != next => {
+                return self.refusal(format!("step {next} is next and not {step}, so nothing was done"))
+            }
+            _ => {}
+        }
+        let Question { requests, cancel, blocked, failed, located, mut errors, .. } = question;
+        self.take_back(&failed, &mut errors);
+        self.ids.retain(|ticket, _| self.controller.store.requests().contains_key(ticket));
+        if let Some(cells) = blocked {
+            let area = self.before.floor().shape().area();
+            let (cells, others): (Vec<usize>, Vec<usize>) =
+                cells.into_iter().partition(|cell| (1..=area).contains(cell));
+            errors.extend(others.iter().map(|cell| format!("blocked: there is no cell {cell}")));
+            self.controller.block(cells.into_iter().map(|cell| cell - 1).collect());
+        }
+        self.change_requests(requests, cancel, &mut errors);
+        let report = self.controller.report_step(|store| self.before.clone_from(store));
+        errors
+            .extend(report.refused.iter().map(|(ticket, refusal)| format!("request {}: {refusal}", self.ids[ticket])));
+        let floor = self.before.floor();
+        self.answer = Answer {
+            step: next,
+            moves: self.controller.moves_of(&report.step).iter().map(Move::to_string).collect(),
+            served: report
+                .served
+                .iter()
+                .map(|served| Service { id: self.ids[&served.ticket].clone(), door: floor.index(served.door) + 1 })
+                .collect(),
+            located: self.locate(&located),
+            errors,
+        };
+        self.step = report.step;
+        self.answer.clone()
+    }
+
+    /// Makes the last step again without what has failed. A request that it no longer serves is open again.
+    fn take_back(&mut self, failed: &[Id], errors: &mut Vec<String>) {
+        if failed.is_empty() {
+            return;
+        }
+        let mut failed: fxhash::FxHashSet<String> = failed.iter().map(|made| made.to_string().to_uppercase()).collect();
+        let mut is_full = self.before.floor().map(false);
+        let mut step = self.step.clone();
+        step.slides.retain(|&slide| {
+            let made = Move::of(slide, self.before.floor()).to_string();
+            let has_failed = failed.remove(&made);
+            if is_full[slide.to] && !has_failed {
+                errors.push(format!("failed: {made} cannot have been made either, since the pallet ahead has stayed"));
+            }
+            is_full[slide.from] = has_failed || is_full[slide.to];
+            !is_full[slide.from]
+        });
+        errors.extend(failed.iter().sorted().map(|made| format!("failed: {made} was no move of the last step")));
+        if self.answer.step > 0 {
+            self.controller.store.clone_from(&self.before);
+            self.controller.store.apply(&step);
+            self.controller.steering.forget_routes();
+        }
+    }
+
+    fn change_requests(&mut self, requests: Vec<NewRequest>, mut cancel: Vec<Id>, errors: &mut Vec<String>) {
+        let mut tickets: FxHashMap<Id, Ticket> = self.ids.iter().map(|(&ticket, id)| (id.clone(), ticket)).collect();
+        // An id may be cancelled and used again in one question, or the other way round.
+        cancel.retain(|id| tickets.remove(id).and_then(|ticket| self.controller.store.cancel(ticket)).is_none());
+        for NewRequest { id, kind, pallet } in requests {
+            let pallet = pallet.to_string();
+            let made = match () {
+                _ if tickets.contains_key(&id) => Err("a request with this id is still open".into()),
+                _ if pallet.trim().is_empty() => Err("its pallet has no name".into()),
+                _ => self.controller.request(pallet.trim(), kind).map_err(|refusal| refusal.to_string()),
+            };
+            match made {
+                Ok(ticket) => {
+                    tickets.insert(id.clone(), ticket);
+                    self.ids.insert(ticket, id);
+                }
+                Err(cause) => errors.push(format!("request {id}: {cause}")),
+            }
+        }
+        cancel.retain(|id| tickets.remove(id).and_then(|ticket| self.controller.store.cancel(ticket)).is_none());
+        errors.extend(cancel.iter().map(|id| format!("cancel: no request {id} is open")));
+    }
+
+    fn locate(&self, names: &[Id]) -> BTreeMap<String, Vec<usize>> {
+        let Controller { store, articles, .. } = &self.controller;
+        let squares = store.floor().squares().take_while(|_| !names.is_empty());
+        let cells = squares
+            .filter_map(|square| Some((store.pallets()[square]?, store.floor().index(square) + 1)))
+            .into_group_map();
+        let cells_of =
+            |name: &str| articles.find(name).and_then(|article| cells.get(&article)).cloned().unwrap_or_default();
+        names.iter().map(|name| (name.to_string(), cells_of(&name.to_string()))).collect()
+    }
+}
