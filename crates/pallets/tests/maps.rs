@@ -46,7 +46,8 @@ fn other_separators_and_encodings_give_the_same_floor() {
         .filter(|bytes| !bytes.contains(&b'\t') && !bytes.windows(2).any(|two| two == b"  "))
         .chain(saved)
     {
-        assert_eq!(hall(&map, "").output("show in/order"), clean, "{map:?}");
+        // A label is shown in the letter case in which it was written.
+        assert_eq!(hall(&map, "").output("show in/order").to_lowercase(), clean.to_lowercase(), "{map:?}");
     }
     assert_eq!(hall("P  P\n# D", "").output("show in/order"), hall("P,P\n#,D", "").output("show in/order"));
 }
