@@ -2,8 +2,8 @@
 
 use crate::check::{replay, Fault, Rejection, Replay};
 use crate::instance::Instance;
-use crate::plan::{Departure, Move};
-use crate::rules::Order;
+use crate::plan::{letters, Departure, Move};
+use crate::rules::{Command, Order};
 use crate::store::Kind;
 use fxhash::FxHashSet;
 use grid::InputError;
@@ -24,11 +24,14 @@ const LETTERS_PER_MOVE: usize = 4;
 #[derive(Default, Serialize)]
 pub(crate) struct Steps {
     letters: String,
+    /// Those of the robots, as a plan has them, with no line ends.
+    commands: String,
     pub count: u64,
 }
 
 impl Steps {
-    pub fn push(&mut self, step: &[Move]) {
+    pub fn push(&mut self, step: &[Move], commands: &[Command]) {
+        self.commands += &letters(commands);
         let code = |(index, made): (usize, &Move)| made.cell << 3 | usize::from(index > 0) << 2 | made.heading as usize;
         for code in step.iter().enumerate().map(code).chain(step.is_empty().then_some(0)) {
             self.letters.extend([18, 12, 6, 0].map(|shift| char::from(b'?' + (code >> shift & 63) as u8)));
@@ -36,9 +39,9 @@ impl Steps {
         self.count += 1;
     }
 
-    /// A step that moves nothing counts as one.
+    /// A step that moves nothing counts as one, and so do four commands.
     pub fn moves(&self) -> usize {
-        self.letters.len() / LETTERS_PER_MOVE
+        (self.letters.len() + self.commands.len()) / LETTERS_PER_MOVE
     }
 }
 
@@ -58,6 +61,7 @@ pub(crate) struct Request {
 #[derive(Default, Serialize)]
 pub(crate) struct Run {
     pub empty: Vec<usize>,
+    pub robots: Vec<usize>,
     /// By pallet, from 0.
     pub labels: BTreeMap<usize, String>,
     pub steps: Steps,
@@ -69,7 +73,12 @@ pub(crate) struct Run {
 
 impl Run {
     pub fn new(instance: &Instance) -> Run {
-        Run { empty: instance.empty.clone(), labels: instance.labels.clone(), ..Run::default() }
+        Run {
+            empty: instance.empty.clone(),
+            robots: instance.robots.clone(),
+            labels: instance.labels.clone(),
+            ..Run::default()
+        }
     }
 }
 
@@ -102,7 +111,7 @@ pub(crate) fn page_up_to_fault(
     title: &str,
 ) -> Result<(String, Replay), InputError> {
     let mut run = Run::new(instance);
-    let replay = replay(instance, plan, MOST_MOVES, |step| run.steps.push(step))?;
+    let replay = replay(instance, plan, MOST_MOVES, |moves, commands| run.steps.push(moves, commands))?;
     let request = |pallet: usize, left: Option<&Departure>| Request {
         pallet,
         kind: Kind::Ship,

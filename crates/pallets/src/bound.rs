@@ -4,7 +4,7 @@
 
 use crate::floor::Square;
 use crate::plan::Cost;
-use crate::position::Position;
+use crate::position::{Position, Start};
 use crate::rules::{Goal, Motion, Order, Step};
 use itertools::Itertools;
 
@@ -14,7 +14,33 @@ const PALLETS_IN_DETAIL: usize = 32;
 const REUSE: usize = 2;
 
 /// No plan costs less. It is exact for a single request from a full store with the door in a corner.
-pub(crate) fn lower_bound(start: &Position) -> Cost {
+pub(crate) fn lower_bound(start: &Start) -> Cost {
+    if start.rules().has_robots {
+        return crate::robots::lower_bound(start);
+    }
+    without_robots(start)
+}
+
+pub(crate) fn fewest_moves(start: &Position) -> usize {
+    without_robots(start).moves
+}
+
+/// From the earliest arrival of each pallet, the earliest first departure, second and so on. Of more departures than
+/// there are doors, two share a door.
+pub(crate) fn departures_at_doors(start: &Position, mut steps: Vec<Step>) -> Vec<Step> {
+    let rules = start.rules();
+    let doors = start.floor().doors().len();
+    if rules.order == Order::Any {
+        steps.sort_unstable();
+    }
+    for index in 1..steps.len() {
+        let door_is_free = index.checked_sub(doors).map_or(0, |earlier| rules.busy_until(steps[earlier]) + 1);
+        steps[index] = rules.served_at(steps[index].max(door_is_free), steps[index - 1]);
+    }
+    steps
+}
+
+fn without_robots(start: &Position) -> Cost {
     let cost = Remaining { start, holes: &start.holes().collect_vec(), wanted: &start.waiting().collect_vec() }.cost();
     let moves = cost.moves.max(first_from_full_store(start).unwrap_or(0));
     Cost { objective: if start.motion().has_steps() { cost.objective } else { moves }, moves }
@@ -55,7 +81,10 @@ impl Remaining<'_> {
             Motion::Parallel => moves.div_ceil(self.holes.len() + self.wanted.len() - 1),
             Motion::Block => 0,
         };
-        let departures = self.earliest_departures();
+        let departures = departures_at_doors(
+            self.start,
+            (0..self.wanted.len()).map(|index| self.earliest_arrival(index) as Step).collect(),
+        );
         let (&last, others) = departures.split_last().expect("a pallet is wanted");
         let last = fewest_steps.max(last as usize);
         let objective = match self.start.rules().goal {
@@ -98,21 +127,6 @@ impl Remaining<'_> {
             self.distance(pallet) + self.nearest_hole(pallet) - 1 + REUSE * reuses
         };
         due.iter().map(alone).min().unwrap_or(0) + self.wanted.len().saturating_sub(self.start.floor().doors().len())
-    }
-
-    /// For the first departure, the second and so on. Of more departures than there are doors, two share a door.
-    fn earliest_departures(&self) -> Vec<Step> {
-        let rules = self.start.rules();
-        let doors = self.start.floor().doors().len();
-        let mut steps = (0..self.wanted.len()).map(|index| self.earliest_arrival(index) as Step).collect_vec();
-        if rules.order == Order::Any {
-            steps.sort_unstable();
-        }
-        for index in 1..steps.len() {
-            let door_is_free = index.checked_sub(doors).map_or(0, |earlier| rules.busy_until(steps[earlier]) + 1);
-            steps[index] = rules.served_at(steps[index].max(door_is_free), steps[index - 1]);
-        }
-        steps
     }
 
     /// A pallet's distance, plus the steps for which it must wait.

@@ -1,9 +1,11 @@
 //! Replays a plan by the rules. It shares no state with the planner, so each can catch the other out.
 
+mod robots;
 mod store;
 
 use crate::instance::Instance;
-use crate::plan::{read_moves, Departure, Item, Move, Plan, Taken, Written};
+use crate::plan::{letters, read_moves, Departure, Item, Move, Notation, Plan, Taken, Written};
+use crate::rules::Command;
 use grid::InputError;
 use std::fmt;
 use std::io::Read;
@@ -66,12 +68,15 @@ impl Replay {
 /// assert_eq!(fault.to_string(), "line 1: move 2 (1) is illegal: there is no free cell next to it");
 /// ```
 pub fn check(instance: &Instance, plan: impl Read) -> Result<u64, Rejection> {
-    replay(instance, plan, u64::MAX, |_| ()).map_err(Rejection::Unreadable)?.verdict()
+    replay(instance, plan, u64::MAX, |_, _| ()).map_err(Rejection::Unreadable)?.verdict()
 }
 
 /// For a plan that is not yet text.
 pub(crate) fn is_valid(instance: &Instance, plan: &Plan) -> bool {
     let mut store = Store::new(instance);
+    if instance.rules.has_robots {
+        return plan.commands().all(|step| store.make_commands(step).is_ok()) && store.first_waiting().is_none();
+    }
     let mut make_step = |step: Vec<Written>| store.make_step(&step, |_| ()).is_ok();
     plan.steps().all(|step| make_step(step.map(Written::from).collect())) && store.first_waiting().is_none()
 }
@@ -80,14 +85,29 @@ pub(crate) fn replay(
     instance: &Instance,
     plan: impl Read,
     most_moves: u64,
-    visit: impl FnMut(&[Move]),
+    visit: impl FnMut(&[Move], &[Command]),
 ) -> Result<Replay, InputError> {
-    let mut replayer =
-        Replayer { instance, store: Store::new(instance), step: Vec::new(), replay: Replay::default(), visit };
+    let mut replayer = Replayer {
+        instance,
+        store: Store::new(instance),
+        step: Vec::new(),
+        commands: (Vec::new(), None),
+        replay: Replay::default(),
+        visit,
+    };
     let mut items = 0;
-    read_moves(plan, instance.has_steps(), |item| {
+    let notation = match () {
+        _ if instance.rules.has_robots => Notation::Commands,
+        _ if instance.has_steps() => Notation::Steps,
+        _ => Notation::Moves,
+    };
+    read_moves(plan, notation, |item| {
         // A step that moves nothing takes the room of a move.
-        items += u64::from(matches!(item, Item::Move(_)) || replayer.step.is_empty());
+        items += match &item {
+            Item::Move(_) => 1,
+            Item::Commands(commands, _) => commands.len() as u64,
+            Item::EndOfStep => u64::from(replayer.step.is_empty()),
+        };
         if items > most_moves {
             return Taken::Refused(format!("the plan is past the limit of {most_moves} moves"));
         }
@@ -106,37 +126,64 @@ struct Replayer<'a, F> {
     store: Store<'a>,
     /// The moves that have been read of a step, which is not yet made.
     step: Vec<Written>,
+    /// Or its commands, with their line.
+    commands: (Vec<Command>, Option<u64>),
     replay: Replay,
     visit: F,
 }
 
-impl<F: FnMut(&[Move])> Replayer<'_, F> {
+impl<F: FnMut(&[Move], &[Command])> Replayer<'_, F> {
     fn take(&mut self, item: Item) {
-        let Item::Move(written) = item else { return self.make_step() };
-        self.step.push(written);
-        // A step with more moves than cells is illegal whatever follows.
-        if !self.instance.has_steps() || self.step.len() > self.instance.shape.area() {
+        match item {
+            Item::Move(written) => self.step.push(written),
+            Item::Commands(commands, line) => {
+                self.commands.0.extend(commands);
+                self.commands.1 = line;
+            }
+            Item::EndOfStep => return self.make_step(),
+        }
+        // A step with more than the cells is illegal whatever follows.
+        if !self.instance.has_steps() || self.step.len() + self.commands.0.len() > self.instance.shape.area() {
             self.make_step();
         }
     }
 
+    fn make_commands(&mut self) {
+        let (commands, line) = std::mem::take(&mut self.commands);
+        match self.store.make_commands(&commands) {
+            Ok(moves) => {
+                (self.visit)(&moves, &commands);
+                self.replay.moves += moves.len() as u64;
+                self.replay.steps += 1;
+            }
+            Err((why, cells)) => {
+                self.replay.fault = Some(self.fault(line, &format!("{:.40}", letters(&commands)), &why, cells));
+            }
+        }
+    }
+
     fn make_step(&mut self) {
-        match self.store.make_step(&self.step, &mut self.visit) {
+        if self.instance.rules.has_robots {
+            return self.make_commands();
+        }
+        match self.store.make_step(&self.step, |moves| (self.visit)(moves, &[])) {
             Ok(()) => {
                 self.replay.moves += self.step.len() as u64;
                 self.replay.steps += 1;
             }
-            Err(illegal) => self.replay.fault = Some(self.fault(illegal)),
+            Err(Illegal { written, other, why }) => {
+                let cells =
+                    [written].into_iter().chain(other).filter_map(|written| self.store.cell_of(written)).collect();
+                self.replay.fault = Some(self.fault(written.line, &written.to_string(), &why, cells));
+            }
         }
         self.step.clear();
     }
 
-    fn fault(&self, Illegal { written, other, why }: Illegal) -> Fault {
-        let line = written.line.map(|line| format!("line {line}: ")).unwrap_or_default();
+    fn fault(&self, line: Option<u64>, written: &str, why: &str, cells: Vec<usize>) -> Fault {
+        let line = line.map(|line| format!("line {line}: ")).unwrap_or_default();
         let noun = if self.instance.has_steps() { "step" } else { "move" };
         let cause = format!("{line}{noun} {} ({written}) is illegal: {why}", self.replay.steps + 1);
-        let cells: Vec<usize> =
-            [written].into_iter().chain(other).filter_map(|written| self.store.cell_of(written)).collect();
         let drawing = cells.first().map(|&cell| self.store.draw_around(cell)).unwrap_or_default();
         Fault { cause, is_illegal_step: true, cells, drawing }
     }

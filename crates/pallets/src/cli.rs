@@ -77,7 +77,7 @@ fn report(replay: &Replay) -> ExitCode {
 
 fn check(files: &Files, json: bool) -> Result<ExitCode, Failure> {
     let (instance, plan) = open(files)?;
-    let replay = replay(&instance, plan, u64::MAX, |_| ()).map_err(|error| Failure::in_file(&files.plan, error))?;
+    let replay = replay(&instance, plan, u64::MAX, |_, _| ()).map_err(|error| Failure::in_file(&files.plan, error))?;
     let status = report(&replay);
     let cause = replay.fault.map(|fault| fault.cause);
     let wait = total_wait(&replay.departures);

@@ -8,13 +8,14 @@ mod possible;
 mod read;
 
 use crate::floor::Floor;
-use crate::rules::Rules;
+use crate::rules::{Motion, Rules};
 pub use builder::{InstanceBuilder, InvalidInstance};
 pub use draw::{Pattern, Recipe, Sequence, Walls};
 use grid::Shape;
 use itertools::Itertools;
 pub(crate) use possible::put_in_possible_order;
 pub use possible::Impossible;
+use rand::seq::SliceRandom;
 pub(crate) use read::Purpose;
 use std::collections::BTreeMap;
 use std::fmt;
@@ -22,6 +23,8 @@ use std::fmt;
 pub(crate) const MAX_SIDE: usize = 1_000;
 /// A plan of steps is held in memory whole, and a full order of this size just fits.
 pub(crate) const MAX_SIDE_WITH_STEPS: usize = 200;
+/// A step of their plan is one word.
+pub(crate) const MAX_ROBOTS: usize = 1_000;
 /// Each step of handling may be a line of the plan.
 pub(crate) const MAX_HANDLING: usize = 1_000;
 
@@ -46,6 +49,8 @@ pub struct Instance {
     pub(crate) walls: Vec<usize>,
     /// Where new pallets enter, in rising order. Without any, they enter at the doors.
     pub(crate) inbound: Vec<usize>,
+    /// The cells on which they start, in the order of their commands.
+    pub(crate) robots: Vec<usize>,
     /// By first cell.
     pub(crate) labels: BTreeMap<usize, String>,
     /// The file from which the floor was read, as the instance names it.
@@ -80,13 +85,25 @@ impl Instance {
         self.walls.binary_search(&cell).is_ok()
     }
 
+    /// With so many robots in place of any motion: its own as far as they go, and then on any cells. `None` without room.
+    pub(crate) fn with_robots(&self, count: usize, random: &mut impl rand::Rng) -> Option<Instance> {
+        let floor = self.floor();
+        let mut cells = floor.squares().map(|square| floor.index(square)).collect_vec();
+        cells.shuffle(random);
+        let robots = self.robots.iter().chain(&cells).copied().unique().take(count).collect();
+        let rules = Rules { motion: Motion::Parallel, has_robots: true, ..self.rules };
+        let fits = count < cells.len() && self.shape.rows.max(self.shape.cols) <= MAX_SIDE_WITH_STEPS;
+        fits.then(|| Instance { robots, rules, ..self.clone() })
+    }
+
     pub(crate) fn floor(&self) -> Floor {
         Floor::new(self.shape, &self.doors, &self.walls)
     }
 
     /// The parts that hold a rule other than the default.
     pub(crate) fn rule_parts(&self) -> impl Iterator<Item = String> {
-        let parts = |Rules { order, motion, goal, handling }| {
+        let parts = |Rules { order, motion, goal, handling, has_robots }| {
+            let motion = if has_robots { Motion::default() } else { motion };
             [
                 format!("Order: {order}"),
                 format!("Motion: {motion}"),
@@ -122,6 +139,9 @@ impl fmt::Display for Instance {
                 "Walls: {}",
                 runs.map(|run| [run[0] + 1, run[0] + run.len()].iter().dedup().join("-")).join(" ")
             )?;
+        }
+        if self.rules.has_robots {
+            writeln!(f, "Robots: {}", numbers(&self.robots))?;
         }
         self.rule_parts().try_for_each(|part| writeln!(f, "{part}"))
     }

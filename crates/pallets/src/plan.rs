@@ -5,10 +5,10 @@ mod read;
 mod write;
 
 use crate::floor::{Floor, Slide};
-use crate::rules::{Goal, Rules};
-pub(crate) use build::{plan_of_sequence, PlanBuilder};
+use crate::rules::{Command, Goal, Rules};
+pub(crate) use build::{plan_for_robots, plan_of_sequence, PlanBuilder};
 use grid::Heading;
-pub(crate) use read::{read_moves, Item, Taken, Written};
+pub(crate) use read::{read_moves, Item, Notation, Taken, Written};
 use serde::Serialize;
 use std::fmt;
 use std::sync::Arc;
@@ -78,6 +78,9 @@ pub struct Plan {
     /// Each step that moves something, counted from 0, and where it ends among the slides. It is empty in single motion.
     pub(crate) step_ends: Vec<(usize, usize)>,
     pub(crate) departures: Vec<Departure>,
+    /// For each step, those of so many robots.
+    pub(crate) commands: Vec<Command>,
+    pub(crate) robots: usize,
 }
 
 impl Plan {
@@ -89,6 +92,11 @@ impl Plan {
     /// The moves of all the steps.
     pub fn moves(&self) -> impl ExactSizeIterator<Item = Move> + '_ {
         self.slides.iter().map(|&slide| Move::of(slide, &self.floor))
+    }
+
+    /// For each step, the command of each robot. There are none without robots.
+    pub fn commands(&self) -> impl Iterator<Item = &[Command]> {
+        self.commands.chunks(self.robots.max(1))
     }
 
     /// In the order in which the pallets leave.
@@ -114,6 +122,10 @@ impl Plan {
         };
         Cost { objective, moves: self.slides.len() }
     }
+}
+
+pub(crate) fn letters(commands: &[Command]) -> String {
+    commands.iter().map(|command| command.letter()).collect()
 }
 
 pub(crate) fn total_wait(departures: &[Departure]) -> u64 {

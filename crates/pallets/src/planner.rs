@@ -234,7 +234,7 @@ mod tests {
             let [whole, two, many] =
                 [distance, distance - 1, 500].map(|longest| planner(longest).solve(&instance).unwrap());
             for Solution { plan, summary } in [&two, &many] {
-                let replay = crate::check::replay(&instance, plan.to_string().as_bytes(), u64::MAX, |_| ()).unwrap();
+                let replay = crate::check::replay(&instance, plan.to_string().as_bytes(), u64::MAX, |_, _| ()).unwrap();
                 assert!(
                     replay.fault.is_none() && replay.moves == summary.moves && replay.departures == plan.departures()
                 );

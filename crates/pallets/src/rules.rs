@@ -1,5 +1,6 @@
 //! The rules by which a store can differ from the challenge's. The planner asks here, and the checker knows them apart.
 
+use grid::Heading;
 use strum::{Display, EnumMessage, EnumString, IntoStaticStr, VariantArray};
 
 /// A moment in a plan: the end of that step, counted from 1. The start is 0.
@@ -40,7 +41,38 @@ pub enum Goal {
     Wait,
 }
 
-/// All of them.
+/// What a robot does in a step.
+#[derive(Clone, Copy, Debug, PartialEq, Eq)]
+pub enum Command {
+    /// It drives one cell, with its pallet if it is loaded.
+    Drive(Heading),
+    /// It lifts the pallet above it.
+    Lift,
+    /// It sets its pallet down.
+    SetDown,
+    /// It stays as it is.
+    Wait,
+}
+
+impl Command {
+    /// As a plan writes it.
+    pub fn letter(self) -> char {
+        match self {
+            Command::Drive(heading) => ['N', 'S', 'W', 'E'][heading as usize],
+            Command::Lift => 'U',
+            Command::SetDown => 'D',
+            Command::Wait => '-',
+        }
+    }
+
+    pub(crate) fn of(letter: char) -> Option<Command> {
+        let mut all =
+            Heading::ALL.into_iter().map(Command::Drive).chain([Command::Lift, Command::SetDown, Command::Wait]);
+        all.find(|command| command.letter() == letter.to_ascii_uppercase())
+    }
+}
+
+/// All the rules.
 #[derive(Clone, Copy, Debug, Default, PartialEq, Eq)]
 pub struct Rules {
     /// Which pallets are due.
@@ -51,6 +83,8 @@ pub struct Rules {
     pub goal: Goal,
     /// The steps for which a served pallet keeps its door busy.
     pub handling: Step,
+    /// Whether a few robots make the moves. The searches then suppose parallel motion.
+    pub has_robots: bool,
 }
 
 impl Order {
@@ -70,7 +104,7 @@ impl Motion {
     }
 
     /// Whether a pallet may enter a cell in the very step in which another leaves it, each by its own heading.
-    pub(crate) fn lets_follow<Heading: PartialEq>(self, leader: Heading, follower: Heading) -> bool {
+    pub(crate) fn lets_follow<Way: PartialEq>(self, leader: Way, follower: Way) -> bool {
         self == Motion::Block && leader == follower
     }
 }

@@ -14,9 +14,11 @@ mod threshold;
 use crate::budget::{Meter, TurnOver};
 use crate::floor::{Slide, Square};
 use crate::instance::Instance;
-use crate::plan::plan_of_sequence;
+use crate::plan::{plan_for_robots, plan_of_sequence};
 use crate::plan::{Cost, Plan};
 use crate::position::{Position, Start};
+use crate::robots::Priorities;
+use dispatch::Noise;
 use rand_chacha::ChaCha8Rng;
 use std::sync::Arc;
 
@@ -120,7 +122,14 @@ impl<'a> Turn<'a> {
 
     /// Takes a sequence of moves that serves the order, and returns what it costs by the store's rules.
     pub fn offer(&mut self, sequence: &[Slide]) -> Result<Cost, TurnOver> {
-        self.offer_plan(plan_of_sequence(self.real_start, sequence))
+        let rules = self.real_start.rules();
+        if !rules.has_robots {
+            return self.offer_plan(plan_of_sequence(self.real_start, sequence));
+        }
+        let (plan, work) =
+            plan_for_robots(self.real_start, sequence, Priorities::for_goal(rules.goal), Noise::default());
+        let cost = self.offer_plan(plan)?;
+        self.meter.spend(work).map(|()| cost)
     }
 
     /// Takes a plan that already keeps to the store's rules, with its own steps.
@@ -151,13 +160,14 @@ impl<'a> Turn<'a> {
 }
 
 /// By the checker. A door that is busy at the start is not its concern here.
-fn is_legal(start: &Position, plan: &Plan) -> bool {
+fn is_legal(start: &Start, plan: &Plan) -> bool {
     let cells = |squares: Vec<Square>| squares.into_iter().map(|square| start.floor().index(square)).collect();
     let instance = Instance {
         requests: cells(start.waiting().collect()),
         empty: cells(start.holes().collect()),
         doors: cells(start.floor().doors().into()),
         walls: start.floor().walls().collect(),
+        robots: cells(start.store.robots().iter().map(|robot| robot.square).collect()),
         rules: start.rules(),
         ..Instance::bare(start.floor().shape())
     };

@@ -2,7 +2,7 @@
 
 use crate::floor::{Floor, Slide, Square, SquareMap};
 use crate::instance::Instance;
-use crate::rules::{Order, Rules};
+use crate::rules::{Command, Order, Rules};
 use itertools::Itertools;
 use serde::{Deserialize, Serialize};
 use std::collections::{BTreeMap, BTreeSet};
@@ -55,6 +55,14 @@ pub struct Step {
     pub slides: Vec<Slide>,
     /// New pallets, each of which enters at the end of the step if there is room.
     pub entering: Vec<(Ticket, Square)>,
+    /// By robot. The slides are those that they make.
+    pub commands: Vec<Command>,
+}
+
+#[derive(Clone, Copy)]
+pub struct Robot {
+    pub square: Square,
+    pub is_loaded: bool,
 }
 
 /// A pallet has served a request on its cell, and has not moved since.
@@ -76,6 +84,7 @@ pub struct Store {
     /// In a given order, the door to which a request's pallet came before its turn.
     early: BTreeMap<Ticket, Square>,
     visits: BTreeMap<Square, Visit>,
+    robots: Vec<Robot>,
     steps: u64,
 }
 
@@ -91,6 +100,11 @@ impl Store {
             pallets[floor.square(cell)] = Some(*firsts.entry(label).or_insert(cell as Article));
         }
         let mut store = Store {
+            robots: instance
+                .robots
+                .iter()
+                .map(|&cell| Robot { square: floor.square(cell), is_loaded: false })
+                .collect(),
             floor,
             rules: instance.rules,
             pallets,
@@ -109,8 +123,14 @@ impl Store {
     }
 
     /// The same floor at another moment, with no request.
-    pub fn at(&self, steps: u64, pallets: SquareMap<Option<Article>>, visits: BTreeMap<Square, Visit>) -> Store {
-        Store { steps, pallets, visits, requests: BTreeMap::new(), tickets: BTreeSet::new(), ..self.clone() }
+    pub fn at(
+        &self,
+        steps: u64,
+        pallets: SquareMap<Option<Article>>,
+        visits: BTreeMap<Square, Visit>,
+        robots: Vec<Robot>,
+    ) -> Store {
+        Store { steps, pallets, visits, robots, requests: BTreeMap::new(), tickets: BTreeSet::new(), ..self.clone() }
     }
 
     /// With those that are leaving.
@@ -120,6 +140,30 @@ impl Store {
 
     pub fn visits(&self) -> &BTreeMap<Square, Visit> {
         &self.visits
+    }
+
+    pub fn robots(&self) -> &[Robot] {
+        &self.robots
+    }
+
+    /// Where a robot's command takes it.
+    pub fn destination(&self, robot: Robot, command: Command) -> Square {
+        match command {
+            Command::Drive(heading) => robot.square + self.floor.offset(heading),
+            _ => robot.square,
+        }
+    }
+
+    /// The step that these commands make.
+    pub fn step_of(&self, commands: Vec<Command>) -> Step {
+        let loaded = self.robots.iter().zip(&commands).filter(|(robot, _)| robot.is_loaded);
+        let slides = loaded.map(|(&robot, &command)| Slide::new(robot.square, self.destination(robot, command)));
+        let lead = |slide: &Slide| if slide.to < slide.from { slide.from.id() } else { !slide.from.id() };
+        Step {
+            slides: slides.filter(|slide| slide.from != slide.to).sorted_by_key(lead).collect(),
+            commands,
+            entering: Vec::new(),
+        }
     }
 
     /// The pallets that can still enter. The last hole is never taken.
@@ -194,7 +238,14 @@ impl Store {
     }
 
     /// Makes a legal step. What it returns says which requests were served, and so which pallets leave and have entered.
-    pub fn apply(&mut self, Step { slides, entering }: &Step) -> Vec<Served> {
+    pub fn apply(&mut self, Step { slides, entering, commands }: &Step) -> Vec<Served> {
+        let mut set_down = Vec::new();
+        for (index, &command) in commands.iter().enumerate() {
+            let robot = self.robots[index];
+            let is_loaded = command == Command::Lift || (robot.is_loaded && command != Command::SetDown);
+            self.robots[index] = Robot { square: self.destination(robot, command), is_loaded };
+            set_down.extend((command == Command::SetDown).then_some(robot.square));
+        }
         for slide in slides {
             self.pallets[slide.to] = self.pallets[slide.from].take();
             self.visits.remove(&slide.from);
@@ -207,7 +258,10 @@ impl Store {
                 served.push(self.finish(ticket, self.requests[&ticket], cell));
             }
         }
-        self.serve(slides.iter().map(|slide| slide.to).chain(entering.iter().map(|&(_, cell)| cell)), served)
+        self.serve(
+            slides.iter().map(|slide| slide.to).chain(entering.iter().map(|&(_, cell)| cell)).chain(set_down),
+            served,
+        )
     }
 
     /// Lets so many steps pass in which nothing moves.
@@ -233,7 +287,8 @@ impl Store {
 
     /// One visit serves every pick, and ships the pallet once.
     fn serve_at(&mut self, door: Square, served: &mut Vec<Served>) {
-        let Some(article) = self.pallets[door] else { return };
+        let is_lifted = || self.robots.iter().any(|robot| robot.is_loaded && robot.square == door);
+        let Some(article) = self.pallets[door].filter(|_| !is_lifted()) else { return };
         for (ticket, request) in self.requests_for(article).collect_vec() {
             if self.rules.order == Order::Given && self.requests.keys().next() != Some(&ticket) {
                 self.early.insert(ticket, door);

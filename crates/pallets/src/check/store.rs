@@ -27,9 +27,11 @@ struct Placed {
 }
 
 pub struct Store<'a> {
-    instance: &'a Instance,
+    pub(super) instance: &'a Instance,
+    /// Each one's cell, and whether it is loaded.
+    pub(super) robots: Vec<(usize, bool)>,
     /// Each pallet is known by its first cell.
-    cells: Vec<Option<u32>>,
+    pub(super) cells: Vec<Option<u32>>,
     /// By pallet: its cell, while it is requested and has not left.
     places: Vec<Option<u32>>,
     steps: u64,
@@ -44,8 +46,16 @@ impl<'a> Store<'a> {
         instance.empty.iter().chain(&instance.walls).for_each(|&cell| cells[cell] = None);
         let mut places = vec![None; cells.len()];
         instance.requests.iter().for_each(|&cell| places[cell] = Some(cell as u32));
-        let mut store =
-            Store { instance, cells, places, steps: 0, departures: Vec::new(), handling_ends: FxHashMap::default() };
+        let robots = instance.robots.iter().map(|&cell| (cell, false)).collect();
+        let mut store = Store {
+            instance,
+            robots,
+            cells,
+            places,
+            steps: 0,
+            departures: Vec::new(),
+            handling_ends: FxHashMap::default(),
+        };
         store.release(instance.doors.iter().copied());
         store
     }
@@ -74,7 +84,9 @@ impl<'a> Store<'a> {
 
     /// Returns whether the pallet is requested and stood on a door.
     fn leave(&mut self, pallet: usize) -> bool {
-        let Some(door) = self.places[pallet].take_if(|cell| self.instance.is_door(*cell as usize)) else {
+        let Some(door) = self.places[pallet]
+            .take_if(|cell| self.instance.is_door(*cell as usize) && !self.robots.contains(&(*cell as usize, true)))
+        else {
             return false;
         };
         self.cells[door as usize] = None;
@@ -110,20 +122,29 @@ impl<'a> Store<'a> {
         if self.instance.has_steps() {
             self.check_shifts(&moves)?;
         }
-        let pallets = moves.iter().map(|placed| self.cells[placed.from].take()).collect_vec();
-        for (placed, pallet) in moves.iter().zip(pallets) {
-            self.cells[placed.to] = pallet;
-            if let Some(place) = pallet.and_then(|pallet| self.places[pallet as usize].as_mut()) {
-                *place = placed.to as u32;
-            }
-        }
-        visit(&moves.iter().map(|placed| Move { cell: placed.from + 1, heading: placed.heading }).collect_vec());
-        self.steps += 1;
-        self.release(moves.iter().map(|placed| placed.to));
+        let made = moves
+            .iter()
+            .map(|placed| (Move { cell: placed.from + 1, heading: placed.heading }, placed.to))
+            .collect_vec();
+        visit(&made.iter().map(|&(made, _)| made).collect_vec());
+        self.end_step(&made, moves.iter().map(|placed| placed.to));
         Ok(())
     }
 
-    fn check_not_busy(&self, cell: usize) -> Result<(), String> {
+    /// Takes the legal moves with their ends, and the cells on which a pallet may have come to rest.
+    pub(super) fn end_step(&mut self, moves: &[(Move, usize)], entered: impl Iterator<Item = usize>) {
+        let pallets = moves.iter().map(|(made, _)| self.cells[made.cell - 1].take()).collect_vec();
+        for (&(_, to), pallet) in moves.iter().zip(pallets) {
+            self.cells[to] = pallet;
+            if let Some(place) = pallet.and_then(|pallet| self.places[pallet as usize].as_mut()) {
+                *place = to as u32;
+            }
+        }
+        self.steps += 1;
+        self.release(entered);
+    }
+
+    pub(super) fn check_not_busy(&self, cell: usize) -> Result<(), String> {
         let end = self.handling_ends.get(&cell).filter(|&&end| end > self.steps);
         end.map_or(Ok(()), |end| Err(format!("door {} handles a pallet until the end of step {end}", cell + 1)))
     }

@@ -1,6 +1,6 @@
 //! The command line.
 
-use crate::instance::{Pattern, Sequence, Walls, MAX_HANDLING, MAX_SIDE};
+use crate::instance::{Pattern, Sequence, Walls, MAX_HANDLING, MAX_ROBOTS, MAX_SIDE};
 use crate::live::{DateOrder, Role, Skew, DEFAULT_STEP_BUDGET_MS, MOST_REQUESTS};
 use crate::planner::{DEFAULT_BUDGET_MS, DEFAULT_THREADS};
 use crate::rules::{Goal, Motion, Order};
@@ -32,7 +32,7 @@ pub struct Plan {
     pub instance: Vec<PathBuf>,
     #[command(flatten)]
     pub effort: Effort,
-    /// Write one object: plan, moves, departures, wait, lower_bound and proven, and under Motion: also steps, schedule and proven_moves
+    /// Write one object: plan, moves, departures, wait, lower_bound and proven, and under Motion: also steps, schedule and proven_moves, and under Robots: commands too
     #[arg(long)]
     pub json: bool,
 }
@@ -72,6 +72,10 @@ where
 {
     let values = T::VARIANTS.iter().map(|&value| PossibleValue::new(value.into()).help(value.get_documentation()));
     PossibleValuesParser::new(values).try_map(|word| word.parse())
+}
+
+fn robot_count() -> RangedU64ValueParser<usize> {
+    RangedU64ValueParser::new().range(1..=MAX_ROBOTS as u64)
 }
 
 fn thread_count(text: &str) -> Result<NonZeroUsize, String> {
@@ -260,6 +264,9 @@ pub struct Generate {
     /// What can move at once
     #[arg(long, value_parser = keyword::<Motion>(), default_value_t, ignore_case = true)]
     pub motion: Motion,
+    /// So many robots, on any cells, in place of a motion
+    #[arg(long, value_name = "N", conflicts_with = "motion", value_parser = robot_count())]
+    pub robots: Option<usize>,
     /// What a plan is judged by
     #[arg(long, value_parser = keyword::<Goal>(), default_value_t, ignore_case = true)]
     pub goal: Goal,

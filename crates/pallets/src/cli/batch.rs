@@ -102,7 +102,8 @@ fn write_line(path: &Path, options: &Batch, canceller: &Canceller, output: &mut 
         Err(failure) => return refuse(failure, Status::BadInput),
     };
     if let Err(impossible) = instance.check_possible() {
-        return refuse(Failure::in_file(path, impossible), Status::Impossible);
+        let status = if impossible.is_proven { Status::Impossible } else { Status::BadInput };
+        return refuse(Failure::in_file(path, impossible), status);
     }
     let mut writer = PlanWriter::new(output, Format::Json);
     let summary =

@@ -16,14 +16,22 @@ pub fn generate(options: &Generate) -> Result<ExitCode, Failure> {
         tell(format_args!("pallets: drawn with --seed {seed}"));
         seed
     });
-    let instance = recipe.draw(&mut ChaCha8Rng::seed_from_u64(seed));
+    let mut random = ChaCha8Rng::seed_from_u64(seed);
+    let mut instance = recipe.draw(&mut random);
+    if let Some(count) = options.robots {
+        instance = instance
+            .with_robots(count, &mut random)
+            .ok_or(Failure::Usage(format!("the store has too few cells for {count} robots")))?;
+    }
     io::stdout().write_all(instance.to_string().as_bytes()).map_err(Failure::Output)?;
     Ok(ExitCode::SUCCESS)
 }
 
 fn recipe(options: &Generate) -> Result<Recipe, String> {
-    let store =
-        Instance::builder(options.rows as usize, options.cols as usize).order(options.order).motion(options.motion);
+    let store = Instance::builder(options.rows as usize, options.cols as usize)
+        .order(options.order)
+        .motion(options.motion)
+        .robots(options.robots.map(|_| 1));
     let store = store.goal(options.goal).handling(options.handling);
     let store = if options.doors.is_empty() { store } else { store.doors(options.doors.clone()) };
     let Instance { shape, doors, rules, .. } = store.build().map_err(|invalid| invalid.to_string())?;

@@ -24,7 +24,7 @@ pub fn plan(options: &arguments::Plan) -> Result<ExitCode, Failure> {
     }
     if let Err(impossible) = instance.check_possible() {
         tell(format_args!("pallets: {impossible}"));
-        return Ok(ExitCode::FAILURE);
+        return Ok(ExitCode::from(if impossible.is_proven { 1 } else { 2 }));
     }
     let style = ProgressStyle::with_template("planning {wide_bar} {percent}%").expect("the template is valid");
     let bar = ProgressBar::new(BAR_LENGTH).with_style(style);

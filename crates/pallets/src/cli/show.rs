@@ -10,7 +10,7 @@ use std::path::Path;
 use std::process::ExitCode;
 
 const LEGEND: &str =
-    "# is a wall, . an empty cell, D a door, I an inbound cell and * a request. A bare number is a pallet.";
+    "# is a wall, . an empty cell, D a door, I an inbound cell, R a robot and * a request. A bare number is a pallet.";
 
 pub fn show(path: &Path) -> Result<ExitCode, Failure> {
     let instance = read_instance(path, Purpose::Showing)?;
@@ -21,6 +21,7 @@ pub fn show(path: &Path) -> Result<ExitCode, Failure> {
             (instance.is_door(cell), "D"),
             (instance.inbound.binary_search(&cell).is_ok(), "I"),
             (instance.empty.binary_search(&cell).is_ok(), "."),
+            (instance.robots.contains(&cell), "R"),
             (requests.contains(&cell), "*"),
         ];
         let marks: String = marks.into_iter().filter_map(|(holds, mark)| holds.then_some(mark)).collect();

@@ -1,6 +1,8 @@
 //! The distances round walls, each table made by breadth-first search when it is first needed.
 
 use super::{Floor, Square, SquareMap};
+use fxhash::FxHashMap;
+use std::collections::VecDeque;
 use std::sync::OnceLock;
 
 /// Up to so many cells there is a table from each, in 20 MB at most. A larger floor has one from each door.
@@ -34,10 +36,31 @@ impl Distances {
     }
 }
 
+impl Floor {
+    /// The shortest way from the nearest goal back to `first`, round the barred squares.
+    pub fn way_to(&self, first: Square, barred: &[Square], is_goal: impl Fn(Square) -> bool) -> Option<Vec<Square>> {
+        let mut parents: FxHashMap<Square, Option<Square>> =
+            barred.iter().chain([&first]).map(|&square| (square, None)).collect();
+        let mut queue = VecDeque::from([first]);
+        while let Some(square) = queue.pop_front() {
+            if is_goal(square) {
+                return Some(std::iter::successors(Some(square), |at| parents[at]).collect());
+            }
+            for near in self.neighbours(square) {
+                parents.entry(near).or_insert_with(|| {
+                    queue.push_back(near);
+                    Some(square)
+                });
+            }
+        }
+        None
+    }
+}
+
 fn table_from(source: Square, floor: &Floor) -> SquareMap<u32> {
     let mut table = floor.map(UNREACHABLE as u32);
     table[source] = 0;
-    let mut queue = std::collections::VecDeque::from([source]);
+    let mut queue = VecDeque::from([source]);
     while let Some(square) = queue.pop_front() {
         for near in floor.neighbours(square) {
             if table[near] == UNREACHABLE as u32 {

@@ -1,6 +1,6 @@
 //! Builds an instance, and is the one place that says which are valid.
 
-use super::{default_doors, Instance, MAX_HANDLING, MAX_SIDE, MAX_SIDE_WITH_STEPS};
+use super::{default_doors, Instance, MAX_HANDLING, MAX_ROBOTS, MAX_SIDE, MAX_SIDE_WITH_STEPS};
 use crate::rules::{Goal, Motion, Order, Rules};
 use grid::Shape;
 use itertools::Itertools;
@@ -24,6 +24,7 @@ pub struct InstanceBuilder {
     pub(super) doors: Option<Vec<usize>>,
     pub(super) walls: Vec<usize>,
     pub(super) inbound: Vec<usize>,
+    pub(super) robots: Vec<usize>,
     pub(super) labels: BTreeMap<usize, String>,
     pub(super) map: Option<String>,
     pub(super) rules: Rules,
@@ -45,6 +46,7 @@ pub(super) enum Part {
     Doors,
     Walls,
     Inbound,
+    Robots,
     Order,
     Motion,
     Goal,
@@ -58,6 +60,7 @@ impl Part {
             Part::Empty => "an empty cell",
             Part::Doors => "a door",
             Part::Walls => "a wall",
+            Part::Robots => "a robot's cell",
             Part::Inbound => "an inbound cell",
             _ => "a requested cell",
         }
@@ -86,6 +89,7 @@ impl Instance {
             doors: None,
             walls: Vec::new(),
             inbound: Vec::new(),
+            robots: Vec::new(),
             labels: BTreeMap::new(),
             map: None,
             rules: Rules::default(),
@@ -117,6 +121,11 @@ impl InstanceBuilder {
     /// The cells where new pallets enter a running store. Without this, they are the doors.
     pub fn inbound(self, cells: impl IntoIterator<Item = usize>) -> InstanceBuilder {
         InstanceBuilder { inbound: cells.into_iter().collect(), ..self }
+    }
+
+    /// The cells on which a few robots start. They take the place of a motion.
+    pub fn robots(self, cells: impl IntoIterator<Item = usize>) -> InstanceBuilder {
+        InstanceBuilder { robots: cells.into_iter().collect(), ..self }
     }
 
     /// Which pallets are due.
@@ -176,26 +185,37 @@ impl InstanceBuilder {
         empty.sort_unstable();
         let inbound =
             self.indexes(Part::Inbound, &self.inbound, "named as inbound twice")?.into_iter().sorted().collect();
+        let robots = self.indexes(Part::Robots, &self.robots, "given to two robots")?;
         let InstanceBuilder { shape, labels, map, rules, .. } = self;
-        Ok(Instance { shape, requests, empty, doors, walls, inbound, labels, map, rules })
+        let rules =
+            if robots.is_empty() { rules } else { Rules { motion: Motion::Parallel, has_robots: true, ..rules } };
+        Ok(Instance { shape, requests, empty, doors, walls, inbound, robots, labels, map, rules })
     }
 
     fn check_rules(&self) -> Result<(), InvalidInstance> {
         let Shape { rows, cols } = self.shape;
         let Rules { motion, goal, handling, .. } = self.rules;
-        let needs_motion = |label: &str| format!("{label}: needs Motion: parallel or Motion: block");
+        let needs_motion = |label: &str| format!("{label}: needs Motion: parallel or Motion: block, or Robots:");
+        let has_robots = !self.robots.is_empty();
+        let has_steps = motion.has_steps() || has_robots;
         match () {
             _ if rows.min(cols) == 0 || rows.max(cols) > MAX_SIDE => {
                 Part::Requests.invalid(0, format!("a side must be from 1 to {MAX_SIDE}"))
             }
-            _ if motion.has_steps() && rows.max(cols) > MAX_SIDE_WITH_STEPS => {
-                Part::Motion.invalid(0, format!("under {motion} motion a side is limited to {MAX_SIDE_WITH_STEPS}"))
+            _ if has_robots && motion.has_steps() => {
+                Part::Robots.invalid(0, "Robots: takes the place of Motion:".into())
+            }
+            _ if self.robots.len() > MAX_ROBOTS => {
+                Part::Robots.invalid(0, format!("the robots are limited to {MAX_ROBOTS}"))
+            }
+            _ if has_steps && rows.max(cols) > MAX_SIDE_WITH_STEPS => {
+                Part::Motion.invalid(0, format!("under Motion: or Robots: a side is limited to {MAX_SIDE_WITH_STEPS}"))
             }
             _ if handling as usize > MAX_HANDLING => {
                 Part::Handling.invalid(0, format!("Handling: is limited to {MAX_HANDLING} steps"))
             }
-            _ if !motion.has_steps() && goal != Goal::default() => Part::Goal.invalid(0, needs_motion("Goal")),
-            _ if !motion.has_steps() && handling > 0 => Part::Handling.invalid(0, needs_motion("Handling")),
+            _ if !has_steps && goal != Goal::default() => Part::Goal.invalid(0, needs_motion("Goal")),
+            _ if !has_steps && handling > 0 => Part::Handling.invalid(0, needs_motion("Handling")),
             _ => Ok(()),
         }
     }

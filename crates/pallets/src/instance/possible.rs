@@ -6,17 +6,22 @@
 use super::names::describe;
 use super::Instance;
 use crate::floor::{Floor, Square};
+use crate::robots::{staffing, Staffing};
 use crate::rules::Order;
 use itertools::Itertools;
 use std::fmt;
 
 /// An order that no plan can serve. It says which pallet can't come out, and where it sticks.
 #[derive(Clone, Debug, PartialEq, Eq)]
-pub struct Impossible(String);
+pub struct Impossible {
+    cause: String,
+    /// It is not if robots fill every cell. The planner then has no plan, but there may be one.
+    pub is_proven: bool,
+}
 
 impl fmt::Display for Impossible {
     fn fmt(&self, f: &mut fmt::Formatter) -> fmt::Result {
-        f.write_str(&self.0)
+        f.write_str(&self.cause)
     }
 }
 
@@ -59,10 +64,11 @@ impl Instance {
     pub fn check_possible(&self) -> Result<(), Impossible> {
         let floor = self.floor();
         let impossible = |pallet: Square, cause: String| {
-            Impossible(format!(
+            let cause = format!(
                 "impossible order: pallet {} cannot come out, since {cause}",
                 self.name_of(floor.index(pallet))
-            ))
+            );
+            Impossible { cause, is_proven: true }
         };
         let mut places = self.requests.iter().map(|&cell| floor.square(cell)).collect_vec();
         if let Some(&walled_in) = places.iter().find(|&&place| !floor.contains(place)) {
@@ -80,6 +86,19 @@ impl Instance {
                     describe(self.shape, floor.index(square))
                 ),
             )
-        })
+        })?;
+        let staffing = staffing(&floor, self.robots.iter().map(|&cell| floor.square(cell)));
+        let without = |kind: Staffing| {
+            places.iter().find(|&&place| self.rules.has_robots && !floor.is_door(place) && staffing(place) == kind)
+        };
+        match (without(Staffing::NoRobot), without(Staffing::EveryCell)) {
+            (Some(&pallet), _) => Err(impossible(pallet, "no robot can reach it".into())),
+            (_, Some(_)) => {
+                let cause =
+                    "no plan: a robot stands on every cell, so none can give way to another; take one out".into();
+                Err(Impossible { cause, is_proven: false })
+            }
+            _ => Ok(()),
+        }
     }
 }

@@ -17,11 +17,11 @@ use std::str::FromStr;
 use strum::VariantArray;
 
 const FORMAT: &str = "an instance is two sides and then cell numbers, as in \"3x2 Request: 3 1\", \
-    and then any of the parts Empty:, Doors:, Walls:, Inbound:, Order:, Motion:, Goal: and Handling:";
+    and then any of the parts Empty:, Doors:, Walls:, Inbound:, Order:, Motion:, Robots:, Goal: and Handling:";
 const CROSSES: [char; 3] = ['x', 'X', '×'];
 const MOST_TITLE_WORDS: usize = 200;
 
-const LABELS: [(&str, Part); 13] = [
+const LABELS: [(&str, Part); 15] = [
     ("Requests", Part::Requests),
     ("Request", Part::Requests),
     ("Req", Part::Requests),
@@ -31,6 +31,8 @@ const LABELS: [(&str, Part); 13] = [
     ("Walls", Part::Walls),
     ("Wall", Part::Walls),
     ("Inbound", Part::Inbound),
+    ("Robots", Part::Robots),
+    ("Robot", Part::Robots),
     ("Order", Part::Order),
     ("Motion", Part::Motion),
     ("Goal", Part::Goal),
@@ -299,7 +301,7 @@ impl Reader {
         }
         let label = label_of(part);
         let earlier = self.values(part);
-        let InstanceBuilder { shape, requests, empty, doors, walls, inbound, rules, .. } = &mut self.builder;
+        let InstanceBuilder { shape, requests, empty, doors, walls, inbound, robots, rules, .. } = &mut self.builder;
         let add_cells = |list: &mut Vec<usize>| {
             let cells = cells(text, part.cell_name(), shape.area())?;
             list.extend(cells.clone());
@@ -312,6 +314,7 @@ impl Reader {
             Part::Doors => return add_cells(doors.get_or_insert_default()),
             Part::Walls => return add_cells(walls),
             Part::Inbound => return add_cells(inbound),
+            Part::Robots => return add_cells(robots),
             _ if earlier > 0 => {
                 return Err(format!("{label}: takes one word, but {} follows; {FORMAT}", quoted(text.as_bytes())))
             }

@@ -122,7 +122,8 @@ impl Session {
         let visit = |&Handled { cell, until, is_leaving }: &Handled| {
             Some((square(cell).filter(|_| until <= latest)?, Visit { until, is_leaving }))
         };
-        self.before = self.before.at(steps, pallets, state.handled.iter().map(visit).collect::<Option<_>>()?);
+        self.before =
+            self.before.at(steps, pallets, state.handled.iter().map(visit).collect::<Option<_>>()?, Vec::new());
         for OpenRequest { id, kind, pallet, since } in state.requests {
             let request = Request { article: controller.articles.find_or_add(&pallet), kind, since: since.min(steps) };
             self.ids.insert(self.before.add(request), id);
@@ -130,6 +131,7 @@ impl Session {
         let slide = |&[from, to]: &[usize; 2]| Some(Slide::new(square(from)?, square(to)?));
         let entry = |(id, cell): &(Id, usize)| Some((*self.ids.iter().find(|(_, own)| *own == id)?.0, square(*cell)?));
         self.step = Step {
+            commands: Vec::new(),
             slides: state.moves.iter().map(slide).collect::<Option<_>>()?,
             entering: state.entering.iter().map(entry).collect::<Option<_>>()?,
         };

@@ -6,9 +6,14 @@
 use super::{Departure, Plan};
 use crate::floor::Slide;
 use crate::position::Start;
+use crate::robots::{schedule, Priorities};
+use crate::rules::Command;
+use crate::search::dispatch::Noise;
 use crate::store::{Served, Step, Store};
 use crate::timeline::Timeline;
 use itertools::Itertools;
+
+const WORK_PER_COMMAND: u64 = 12;
 
 pub struct PlanBuilder {
     pub store: Store,
@@ -19,6 +24,9 @@ pub struct PlanBuilder {
 
 /// Each move of the sequence is made at the earliest step that it can be.
 pub fn plan_of_sequence(start: &Start, sequence: &[Slide]) -> Plan {
+    if start.rules().has_robots {
+        return plan_for_robots(start, sequence, Priorities::for_goal(start.rules().goal), Noise::default()).0;
+    }
     let mut builder = PlanBuilder::new(start.store.clone());
     if !start.motion().has_steps() {
         sequence.chunks(1).for_each(|slide| builder.add_step(slide));
@@ -33,7 +41,31 @@ pub fn plan_of_sequence(start: &Start, sequence: &[Slide]) -> Plan {
     builder.take_plan()
 }
 
+/// With the work that it took.
+pub fn plan_for_robots(start: &Start, sequence: &[Slide], priorities: Priorities, noise: Noise) -> (Plan, u64) {
+    let schedule = schedule(&start.store, &Timeline::of(start), sequence, priorities, noise);
+    let mut builder = PlanBuilder::new(start.store.clone());
+    let pause = builder.store.step_of(vec![Command::Wait; schedule.commands.len()]);
+    let mut made = 0;
+    let steps = schedule.steps();
+    while made < steps && !builder.store.requests().is_empty() {
+        let step = schedule.step(made, &builder.store);
+        made += usize::from(step.is_some());
+        builder.add_commands(step.as_ref().unwrap_or(&pause));
+    }
+    let work = schedule.work + WORK_PER_COMMAND * (builder.plan.commands.len() + 8 * steps) as u64;
+    (builder.take_plan(), work)
+}
+
 impl PlanBuilder {
+    pub fn add_commands(&mut self, step: &Step) {
+        let PlanBuilder { store, plan, .. } = self;
+        plan.commands.extend_from_slice(&step.commands);
+        plan.slides.extend_from_slice(&step.slides);
+        plan.step_ends.push((store.steps() as usize, plan.slides.len()));
+        plan.add_departures(&store.apply(step));
+    }
+
     pub fn new(store: Store) -> PlanBuilder {
         PlanBuilder { plan: Plan::empty(&store), store, step: Step::default() }
     }
@@ -68,7 +100,15 @@ impl PlanBuilder {
 impl Plan {
     pub(crate) fn empty(store: &Store) -> Plan {
         let floor = store.floor().clone();
-        Plan { floor, rules: store.rules(), slides: Vec::new(), step_ends: Vec::new(), departures: Vec::new() }
+        Plan {
+            floor,
+            rules: store.rules(),
+            slides: Vec::new(),
+            step_ends: Vec::new(),
+            departures: Vec::new(),
+            commands: Vec::new(),
+            robots: store.robots().len(),
+        }
     }
 
     pub(crate) fn add_departures(&mut self, served: &[Served]) {

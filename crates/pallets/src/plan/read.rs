@@ -1,6 +1,7 @@
 //! Reads a plan move by move, from its text or from the JSON that the planner writes.
 
 use super::{Move, LETTERS};
+use crate::rules::Command;
 use crate::text::{decoded, Word, Words};
 use grid::{Heading, InputError};
 use serde::de::{self, DeserializeSeed, Deserializer, IgnoredAny, MapAccess, SeqAccess, Visitor};
@@ -16,7 +17,17 @@ pub(crate) struct Written {
     pub line: Option<u64>,
 }
 
+/// How an instance's plans are written.
+#[derive(Clone, Copy, PartialEq)]
+pub(crate) enum Notation {
+    Moves,
+    Steps,
+    Commands,
+}
+
 pub(crate) enum Item {
+    /// Some or all of a step's, with their line.
+    Commands(Vec<Command>, Option<u64>),
     Move(Written),
     /// Under `Motion:`, the end of a line or of a list in JSON. Without moves before it, it is a step that moves nothing.
     EndOfStep,
@@ -31,6 +42,19 @@ impl Written {
             Some(number) => Ok(Written { number, heading: letter.map(|index| Heading::ALL[index]), line: None }),
             None => Err(format!("a move is a cell's number and N, S, E or W, not {}", grid::quoted(word))),
         }
+    }
+}
+
+impl Item {
+    fn parse(word: &str, notation: Notation, line: Option<u64>) -> Result<Item, String> {
+        if notation != Notation::Commands {
+            return Written::parse(word.as_bytes()).map(|written| Item::Move(Written { line, ..written }));
+        }
+        let commands =
+            word.chars().map(Command::of).collect::<Option<_>>().map(|commands| Item::Commands(commands, line));
+        commands.ok_or_else(|| {
+            format!("a step has one of N, S, E, W, U, D and - for each robot, not {}", grid::quoted(word.as_bytes()))
+        })
     }
 }
 
@@ -58,14 +82,14 @@ pub(crate) enum Taken {
 /// Passes on the moves as they are read, so that memory does not follow the plan's length.
 pub(crate) fn read_moves(
     source: impl Read,
-    has_steps: bool,
+    notation: Notation,
     mut take: impl FnMut(Item) -> Taken,
 ) -> Result<(), InputError> {
     let mut source = decoded(source);
     let unreadable = |error: io::Error| InputError { line: 1, cause: format!("cannot read the input: {error}") };
     let is_json = source.fill_buf().map_err(unreadable)?.trim_ascii_start().starts_with(b"{");
     if is_json {
-        return read_json(source, has_steps, &mut take);
+        return read_json(source, notation, &mut take);
     }
     let mut words = Words::new(source);
     let mut word = Word::default();
@@ -73,16 +97,14 @@ pub(crate) fn read_moves(
     let mut step: Option<(u64, bool)> = None;
     loop {
         let has_word = words.read(&mut word)?;
-        let is_idle = has_steps && word.text == "-";
+        let is_idle = notation == Notation::Steps && word.text == "-";
         let has_ended = step.take_if(|&mut (line, _)| !has_word || line != word.line).is_some();
         if has_word && step.is_some_and(|(_, was_idle)| was_idle || is_idle) {
             return Err(word.error("a step that moves nothing is - on a line of its own"));
         }
-        step = has_steps.then_some((word.line, is_idle));
-        let written =
-            (has_word && !is_idle).then(|| Written::parse(word.text.as_bytes()).map_err(|cause| word.error(cause)));
-        let made =
-            written.map(|written| written.map(|written| Item::Move(Written { line: Some(word.line), ..written })));
+        step = (notation != Notation::Moves).then_some((word.line, is_idle));
+        let made = (has_word && !is_idle)
+            .then(|| Item::parse(&word.text, notation, Some(word.line)).map_err(|cause| word.error(cause)));
         for item in has_ended.then_some(Ok(Item::EndOfStep)).into_iter().chain(made) {
             match take(item?) {
                 Taken::GoOn => {}
@@ -96,10 +118,10 @@ pub(crate) fn read_moves(
     }
 }
 
-fn read_json(source: impl Read, has_steps: bool, take: &mut dyn FnMut(Item) -> Taken) -> Result<(), InputError> {
+fn read_json(source: impl Read, notation: Notation, take: &mut dyn FnMut(Item) -> Taken) -> Result<(), InputError> {
     let mut deserializer = serde_json::Deserializer::from_reader(source);
-    let mut moves = Moves { take, has_enough: false };
-    let read = deserializer.deserialize_map(Object { moves: &mut moves, has_steps }).and_then(|()| deserializer.end());
+    let mut moves = Moves { take, notation, has_enough: false };
+    let read = deserializer.deserialize_map(Object { moves: &mut moves }).and_then(|()| deserializer.end());
     read.or_else(|error| {
         let cause = error.to_string().replace(&format!(" at line {} column", error.line()), ", at column");
         let cause = format!("this is not a plan in JSON: {}", cause.replace(char::is_control, " "));
@@ -114,6 +136,7 @@ fn read_json(source: impl Read, has_steps: bool, take: &mut dyn FnMut(Item) -> T
 /// Serde can stop early only by an error, which `has_enough` tells from a real one.
 struct Moves<'a> {
     take: &'a mut dyn FnMut(Item) -> Taken,
+    notation: Notation,
     has_enough: bool,
 }
 
@@ -132,7 +155,6 @@ impl Moves<'_> {
 
 struct Object<'a, 'b> {
     moves: &'a mut Moves<'b>,
-    has_steps: bool,
 }
 
 impl<'de> Visitor<'de> for Object<'_, '_> {
@@ -143,14 +165,14 @@ impl<'de> Visitor<'de> for Object<'_, '_> {
     }
 
     fn visit_map<A: MapAccess<'de>>(self, mut map: A) -> Result<(), A::Error> {
-        let wanted = if self.has_steps { "schedule" } else { "plan" };
+        let wanted = ["plan", "schedule", "commands"][self.moves.notation as usize];
         let mut has_moves = false;
         while let Some(key) = map.next_key::<String>()? {
             if key != wanted {
                 map.next_value::<IgnoredAny>()?;
             } else if std::mem::replace(&mut has_moves, true) {
                 return Err(de::Error::duplicate_field(wanted));
-            } else if self.has_steps {
+            } else if self.moves.notation == Notation::Steps {
                 map.next_value_seed(Steps(&mut *self.moves))?;
             } else {
                 map.next_value_seed(&mut *self.moves)?;
@@ -181,8 +203,10 @@ impl<'de> Visitor<'de> for &mut Moves<'_> {
 
     fn visit_seq<A: SeqAccess<'de>>(self, mut list: A) -> Result<(), A::Error> {
         while let Some(word) = list.next_element::<String>()? {
-            let written = Written::parse(word.as_bytes()).map_err(de::Error::custom)?;
-            self.pass_on(Item::Move(written))?;
+            self.pass_on(Item::parse(&word, self.notation, None).map_err(de::Error::custom)?)?;
+            if self.notation == Notation::Commands {
+                self.pass_on(Item::EndOfStep)?;
+            }
         }
         Ok(())
     }

@@ -1,7 +1,8 @@
 //! Writes a plan as text or as JSON, part by part, since the whole may not fit in memory.
 
-use super::{total_wait, Departure, Move, Plan};
+use super::{letters, total_wait, Departure, Move, Plan};
 use crate::instance::Instance;
+use itertools::Itertools;
 use serde_json::{json, Value};
 use std::io::{self, BufWriter, Write};
 
@@ -18,6 +19,7 @@ pub struct PlanWriter<W: Write> {
     departures: Vec<Departure>,
     /// JSON lists the moves of steps a second time.
     schedule: Option<Vec<u8>>,
+    commands: Option<Vec<String>>,
 }
 
 /// As a move displays, but several times as fast, which counts for a plan of millions.
@@ -44,7 +46,7 @@ fn write_step(output: &mut impl Write, moves: impl Iterator<Item = Move>) -> io:
 impl<W: Write> PlanWriter<W> {
     pub fn new(output: W, format: Format) -> PlanWriter<W> {
         let output = BufWriter::with_capacity(1 << 16, output);
-        PlanWriter { output, format, has_begun: false, departures: Vec::new(), schedule: None }
+        PlanWriter { output, format, has_begun: false, departures: Vec::new(), schedule: None, commands: None }
     }
 
     /// A plan of steps comes in one part, and every part after the first has moves.
@@ -56,7 +58,11 @@ impl<W: Write> PlanWriter<W> {
             Format::Json => {
                 self.departures.extend_from_slice(part.departures());
                 self.schedule = has_steps.then(|| schedule_of(part)).transpose()?;
+                self.commands = part.rules.has_robots.then(|| part.commands().map(letters).collect());
                 write_moves(&mut self.output, part.moves(), b"\"")
+            }
+            Format::Text if part.rules.has_robots => {
+                write!(self.output, "{}", part.commands().map(letters).format("\n"))
             }
             Format::Text if has_steps => part.steps().enumerate().try_for_each(|(index, step)| {
                 self.output.write_all(if index > 0 { b"\n" } else { b"" })?;
@@ -79,6 +85,7 @@ impl<W: Write> PlanWriter<W> {
                 write!(self.output, r#","schedule":"#)?;
                 self.output.write_all(schedule)?;
             }
+            self.commands.iter().try_for_each(|commands| write!(self.output, r#","commands":{}"#, json!(commands)))?;
             write!(self.output, "}}")?;
         }
         writeln!(self.output)?;

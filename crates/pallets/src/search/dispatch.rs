@@ -138,7 +138,7 @@ impl Dispatching {
         if is_best {
             self.best = Some(Scored { choices: choices.clone(), score: outcome.score });
         }
-        if is_best || outcome.cost < turn.incumbent().cost {
+        if is_best || (outcome.cost < turn.incumbent().cost && !turn.start.rules().has_robots) {
             turn.offer(&dispatcher.advances.slides)?;
         }
         Ok(outcome.score)

@@ -8,9 +8,7 @@ use crate::budget::{Meter, TurnOver};
 use crate::floor::{Axis, Exits, Floor, HoleCounts, Slide, Square};
 use crate::position::{Position, Rank};
 use crate::rules::Order;
-use fxhash::FxHashMap;
 use itertools::Itertools;
-use std::collections::VecDeque;
 
 const WORK_PER_SQUARE: u64 = 5;
 const WORK_PER_MOVE: u64 = 150;
@@ -182,29 +180,10 @@ impl Greedy<'_> {
     /// Takes a hole from beyond one neighbour of an empty square to beyond another.
     fn pass_hole(&mut self, middle: Square, source: Square, target: Square) -> Option<()> {
         let barred = [middle, self.place()?];
-        let mut way = self.way_to(source, barred, |square| self.position.is_hole(square))?;
+        let mut way = self.floor.way_to(source, &barred, |square| self.position.is_hole(square))?;
         way.push(middle);
-        way.extend(self.way_to(target, barred, |square| !self.position.is_hole(square))?.into_iter().rev());
+        way.extend(self.floor.way_to(target, &barred, |square| !self.position.is_hole(square))?.into_iter().rev());
         lead_hole(&self.position, &way).into_iter().for_each(|slide| self.make(slide));
         Some(())
-    }
-
-    /// The way from the nearest goal back to `first`.
-    fn way_to(&self, first: Square, barred: [Square; 2], is_goal: impl Fn(Square) -> bool) -> Option<Vec<Square>> {
-        let mut parents: FxHashMap<Square, Option<Square>> =
-            barred.into_iter().chain([first]).map(|square| (square, None)).collect();
-        let mut queue = VecDeque::from([first]);
-        while let Some(square) = queue.pop_front() {
-            if is_goal(square) {
-                return Some(std::iter::successors(Some(square), |at| parents[at]).collect());
-            }
-            for near in self.floor.neighbours(square) {
-                parents.entry(near).or_insert_with(|| {
-                    queue.push_back(near);
-                    Some(square)
-                });
-            }
-        }
-        None
     }
 }

@@ -5,7 +5,7 @@
 use clap::{Parser, Subcommand};
 use grid::Shape;
 use itertools::Itertools;
-use pallets::tuning::{greedy_length, without, Goal, Motion, Order, Pattern, Recipe, Rules, Sequence};
+use pallets::tuning::{greedy_length, without, Motion, Order, Pattern, Recipe, Rules, Sequence};
 use pallets::{Budget, Instance, Planner, Summary};
 use rand::SeedableRng;
 use rand_chacha::ChaCha8Rng;
@@ -220,10 +220,7 @@ fn freedom(stores: u64, work: u64, seed: u64) {
         let recipe = Recipe { requests: recipe.requests.min(300), ..recipe };
         let threads = NonZeroUsize::MIN.saturating_add(store as usize % 4 / 2);
         let planner = of_work(work).threads(threads);
-        let with = |order, motion| Recipe {
-            rules: Rules { order, motion, goal: Goal::Makespan, handling: 0 },
-            ..recipe.clone()
-        };
+        let with = |order, motion| Recipe { rules: Rules { order, motion, ..Rules::default() }, ..recipe.clone() };
         let steps = |recipe: &Recipe| {
             planned(&planner, &recipe.draw(&mut ChaCha8Rng::seed_from_u64(store))).steps.max(1) as f64
         };

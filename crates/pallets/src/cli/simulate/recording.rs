@@ -49,7 +49,7 @@ impl Recording {
             if skipped > self.run.skips.last().map_or(0, |&(_, before)| before) {
                 self.run.skips.push((self.run.steps.count, skipped));
             }
-            self.run.steps.push(&controller.moves_of(&report.step));
+            self.run.steps.push(&controller.moves_of(&report.step), &report.step.commands);
         }
         let mut slides = report.step.slides.iter();
         for &Served { ticket, request, door, step, until } in &report.served {

@@ -1,0 +1,85 @@
+//! The checker's own rules for a step of robots.
+
+use super::store::Store;
+use crate::plan::Move;
+use crate::rules::Command;
+use fxhash::FxHashMap;
+
+/// Why a step is illegal, and the cells of the robots that are at fault.
+pub type Breach = (String, Vec<usize>);
+
+impl Store<'_> {
+    /// Makes all the commands, or none, and returns the moves of the pallets.
+    pub fn make_commands(&mut self, commands: &[Command]) -> Result<Vec<Move>, Breach> {
+        if commands.len() != self.robots.len() {
+            return Err((format!("it needs a letter for each robot, and those are {}", self.robots.len()), Vec::new()));
+        }
+        let robot_on: FxHashMap<usize, usize> =
+            self.robots.iter().enumerate().map(|(robot, &(cell, _))| (cell, robot)).collect();
+        let mut ends = Vec::new();
+        for (robot, &(cell, _)) in self.robots.iter().enumerate() {
+            let leader = |ahead: usize| {
+                robot_on.get(&ahead).filter(|&&other| self.robots[other].1).map(|&other| commands[other])
+            };
+            ends.push(
+                self.end_of(robot, commands[robot], leader)
+                    .map_err(|why| (format!("robot {} {why}", robot + 1), vec![cell]))?,
+            );
+        }
+        let mut ending_on = FxHashMap::default();
+        for (robot, &end) in ends.iter().enumerate() {
+            let start = self.robots[robot].0;
+            let clash = |other: usize, how: String| {
+                Err((format!("robots {} and {} {how}", other + 1, robot + 1), vec![start, self.robots[other].0]))
+            };
+            if let Some(other) = ending_on.insert(end, robot) {
+                return clash(other, format!("both end on cell {}", end + 1));
+            }
+            if let Some(&other) = robot_on.get(&end).filter(|&&other| other < robot && ends[other] == start) {
+                return clash(other, "swap cells".into());
+            }
+        }
+        let mut carried = Vec::new();
+        for ((robot, &command), &end) in self.robots.iter_mut().zip(commands).zip(&ends) {
+            if let (Command::Drive(heading), (from, true)) = (command, *robot) {
+                carried.push((Move { cell: from + 1, heading }, end));
+            }
+            *robot = (end, robot.1 != matches!(command, Command::Lift | Command::SetDown));
+        }
+        self.end_step(&carried, ends.into_iter());
+        Ok(carried.into_iter().map(|(made, _)| made).collect())
+    }
+
+    /// `leader` gives the command of a loaded robot on a cell. The error is the rest of a sentence about the robot.
+    fn end_of(
+        &self,
+        robot: usize,
+        command: Command,
+        leader: impl Fn(usize) -> Option<Command>,
+    ) -> Result<usize, String> {
+        let (cell, is_loaded) = self.robots[robot];
+        let shape = self.instance.shape;
+        let busy = |why: String| format!("must wait, since {why}");
+        match command {
+            Command::Wait => Ok(cell),
+            Command::SetDown if is_loaded => Ok(cell),
+            Command::SetDown => Err("has no pallet to set down".into()),
+            Command::Lift if is_loaded => Err("is loaded already".into()),
+            Command::Lift => self
+                .check_not_busy(cell)
+                .map_err(busy)
+                .and(self.cells[cell].map(|_| cell).ok_or("has no pallet above it".into())),
+            Command::Drive(heading) => {
+                let ahead = shape.step(shape.cell(cell), heading).map(|ahead| shape.index(ahead));
+                let ahead = ahead.filter(|&ahead| !self.instance.is_wall(ahead)).ok_or("drives into a wall")?;
+                match is_loaded {
+                    true if self.cells[ahead].is_some() && leader(ahead) != Some(command) => {
+                        Err(format!("carries its pallet into that on cell {}", ahead + 1))
+                    }
+                    true => self.check_not_busy(ahead).map(|()| ahead).map_err(busy),
+                    false => Ok(ahead),
+                }
+            }
+        }
+    }
+}

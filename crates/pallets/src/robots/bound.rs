@@ -1,0 +1,34 @@
+//! A lower bound for a plan with robots, which counts driving and lifting. It is tested against an exact optimum.
+
+use crate::bound::{departures_at_doors, fewest_moves};
+use crate::floor::Square;
+use crate::plan::Cost;
+use crate::position::Start;
+use crate::rules::Step;
+use itertools::Itertools;
+
+/// The lifting and the setting down of one carry.
+const LIFTS: usize = 2;
+
+pub fn lower_bound(start: &Start) -> Cost {
+    let floor = start.floor();
+    let robots =
+        start.store.robots().iter().map(|robot| robot.square).filter(|&square| floor.contains(square)).collect_vec();
+    let far = start.waiting().filter(|&place| !floor.is_door(place)).count();
+    let arrival = |place: Square| match robots.iter().map(|&robot| floor.gap(robot, place)).min() {
+        Some(drive) if !floor.is_door(place) => (drive + LIFTS + floor.distance(place)) as Step,
+        _ => 0,
+    };
+    let mut departures = departures_at_doors(start, start.waiting().map(arrival).collect())
+        .into_iter()
+        .map(|step| step as usize)
+        .collect_vec();
+    // A robot drives toward the doors no farther than it has driven away, beyond where it began.
+    let moves = fewest_moves(start);
+    let heights: usize = robots.iter().map(|&robot| floor.distance(robot)).sum();
+    let drives = moves.max((2 * start.total_distance()).saturating_sub(heights));
+    if let Some(last) = departures.last_mut() {
+        *last = (drives + LIFTS * far).div_ceil(robots.len().max(1)).max(*last);
+    }
+    Cost { objective: start.rules().goal.of(departures.into_iter()), moves }
+}
