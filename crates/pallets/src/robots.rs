@@ -13,6 +13,8 @@
 mod assignment;
 mod bound;
 mod carries;
+mod exact;
+mod reschedule;
 mod reservations;
 mod routes;
 
@@ -21,6 +23,8 @@ use crate::rules::Command;
 use crate::store::{Step, Store};
 pub use assignment::{schedule, Priorities, Schedule};
 pub use bound::lower_bound;
+pub use exact::new as new_exact;
+pub use reschedule::new as new_rescheduling;
 
 /// Whether robots can work where a square is.
 #[derive(Clone, Copy, PartialEq)]

@@ -1,0 +1,220 @@
+//! The best plan for a tiny store, by A* over the holes, the requested pallets and the robots.
+
+use crate::budget::TurnOver;
+use crate::floor::Square;
+use crate::plan::{Cost, PlanBuilder};
+use crate::position::{Position, Start};
+use crate::rules::{Command, Goal, Order};
+use crate::search::{Progress, Search, Switches, Turn};
+use fxhash::FxHashMap;
+use grid::Heading;
+use itertools::Itertools;
+use std::cmp::Reverse;
+use std::collections::BinaryHeap;
+
+const MOST_CELLS: usize = 64;
+const MOST_OF_EACH: usize = 4;
+/// At about 100 bytes each.
+const MOST_STATES: usize = 3_000_000;
+/// The positions times the steps from each, beyond which the search would not get far.
+const LARGEST_SPACE: f64 = 1e11;
+const WORK_PER_STATE: u64 = 300;
+const WORK_PER_CHILD: u64 = 90;
+
+/// A cell's index.
+type Cell = u8;
+const GONE: Cell = Cell::MAX;
+
+#[derive(Clone, Copy, PartialEq, Eq, Hash)]
+struct State {
+    /// A bit for each cell. A door that handles a pallet counts.
+    holes: u64,
+    wanted: [Cell; MOST_OF_EACH],
+    /// Each with whether it is loaded.
+    robots: [(Cell, bool); MOST_OF_EACH],
+    /// By door, its steps left to be busy.
+    timers: [u8; MOST_OF_EACH],
+}
+
+type Commands = [Command; MOST_OF_EACH];
+
+#[derive(Clone)]
+struct Exact;
+
+pub fn new(start: &Position, _: &Switches) -> Option<Box<dyn Search>> {
+    let floor = start.floor();
+    let is_small = floor.shape().area() <= MOST_CELLS && start.requests().max(floor.doors().len()) <= MOST_OF_EACH;
+    (start.rules().has_robots && is_small && start.rules().handling <= u8::MAX.into()).then(|| Box::new(Exact) as _)
+}
+
+struct Space<'a> {
+    start: &'a Start,
+    squares: Vec<Square>,
+    doors: Vec<Cell>,
+    robots: usize,
+}
+
+impl Search for Exact {
+    fn run(&mut self, turn: &mut Turn) -> Result<Progress, TurnOver> {
+        let Some(space) = Space::new(turn.start) else { return Ok(Progress::Exhausted) };
+        let first = space.first();
+        // Each state that was reached, with its cost, its parent and the step from there.
+        let mut nodes = vec![(first, Cost::default(), 0, [Command::Wait; MOST_OF_EACH])];
+        let mut cheapest = FxHashMap::from_iter([(first, Cost::default())]);
+        let mut open = BinaryHeap::from([Reverse((Cost::default(), 0))]);
+        let mut children = Vec::new();
+        while let Some(Reverse((least, index))) = open.pop() {
+            let (state, spent, ..) = nodes[index];
+            if least >= turn.incumbent().cost || nodes.len() > MOST_STATES {
+                return turn.prove(least.min(turn.incumbent().cost)).map(|()| Progress::Exhausted);
+            }
+            let waiting = state.wanted.iter().filter(|&&cell| cell != GONE).count();
+            if waiting == 0 {
+                let way =
+                    std::iter::successors(Some(index), |&at| Some(nodes[at].2)).take_while(|&at| at > 0).collect_vec();
+                let mut builder = PlanBuilder::new(turn.start.store.clone());
+                way.into_iter()
+                    .rev()
+                    .for_each(|at| builder.add_commands(&builder.store.step_of(nodes[at].3[..space.robots].into())));
+                turn.offer_plan(builder.take_plan())?;
+                return turn.prove(spent).map(|()| Progress::Exhausted);
+            }
+            if cheapest[&state] == spent {
+                space.expand(&state, 0, [Command::Wait; MOST_OF_EACH], &mut children);
+            }
+            turn.meter.spend(WORK_PER_STATE + WORK_PER_CHILD * children.len() as u64)?;
+            let objective = spent.objective + if turn.start.rules().goal == Goal::Wait { waiting } else { 1 };
+            for (child, commands, moves) in children.drain(..) {
+                let cost = Cost { objective, moves: spent.moves + moves };
+                let known = cheapest.entry(child).or_insert(Cost::MAX);
+                if cost < *known {
+                    *known = cost;
+                    open.push(Reverse((Cost { objective: objective + space.rest(&child), ..cost }, nodes.len())));
+                    nodes.push((child, cost, index, commands));
+                }
+            }
+        }
+        Ok(Progress::Exhausted)
+    }
+}
+
+impl<'a> Space<'a> {
+    fn new(start: &'a Start) -> Option<Space<'a>> {
+        let floor = start.floor();
+        let robots = start.store.robots();
+        let cells = floor.outward().len() as f64;
+        let holes: f64 = (0..start.holes_after(0)).map(|hole| (cells - hole as f64) / (hole + 1) as f64).product();
+        let size = holes * cells.powi(start.requests() as i32) * (8.0 * cells).powi(robots.len() as i32);
+        let suits = robots.len() <= MOST_OF_EACH
+            && size <= LARGEST_SPACE
+            && robots.iter().all(|robot| floor.contains(robot.square));
+        let squares = floor.shape().cells().map(|cell| floor.square_at(cell)).collect();
+        suits.then(|| Space {
+            start,
+            squares,
+            doors: floor.doors().iter().map(|&door| floor.index(door) as Cell).collect(),
+            robots: robots.len(),
+        })
+    }
+
+    fn first(&self) -> State {
+        let Start { store, position } = self.start;
+        let cell = |square: Square| position.floor().index(square) as Cell;
+        let timer =
+            |door: &Cell| store.busy_cells().find(|&(busy, _)| cell(busy) == *door).map(|(_, steps)| steps as u8);
+        State {
+            holes: position.holes().map(|hole| 1 << cell(hole)).sum(),
+            wanted: std::array::from_fn(|rank| position.places().get(rank).map_or(GONE, |&place| cell(place))),
+            robots: std::array::from_fn(|robot| {
+                (store.robots().get(robot).map_or(GONE, |own| cell(own.square)), false)
+            }),
+            timers: std::array::from_fn(|door| self.doors.get(door).and_then(timer).unwrap_or(0)),
+        }
+    }
+
+    fn ahead(&self, cell: Cell, heading: Heading) -> Option<Cell> {
+        let floor = self.start.floor();
+        Some(self.squares[cell as usize] + floor.offset(heading))
+            .filter(|&near| floor.contains(near))
+            .map(|near| floor.index(near) as Cell)
+    }
+
+    /// Tries each command for this robot and those after it.
+    fn expand(
+        &self,
+        state: &State,
+        robot: usize,
+        mut commands: Commands,
+        children: &mut Vec<(State, Commands, usize)>,
+    ) {
+        if robot == self.robots {
+            return children.extend(self.after(state, commands));
+        }
+        let (cell, is_loaded) = state.robots[robot];
+        let lift =
+            if is_loaded { Some(Command::SetDown) } else { (state.holes >> cell & 1 == 0).then_some(Command::Lift) };
+        let drives =
+            Heading::ALL.into_iter().filter(|&heading| self.ahead(cell, heading).is_some()).map(Command::Drive);
+        for command in drives.chain(lift).chain([Command::Wait]) {
+            commands[robot] = command;
+            self.expand(state, robot + 1, commands, children);
+        }
+    }
+
+    /// With the step's moves. `None` if it is illegal.
+    fn after(&self, state: &State, commands: Commands) -> Option<(State, Commands, usize)> {
+        let mut next = State { timers: state.timers.map(|steps| steps.saturating_sub(1)), ..*state };
+        let mut moves = 0;
+        for (robot, &(cell, is_loaded)) in state.robots[..self.robots].iter().enumerate() {
+            let to = if let Command::Drive(heading) = commands[robot] { self.ahead(cell, heading)? } else { cell };
+            next.robots[robot] = (to, is_loaded != matches!(commands[robot], Command::Lift | Command::SetDown));
+            let clashes = |other: usize| {
+                next.robots[other].0 == to || (next.robots[other].0 == cell && state.robots[other].0 == to)
+            };
+            (!(0..robot).any(clashes)).then_some(())?;
+            if is_loaded && to != cell {
+                let follows = (0..self.robots)
+                    .any(|other| state.robots[other] == (to, true) && commands[other] == commands[robot]);
+                let is_busy = self.doors.iter().zip(state.timers).any(|(&door, steps)| door == to && steps > 0);
+                (follows || (state.holes >> to & 1 == 1 && !is_busy)).then_some(())?;
+                next.holes ^= 1 << cell | 1 << to;
+                state.wanted.iter().position(|&place| place == cell).inspect(|&rank| next.wanted[rank] = to);
+                moves += 1;
+            }
+        }
+        self.serve(&mut next);
+        Some((next, commands, moves))
+    }
+
+    fn serve(&self, state: &mut State) {
+        for place in state.wanted.iter_mut().filter(|place| **place != GONE) {
+            match self.doors.iter().position(|door| door == place).filter(|_| !state.robots.contains(&(*place, true))) {
+                Some(door) => {
+                    state.holes |= 1 << std::mem::replace(place, GONE);
+                    state.timers[door] = self.start.rules().handling as u8;
+                }
+                None if self.start.order() == Order::Given => return,
+                None => {}
+            }
+        }
+    }
+
+    /// Each pallet needs a robot to come, lift it, carry it and set it down.
+    fn rest(&self, state: &State) -> usize {
+        let floor = self.start.floor();
+        let alone = |place: Cell| {
+            let square = self.squares[place as usize];
+            let to_lift = |&(cell, is_loaded): &(Cell, bool)| match cell == place {
+                true => usize::from(!is_loaded),
+                false => floor.gap(self.squares[cell as usize], square) + 1 + usize::from(is_loaded),
+            };
+            let lifted = state.robots[..self.robots].iter().map(to_lift).min().unwrap_or(0);
+            if floor.is_door(square) {
+                1
+            } else {
+                lifted + floor.distance(square) + 1
+            }
+        };
+        self.start.rules().goal.of(state.wanted.into_iter().filter(|&place| place != GONE).map(alone))
+    }
+}

@@ -1,0 +1,33 @@
+//! Shares the best plan's moves out again, with other priorities, and keeps those that do no worse.
+
+use super::Priorities;
+use crate::budget::TurnOver;
+use crate::plan::plan_for_robots;
+use crate::position::Position;
+use crate::search::dispatch::Noise;
+use crate::search::{Progress, Search, Switches, Turn};
+use crate::tunable::Tunable;
+use rand::Rng;
+
+const SPREAD: f32 = 1.0;
+
+#[derive(Clone)]
+struct Rescheduling(Priorities);
+
+pub fn new(start: &Position, _: &Switches) -> Option<Box<dyn Search>> {
+    start.rules().has_robots.then(|| Box::new(Rescheduling(Priorities::for_goal(start.rules().goal))) as _)
+}
+
+impl Search for Rescheduling {
+    fn run(&mut self, turn: &mut Turn) -> Result<Progress, TurnOver> {
+        loop {
+            let best = turn.incumbent().clone();
+            let priorities = self.0.varied(SPREAD, &mut turn.random);
+            let (plan, work) = plan_for_robots(turn.start, &best.plan.slides, priorities, Noise(turn.random.random()));
+            if turn.offer_plan(plan)? <= best.cost {
+                self.0 = priorities;
+            }
+            turn.meter.spend(work)?;
+        }
+    }
+}
