@@ -6,6 +6,7 @@ mod capacity;
 mod controller;
 mod dates;
 mod demand;
+mod fleet;
 mod horizon;
 mod log;
 mod oldest;

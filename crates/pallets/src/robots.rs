@@ -57,7 +57,8 @@ impl Schedule {
     ///
     /// A pallet may be served sooner than its schedule thought. If it has left, its robot drives on unloaded.
     pub fn step(&self, step: usize, store: &Store) -> Option<Step> {
-        let adapted = self.commands.iter().zip(store.robots()).map(|(own, robot)| match own.get(step) {
+        let own = |robot: usize| self.commands.get(robot).and_then(|own| own.get(step));
+        let adapted = store.robots().iter().enumerate().map(|(index, robot)| match own(index) {
             Some(Command::Lift) if store.article_on(robot.square).is_none() => Command::Wait,
             Some(Command::SetDown) if !robot.is_loaded => Command::Wait,
             command => command.copied().unwrap_or(Command::Wait),
@@ -68,6 +69,11 @@ impl Schedule {
             step.slides.iter().any(|slide| slide.to == cell) || lifted().any(|(robot, _)| robot.square == cell)
         };
         (!store.busy_cells().any(|(cell, _)| is_needed(cell))).then_some(step)
+    }
+
+    /// The last step in which a pallet is set down on a square, or carried off it.
+    pub fn last_use(&self, square: Square) -> u32 {
+        self.last_uses.as_ref().map_or(0, |last_uses| last_uses[square].0)
     }
 
     pub fn steps(&self) -> usize {

@@ -45,6 +45,8 @@ struct Hall {
     marks: BTreeMap<usize, String>,
     labels: BTreeMap<usize, String>,
     is_block: bool,
+    /// Each one's cell, and whether it is loaded.
+    robots: Vec<(usize, bool)>,
     handling: u64,
     step: u64,
     held_until: BTreeMap<usize, u64>,
@@ -68,7 +70,13 @@ impl Hall {
                 .map(|(&cell, mark)| (cell, if mark == "P" { cell.to_string() } else { mark.clone() }))
                 .collect(),
             marks,
-            is_block: rules.contains("block"),
+            is_block: rules.contains("block") || rules.contains("Robots"),
+            robots: rules
+                .strip_prefix("Robots:")
+                .unwrap_or("")
+                .split_whitespace()
+                .map_while(|cell| Some((cell.parse().ok()?, false)))
+                .collect(),
             handling: rules.split_once("Handling: ").map_or(0, |(_, steps)| steps.parse().unwrap()),
             ..Hall::default()
         }
@@ -80,6 +88,31 @@ impl Hall {
         let ahead = [cell.wrapping_sub(self.cols), cell + self.cols, cell - 1, cell + 1]["NSWE".find(letter).unwrap()];
         assert!(!at_edge && self.marks.contains_key(&ahead) && !self.blocked.contains(&ahead), "{cell}{letter}");
         ahead
+    }
+
+    fn serves_on(&self, cell: usize) -> bool {
+        self.marks[&cell] == "D" && !self.robots.contains(&(cell, true))
+    }
+
+    /// Returns the moves that the commands make.
+    fn drive(&mut self, commands: &str) -> BTreeMap<usize, char> {
+        let before = self.robots.clone();
+        let mut moves = BTreeMap::new();
+        for (index, (&(cell, is_loaded), letter)) in before.iter().zip_eq(commands.chars()).enumerate() {
+            let is_held = self.held_until.get(&cell) > Some(&self.step);
+            match letter {
+                'U' => assert!(!is_loaded && self.labels.contains_key(&cell) && !is_held),
+                'D' => assert!(is_loaded),
+                '-' => {}
+                _ => self.robots[index].0 = self.beside(cell, letter),
+            }
+            self.robots[index].1 ^= "UD".contains(letter);
+            moves.extend((is_loaded && self.robots[index].0 != cell).then_some((cell, letter)));
+        }
+        let drives = before.iter().zip(&self.robots).map(|(from, to)| (from.0, to.0)).collect_vec();
+        assert!(drives.iter().map(|(_, to)| to).all_unique(), "{commands}");
+        assert!(drives.iter().all(|&(from, to)| from == to || !drives.contains(&(to, from))), "{commands}");
+        moves
     }
 
     /// Returns the claims that do not hold now.
@@ -100,7 +133,7 @@ impl Hall {
                         && self.labels.len() + 1 < self.marks.len()
                 }
                 kind => {
-                    self.marks[&cell] == "D"
+                    self.serves_on(cell)
                         && self.labels.get(&cell) == Some(&label)
                         && (kind == "pick" || self.leaving.insert(cell))
                 }
@@ -135,6 +168,9 @@ impl Hall {
             made.as_str().map(|made| (made[..made.len() - 1].parse().unwrap(), made.chars().last().unwrap()))
         };
         let moves: BTreeMap<usize, char> = answer["moves"].as_array().unwrap().iter().filter_map(parse).collect();
+        if !self.robots.is_empty() {
+            assert_eq!(self.drive(answer["commands"].as_str().unwrap()), moves);
+        }
         let goes = moves.iter().map(|(&cell, &letter)| (cell, self.beside(cell, letter))).collect_vec();
         for &(cell, ahead) in &goes {
             let follows = self.is_block && moves.get(&ahead) == Some(&moves[&cell]);
@@ -146,7 +182,7 @@ impl Hall {
         self.labels.extend(lifted);
         self.step += 1;
         assert_eq!(self.serve(later, true), [] as [Value; 0]);
-        let is_at_door = |label: &Value| self.labels.iter().any(|(cell, own)| self.marks[cell] == "D" && label == own);
+        let is_at_door = |label: &Value| self.labels.iter().any(|(cell, own)| self.serves_on(*cell) && label == own);
         assert!(
             self.open.values().all(|(request, _)| request["kind"] != "pick" || !is_at_door(&request["pallet"])),
             "{answer}"
@@ -163,7 +199,11 @@ impl Hall {
             let new = if self.step < steps { requests(self.step) } else { Vec::new() };
             let question = json!({ "requests": new.into_iter().enumerate().map(request).collect_vec() });
             self.play(&question, &controller.ask(&question));
-            assert!(self.step < steps + 1000, "somebody starves: {:?}", self.open);
+            assert!(
+                self.step < steps + if self.robots.is_empty() { 1000 } else { 5000 },
+                "somebody starves: {:?}",
+                self.open
+            );
         }
     }
 }
@@ -179,9 +219,13 @@ const HALL: &str = "A B C D1 A # #\nB # C . D1 # #\nC A B D1 . A I\nA . B # C B 
 
 #[test]
 fn a_day_of_mishaps_and_restarts_loses_nothing() {
-    for (seed, rules) in
-        ["Motion: block", "Motion: parallel Handling: 3", "Motion: block Handling: 1"].repeat(2).into_iter().enumerate()
-    {
+    let motions = ["Motion: block", "Motion: parallel Handling: 3", "Motion: block Handling: 1"];
+    let fleets = [
+        "Robots: 1 35 Handling: 2",
+        "Robots: 3 8 16 19 27 31",
+        "Robots: 1 2 3 4 5 8 10 11 12 15 16 17 18 19 20 Handling: 1",
+    ];
+    for (seed, rules) in [motions, motions, fleets, fleets].concat().into_iter().enumerate() {
         let mut random = ChaCha8Rng::seed_from_u64(seed as u64);
         let folder = Folder::new();
         let mut hall = Hall::new(&HALL.replace('I', ["I", "."][seed % 2]), rules, &folder);
@@ -210,6 +254,10 @@ fn a_day_of_mishaps_and_restarts_loses_nothing() {
             }
             let fails = answer["served"] == json!([]) && random.random_bool(0.05);
             failed = if fails { std::mem::replace(&mut answer["moves"], json!([])) } else { json!([]) };
+            if fails && !hall.robots.is_empty() {
+                failed = json!((1..=hall.robots.len()).collect_vec());
+                answer["commands"] = json!("-".repeat(hall.robots.len()));
+            }
             hall.play(&question, &answer);
             let cells = hall.labels.iter().filter(|(_, own)| *own == label).map(|(cell, _)| cell).collect_vec();
             assert!(fails || answer["where"][label] == json!(cells), "{answer}");
@@ -241,6 +289,80 @@ fn nobody_starves_behind_a_flood_or_a_rival_with_one_hole_or_on_a_strip() {
         let hall = day(&map, &rules, round as u64 % 2, if round < 6 { 1 } else { 800 }, flood);
         assert!(hall.waits.values().all(|&wait| wait < 500), "{rules}\n{map}");
     }
+}
+
+#[test]
+fn nobody_starves_with_few_robots_or_with_robots_on_half_of_the_cells() {
+    let mut random = ChaCha8Rng::seed_from_u64(3);
+    let marks = [(41, "D"), (1, "far"), (9, "rival"), (40, "a"), (42, "b"), (32, "c"), (23, "#"), (43, "."), (44, ".")];
+    for (round, robots) in [1, 2, 3, 22].repeat(2).into_iter().enumerate() {
+        let cells = (1..=45).filter(|&cell| cell != 23).choose_multiple(&mut random, robots);
+        let rules = format!("Robots: {} Handling: {}", cells.iter().join(" "), round % 3);
+        let flood = |step| match step {
+            0 => vec!["far", "rival"],
+            200 => vec!["store new"],
+            _ => vec![["a", "b", "c"][random.random_range(0..3)]],
+        };
+        let hall = day(&full(5, 9, &marks), &rules, round as u64 / 4, 1500, flood);
+        assert!(hall.waits.values().all(|&wait| wait < 1000), "{rules}");
+    }
+}
+
+#[test]
+fn a_robot_that_has_failed_stops_those_behind_it_and_a_pallet_with_no_robot_is_refused() {
+    let folder = Folder::new();
+    Hall::new("A B C E . D\n# # # # # #\nF D . . . .", "Robots: 3 4", &folder);
+    let mut controller = Controller::start(&folder, "--work 0");
+    let answer = controller.ask(r#"{"requests": [{"id": 1, "pallet": "F"}]}"#);
+    assert_eq!(answer["errors"], json!(["request 1: pallet \"F\" cannot be served, since no robot can move it"]));
+
+    let mut hall = Hall::new(". . . . . A D", "Robots: 1 2", &folder);
+    let mut controller = Controller::start(&folder, "--work 0");
+    let question = json!({ "requests": [{ "id": "a", "kind": "pick", "pallet": "A" }] });
+    assert_eq!(controller.ask(&question)["commands"], "-E");
+    // The robot has not left its cell, so it is told once more, and the rest of the day is legal.
+    hall.play(&question, &controller.ask(json!({ "failed": [2] })));
+    hall.run(&mut controller, 0, |_| vec![]);
+    assert_eq!(hall.waits["a"], 7);
+    assert!(controller.ask(json!({ "failed": [3] }))["errors"][0].as_str().unwrap().contains("3 is no robot"));
+
+    let mut hall = Hall::new("A . . . . D", "Robots: 1 2 3", &folder);
+    let mut controller = Controller::start(&folder, "--work 0");
+    assert_eq!(controller.ask(&question)["commands"], "UEE");
+    hall.play(&question, &json!({ "commands": "U--", "moves": [], "served": [], "errors": [] }));
+    let mut answer = controller.ask(json!({ "failed": [3] }));
+    let errors = std::mem::replace(&mut answer["errors"], json!([]));
+    assert_eq!(errors, json!(["failed: robot 2 cannot have driven either, since the robot ahead has stayed"]));
+    hall.play(&json!({}), &answer);
+    hall.run(&mut controller, 0, |_| vec![]);
+}
+
+#[test]
+fn robots_do_not_drive_into_a_pallet_whose_shipment_was_cancelled() {
+    for cancelled_in in 1..8 {
+        let folder = Folder::new();
+        let mut hall = Hall::new("P P P P\nP B A D", "Robots: 6 7", &folder);
+        let mut controller = Controller::start(&folder, "--work 0");
+        let request = |id: &str, kind: &str, pallet: &str| json!({ "id": id, "kind": kind, "pallet": pallet });
+        let requests = [request("a", "pick", "A"), request("b", "pick", "B"), request("c", "ship", "A")];
+        for step in 0..60 {
+            let cancel = (step == cancelled_in && hall.open.contains_key("c")).then_some(["c"]);
+            let question = json!({ "requests": (step == 0).then_some(&requests), "cancel": cancel });
+            hall.play(&question, &controller.ask(&question));
+        }
+        assert!(hall.open.is_empty());
+    }
+}
+
+#[test]
+fn idle_robots_bring_the_holes_back_and_then_rest() {
+    let folder = Folder::new();
+    let marks = (1..=6).map(|cell| (cell, ".")).chain([(95, "D")]).collect_vec();
+    let mut hall = Hall::new(&full(10, 10, &marks), "Robots: 50 51", &folder);
+    let mut controller = Controller::start(&folder, "--work 0");
+    hall.run(&mut controller, 400, |_| vec![]);
+    assert!((1..=30).filter(|cell| !hall.labels.contains_key(cell)).count() <= 2);
+    assert_eq!(controller.ask("{}")["commands"], "--");
 }
 
 #[test]

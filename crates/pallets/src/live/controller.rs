@@ -1,13 +1,13 @@
 //! Keeps track of a running store, and says at each step what is to move.
 
 use super::articles::Articles;
-use super::demand::{hopeless, wanted};
+use super::demand::{hopeless, is_staffed, wanted};
 use super::steering::{Steering, Work};
 use crate::budget::{Budget, Clock, Meter};
 use crate::floor::{Floor, Square};
 use crate::instance::Instance;
 use crate::plan::Move;
-use crate::rules::{Order, Rules};
+use crate::rules::{Command, Order, Rules};
 use crate::store::{Kind, Request, Served, Step, Store, Ticket};
 use itertools::Itertools;
 use std::fmt;
@@ -74,7 +74,7 @@ impl Controller {
         let inbound = if instance.inbound.is_empty() { &instance.doors } else { &instance.inbound };
         let inbound = inbound.iter().map(|&cell| floor.square(cell)).collect_vec();
         let faults = [
-            (!instance.has_steps(), "live operation needs Motion: parallel or Motion: block"),
+            (!instance.has_steps(), "live operation needs Motion: parallel, Motion: block or Robots:"),
             (store.holes().next().is_none(), "the store has no empty cell, so nothing can move"),
             (!inbound.iter().all(|&cell| floor.contains(cell)), "no way leads from an inbound cell to a door"),
         ];
@@ -157,14 +157,19 @@ impl Controller {
         let new_pallets = self.store.requests().iter().filter(|(_, request)| request.kind == Kind::Store);
         let entering =
             new_pallets.map(|(&ticket, _)| ticket).take(self.store.room().min(self.inbound.len())).collect_vec();
-        let inbound = self.inbound.iter().copied().filter(|&cell| self.floor.contains(cell)).collect_vec();
+        let has_robot = is_staffed(&self.store, &self.floor);
+        let is_usable =
+            |&cell: &Square| self.floor.contains(cell) && (self.store.article_on(cell).is_none() || has_robot(cell));
+        let inbound = self.inbound.iter().copied().filter(is_usable).collect_vec();
+        drop(has_robot);
         let work =
             Work { store: &self.store, floor: &self.floor, wanted: &wanted, entering: &entering, inbound: &inbound };
         let step = self.steering.next_step(&work, &mut meter);
         look(&self.store);
         let was_busy = self.store.busy_cells().next().is_some();
         served.extend(self.store.apply(&step));
-        self.is_at_rest = !was_busy && wanted.is_empty() && served.is_empty() && step.slides.is_empty();
+        let is_still = step.slides.is_empty() && step.commands.iter().all(|&command| command == Command::Wait);
+        self.is_at_rest = !was_busy && wanted.is_empty() && served.is_empty() && is_still;
         Report { step, served, refused }
     }
 

@@ -1,6 +1,7 @@
 //! Chooses the pallets that are to serve the open requests, and finds the requests that none can serve.
 
 use crate::floor::{Floor, Square};
+use crate::robots::{staffing, Staffing};
 use crate::store::{Article, Kind, Store, Ticket};
 use itertools::Itertools;
 
@@ -18,13 +19,24 @@ pub struct Wanted {
     pub stays: bool,
 }
 
+/// Says whether there is a robot to move a pallet on a square of this floor, if the store needs one.
+pub fn is_staffed<'a>(store: &Store, floor: &'a Floor) -> impl Fn(Square) -> bool + 'a {
+    let robots = store
+        .rules()
+        .has_robots
+        .then(|| staffing(floor, store.robots().iter().map(|robot| robot.square).collect_vec().into_iter()));
+    move |square| robots.as_ref().is_none_or(|robots| robots(square) == Staffing::Enough)
+}
+
 /// For each requested article, its pallets that can reach a door of this floor, the nearest first.
 fn within_reach(store: &Store, floor: &Floor) -> Vec<(Article, Vec<Square>)> {
     let holes = || store.holes().filter(|&hole| floor.contains(hole));
     let cuts = floor.exits().map(|exits| (exits, exits.cuts.count(holes())));
     let has_hole = holes().next().is_some();
+    let has_robot = is_staffed(store, floor);
     let can_leave = |&(_, place): &(Article, Square)| {
         floor.contains(place)
+            && has_robot(place)
             && cuts.as_ref().map_or(has_hole, |(exits, counts)| exits.find(floor, counts, place).is_some())
     };
     let pallets = store
@@ -70,6 +82,7 @@ pub fn hopeless(store: &Store) -> Vec<(Ticket, &'static str)> {
         requests().filter(|(_, request)| request.kind == Kind::Store).map(|(_, request)| request.article).counts();
     let stock = store.requested().map(|(article, _)| article).counts();
     let mut shipped = fxhash::FxHashMap::<Article, usize>::default();
+    let has_robot = is_staffed(store, store.floor());
     let mut hopeless = Vec::new();
     for (&ticket, request) in requests().filter(|(_, request)| request.kind != Kind::Store) {
         let [own, coming] = [&stock, &entering].map(|counts| counts.get(&request.article).copied().unwrap_or(0));
@@ -78,7 +91,13 @@ pub fn hopeless(store: &Store) -> Vec<(Ticket, &'static str)> {
         if own + coming == 0 || (request.kind == Kind::Ship && *ships > own + coming) {
             hopeless.push((ticket, "the store has no such pallet left"));
         } else if coming == 0 && !may_gain_holes && !reachable.contains(&request.article) {
-            hopeless.push((ticket, "too few empty cells can get ahead of it on its way to a door"));
+            let is_staffed = store.requested().any(|(article, place)| article == request.article && has_robot(place));
+            let cause = if is_staffed {
+                "too few empty cells can get ahead of it on its way to a door"
+            } else {
+                "no robot can move it"
+            };
+            hopeless.push((ticket, cause));
         }
     }
     hopeless

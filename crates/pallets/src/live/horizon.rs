@@ -20,7 +20,7 @@ const PARALLEL_HORIZON: Step = 40;
 /// The steps that a cell of distance is taken to cost past the horizon.
 const PACE: f32 = 1.2;
 /// In steps of waiting.
-const MOVE_PRICE: f32 = 0.02;
+pub const MOVE_PRICE: f32 = 0.02;
 /// The search ends after so many failures in a row for each advance of the plan.
 const FAILURES_PER_ADVANCE: usize = 50;
 
@@ -100,23 +100,38 @@ impl Horizon {
 
     /// Extends the plan to the horizon and shortens its wait, as far as the meter allows.
     pub fn improve(&mut self, plan: &mut Advances, meter: &mut Meter, random: &mut ChaCha8Rng) -> Result<(), TurnOver> {
+        let wait_costs = self.wait_costs.clone();
+        self.improve_by(plan, |draft, _| (weighted_wait(draft, &wait_costs), 0), meter, random)
+    }
+
+    /// `score` says what a draft costs, and the work that it took to say so. It sees the first draft on any budget.
+    pub fn improve_by(
+        &mut self,
+        plan: &mut Advances,
+        mut score: impl FnMut(&Dispatcher, &mut ChaCha8Rng) -> (f32, u64),
+        meter: &mut Meter,
+        random: &mut ChaCha8Rng,
+    ) -> Result<(), TurnOver> {
         self.copy_without(plan, |_| false);
         let filled = self.dispatcher.run(&mut self.plain(random), meter);
         plan.clone_from(&self.dispatcher.advances);
+        let (mut least, mut work) = score(&self.dispatcher, random);
         filled?;
         let squares = self.start().floor().map_size() as u64;
-        let mut least = self.score();
         let mut failures = 0;
         while failures < FAILURES_PER_ADVANCE * plan.ends.len() {
-            meter.spend(WORK_PER_PROPOSAL + WORK_PER_SQUARE * squares + WORK_PER_MOVE * plan.slides.len() as u64)?;
+            meter.spend(
+                work + WORK_PER_PROPOSAL + WORK_PER_SQUARE * squares + WORK_PER_MOVE * plan.slides.len() as u64,
+            )?;
             let chosen = random.random_range(0..plan.ends.len());
             let starts_afresh = random.random_bool(FRESH_START_SHARE);
             self.copy_without(plan, |index| starts_afresh || index == chosen);
             self.dispatcher.run(&mut self.varied(random), meter)?;
-            let score = self.score();
-            failures = if score < least { 0 } else { failures + 1 };
-            if score <= least {
-                least = score;
+            let cost;
+            (cost, work) = score(&self.dispatcher, random);
+            failures = if cost < least { 0 } else { failures + 1 };
+            if cost <= least {
+                least = cost;
                 std::mem::swap(plan, &mut self.dispatcher.advances);
             }
         }
@@ -166,17 +181,6 @@ impl Horizon {
         }
     }
 
-    /// The weighted wait, with a guess for what lies past the horizon, and a price for the moves.
-    fn score(&self) -> f32 {
-        let Dispatcher { timeline, advances, .. } = &self.dispatcher;
-        let position = timeline.position();
-        let arrival = |place: Square| timeline.last_use(place) as f32 + PACE * position.floor().distance(place) as f32;
-        let served = timeline.served_since(0).map(|(rank, step)| (rank, step as f32));
-        let all = served.chain(position.waiting_by_rank().map(|(rank, place)| (rank, arrival(place))));
-        all.map(|(rank, step)| self.wait_costs[rank as usize] * step).sum::<f32>()
-            + MOVE_PRICE * advances.slides.len() as f32
-    }
-
     /// Moves the slides of the next step from the plan to `first`. The timeline says which squares the plan uses.
     pub fn take_first_step(self, plan: &mut Advances, first: &mut Vec<Slide>) -> Timeline {
         let mut timeline = self.dispatcher.start;
@@ -189,4 +193,13 @@ impl Horizon {
         }
         timeline
     }
+}
+
+/// With a guess for what lies past the horizon, and a price for the moves.
+fn weighted_wait(Dispatcher { timeline, advances, .. }: &Dispatcher, wait_costs: &[f32]) -> f32 {
+    let position = timeline.position();
+    let arrival = |place: Square| timeline.last_use(place) as f32 + PACE * position.floor().distance(place) as f32;
+    let served = timeline.served_since(0).map(|(rank, step)| (rank, step as f32));
+    let all = served.chain(position.waiting_by_rank().map(|(rank, place)| (rank, arrival(place))));
+    all.map(|(rank, step)| wait_costs[rank as usize] * step).sum::<f32>() + MOVE_PRICE * advances.slides.len() as f32
 }

@@ -5,8 +5,10 @@
 //! to, the request gets a whole route, as the greedy plan makes it, and that route goes before all other moves. Nothing
 //! that is planned later can delay it, and a door on it is busy at most once for each pallet that the route brings
 //! there. So the oldest request is served in bounded time, and each request has only finitely many before it.
+//! No route begins while a new pallet that was requested earlier is overdue, since none can enter during a route.
 
 use super::demand::Wanted;
+use super::fleet::Overdue;
 use crate::floor::{Floor, Slide};
 use crate::position::Position;
 use crate::search::greedy;
@@ -16,6 +18,14 @@ use std::sync::Arc;
 
 /// The steps without a new record that are allowed, for each row and column and each step of handling.
 const PATIENCE: u64 = 2;
+/// Robots have to drive, lift and set down, and so take about so many times as long.
+const SLOWNESS_OF_ROBOTS: u64 = 5;
+
+pub fn patience(store: &Store) -> u64 {
+    let shape = store.floor().shape();
+    let slowness = if store.rules().has_robots { SLOWNESS_OF_ROBOTS } else { 1 };
+    PATIENCE * (slowness * (shape.rows + shape.cols) as u64 + u64::from(store.rules().handling))
+}
 
 #[derive(Default)]
 pub struct Oldest {
@@ -35,18 +45,22 @@ impl Oldest {
             *self = Oldest { ticket: Some(ticket), record: now, route: Vec::new() };
         }
         self.record = self.record.min(now);
-        let patience = PATIENCE * (floor.shape().rows + floor.shape().cols + store.rules().handling as usize) as u64;
         // The search knows no way to let holes pass before a corridor.
         let holes = store.holes().filter(|&hole| floor.contains(hole));
         let sticks =
             || floor.exits().is_some_and(|exits| exits.sticks_at(floor, &exits.cuts.count(holes), place).is_some());
-        if self.route.is_empty() && (store.steps() > self.record.1 + patience || sticks()) {
+        if self.route.is_empty() && (store.steps() > self.record.1 + patience(store) || sticks()) {
             self.route = greedy::plan(&Position::new(store, floor.clone(), vec![place])).unwrap_or_default();
         }
     }
 
     pub fn has_route(&self) -> bool {
         !self.route.is_empty()
+    }
+
+    /// For those who keep the route themselves.
+    pub fn take_route(&mut self) -> Option<Overdue> {
+        Some(Overdue { ticket: self.ticket.filter(|_| self.has_route())?, route: std::mem::take(&mut self.route) })
     }
 
     /// For when the floor has changed, or a move has failed.

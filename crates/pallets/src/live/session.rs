@@ -1,7 +1,8 @@
 //! A conversation with a warehouse's own software: one question and one answer for each step.
 
 use super::controller::Controller;
-use crate::plan::Move;
+use crate::plan::{letters, Move};
+use crate::rules::Command;
 use crate::store::{Kind, Step, Store, Ticket};
 use fxhash::FxHashMap;
 use itertools::Itertools;
@@ -57,6 +58,8 @@ pub struct Service {
 pub struct Answer {
     pub step: u64,
     pub moves: Vec<String>,
+    #[serde(default, skip_serializing_if = "Option::is_none")]
+    pub commands: Option<String>,
     pub served: Vec<Service>,
     #[serde(rename = "where")]
     pub located: BTreeMap<String, Vec<usize>>,
@@ -85,7 +88,9 @@ impl Session {
 
     /// For a question that makes no step.
     pub fn refusal(&self, cause: String) -> Answer {
-        Answer { step: self.answer.step, errors: vec![cause], ..Answer::default() }
+        let commands =
+            self.before.rules().has_robots.then(|| letters(&vec![Command::Wait; self.before.robots().len()]));
+        Answer { step: self.answer.step, commands, errors: vec![cause], ..Answer::default() }
     }
 
     pub fn answer(&mut self, question: Question) -> Answer {
@@ -116,6 +121,7 @@ impl Session {
         self.answer = Answer {
             step: next,
             moves: self.controller.moves_of(&report.step).iter().map(Move::to_string).collect(),
+            commands: self.before.rules().has_robots.then(|| letters(&report.step.commands)),
             served: report
                 .served
                 .iter()
@@ -133,6 +139,47 @@ impl Session {
         if failed.is_empty() {
             return;
         }
+        let step = if self.before.rules().has_robots {
+            self.without_robots(failed, errors)
+        } else {
+            self.without_moves(failed, errors)
+        };
+        if self.answer.step > 0 {
+            self.controller.store.clone_from(&self.before);
+            self.controller.store.apply(&step);
+            self.controller.steering.forget_routes();
+        }
+    }
+
+    /// The last step, if the robots of these numbers have only waited.
+    fn without_robots(&self, failed: &[Id], errors: &mut Vec<String>) -> Step {
+        let robots = self.before.robots();
+        let mut commands = self.step.commands.clone();
+        let mut stayed = Vec::new();
+        for id in failed {
+            match id.to_string().parse::<usize>().ok().filter(|number| (1..=commands.len()).contains(number)) {
+                Some(number) => stayed.push(number - 1),
+                None => errors.push(format!("failed: {id} is no robot that had a command in the last step")),
+            }
+        }
+        stayed.iter().for_each(|&robot| commands[robot] = Command::Wait);
+        while let Some(ahead) = stayed.pop() {
+            let follows = |&robot: &usize| {
+                robot != ahead && self.before.destination(robots[robot], commands[robot]) == robots[ahead].square
+            };
+            if let Some(robot) = (0..robots.len()).find(follows) {
+                errors.push(format!(
+                    "failed: robot {} cannot have driven either, since the robot ahead has stayed",
+                    robot + 1
+                ));
+                commands[robot] = Command::Wait;
+                stayed.push(robot);
+            }
+        }
+        Step { entering: self.step.entering.clone(), ..self.before.step_of(commands) }
+    }
+
+    fn without_moves(&self, failed: &[Id], errors: &mut Vec<String>) -> Step {
         let mut failed: fxhash::FxHashSet<String> = failed.iter().map(|made| made.to_string().to_uppercase()).collect();
         let mut is_full = self.before.floor().map(false);
         let mut step = self.step.clone();
@@ -146,11 +193,7 @@ impl Session {
             !is_full[slide.from]
         });
         errors.extend(failed.iter().sorted().map(|made| format!("failed: {made} was no move of the last step")));
-        if self.answer.step > 0 {
-            self.controller.store.clone_from(&self.before);
-            self.controller.store.apply(&step);
-            self.controller.steering.forget_routes();
-        }
+        step
     }
 
     fn change_requests(&mut self, requests: Vec<NewRequest>, mut cancel: Vec<Id>, errors: &mut Vec<String>) {

@@ -3,7 +3,8 @@
 use super::session::{Answer, Id, Session};
 use crate::floor::{Slide, Square};
 use crate::instance::Instance;
-use crate::store::{Kind, Request, Step, Visit};
+use crate::rules::Command;
+use crate::store::{Kind, Request, Robot, Step, Visit};
 use itertools::Itertools;
 use serde::{Deserialize, Serialize};
 use std::collections::BTreeMap;
@@ -54,6 +55,8 @@ pub struct State {
     /// By cell.
     pallets: Vec<Option<String>>,
     handled: Vec<Handled>,
+    /// Each one's cell, and whether it is loaded. Their last commands are in the answer.
+    robots: Vec<(usize, bool)>,
     requests: Vec<OpenRequest>,
     blocked: Vec<usize>,
     /// Of the last step: each move's two cells, and each new pallet's request and cell.
@@ -90,6 +93,7 @@ impl Session {
                 .iter()
                 .map(|(&cell, &Visit { until, is_leaving })| Handled { cell: number(cell), until, is_leaving })
                 .collect(),
+            robots: before.robots().iter().map(|robot| (number(robot.square), robot.is_loaded)).collect(),
             requests: before.requests().iter().map(request).collect(),
             blocked: controller.blocked.iter().map(|cell| cell + 1).collect(),
             moves: step.slides.iter().map(|slide| [slide.from, slide.to].map(number)).collect(),
@@ -122,8 +126,15 @@ impl Session {
         let visit = |&Handled { cell, until, is_leaving }: &Handled| {
             Some((square(cell).filter(|_| until <= latest)?, Visit { until, is_leaving }))
         };
-        self.before =
-            self.before.at(steps, pallets, state.handled.iter().map(visit).collect::<Option<_>>()?, Vec::new());
+        let robot = |&(cell, is_loaded): &(usize, bool)| {
+            Some(Robot { square: floor.square(index(cell)?), is_loaded })
+                .filter(|own| !is_loaded || pallets[own.square].is_some())
+        };
+        let robots: Vec<Robot> = state.robots.iter().map(robot).collect::<Option<_>>()?;
+        let commands: Vec<Command> =
+            state.answer.commands.iter().flat_map(|letters| letters.chars()).map(Command::of).collect::<Option<_>>()?;
+        [robots.len(), commands.len(), self.before.robots().len()].iter().all_equal().then_some(())?;
+        self.before = self.before.at(steps, pallets, state.handled.iter().map(visit).collect::<Option<_>>()?, robots);
         for OpenRequest { id, kind, pallet, since } in state.requests {
             let request = Request { article: controller.articles.find_or_add(&pallet), kind, since: since.min(steps) };
             self.ids.insert(self.before.add(request), id);
@@ -131,7 +142,7 @@ impl Session {
         let slide = |&[from, to]: &[usize; 2]| Some(Slide::new(square(from)?, square(to)?));
         let entry = |(id, cell): &(Id, usize)| Some((*self.ids.iter().find(|(_, own)| *own == id)?.0, square(*cell)?));
         self.step = Step {
-            commands: Vec::new(),
+            commands,
             slides: state.moves.iter().map(slide).collect::<Option<_>>()?,
             entering: state.entering.iter().map(entry).collect::<Option<_>>()?,
         };
@@ -142,6 +153,9 @@ impl Session {
         *demand = state.demand;
         controller.store.clone_from(&self.before);
         controller.store.apply(&self.step);
+        let places = controller.store.robots().iter().map(|robot| robot.square).collect_vec();
+        let is_on_floor = |(&now, at_first): (&Square, &Robot)| floor.contains(now) || now == at_first.square;
+        (places.iter().all_unique() && places.iter().zip(self.before.robots()).all(is_on_floor)).then_some(())?;
         self.answer = state.answer;
         Some(())
     }

@@ -2,8 +2,9 @@
 //! idle holes. Each takes only what those before it have left free.
 
 use super::demand::Wanted;
+use super::fleet::{Fleet, Overdue};
 use super::horizon::Horizon;
-use super::oldest::Oldest;
+use super::oldest::{patience, Oldest};
 use super::parking::Parking;
 use crate::budget::Meter;
 use crate::floor::{Floor, Slide, Square};
@@ -21,6 +22,7 @@ const PLANNED_PER_HOLE: f32 = 1.5;
 const MOST_PLANNED: usize = 400;
 
 /// What there is to do.
+#[derive(Clone, Copy)]
 pub struct Work<'a> {
     pub store: &'a Store,
     /// Without the blocked cells.
@@ -37,6 +39,13 @@ impl Work<'_> {
     pub fn timeline(&self, pallets: usize) -> Timeline {
         let (places, stays) = self.wanted.iter().take(pallets).map(|pallet| (pallet.place, pallet.stays)).unzip();
         Timeline::new(self.store, Position::new(self.store, self.floor.clone(), places), stays)
+    }
+
+    /// The request for a new pallet that is the oldest of all, has waited too long, and can be served.
+    fn overdue_entry(&self) -> Option<Ticket> {
+        let &ticket = self.entering.first().filter(|&&own| self.wanted.iter().all(|pallet| own < pallet.ticket))?;
+        let is_overdue = self.store.steps() > self.store.requests()[&ticket].since + patience(self.store);
+        (is_overdue && !self.clear_inbound(&mut self.timeline(0), |_, _| ()).is_empty()).then_some(ticket)
     }
 
     /// Plays the moves that empty an inbound cell for each new pallet, and returns them with those cells.
@@ -65,25 +74,52 @@ pub struct Steering {
     random: ChaCha8Rng,
     oldest: Oldest,
     advances: Advances,
+    fleet: Fleet,
     pub parking: Parking,
 }
 
 impl Steering {
     pub fn new(floor: &Floor) -> Steering {
         let random = ChaCha8Rng::seed_from_u64(0);
-        Steering { random, oldest: Oldest::default(), advances: Advances::default(), parking: Parking::new(floor) }
+        Steering {
+            random,
+            oldest: Oldest::default(),
+            advances: Advances::default(),
+            fleet: Fleet::default(),
+            parking: Parking::new(floor),
+        }
     }
 
     /// For when the floor has changed, or a move has failed.
     pub fn forget_routes(&mut self) {
         self.oldest.forget_route();
+        self.fleet.forget_schedule();
     }
 
     pub fn next_step(&mut self, work: &Work, meter: &mut Meter) -> Step {
+        if !self.fleet.is_kept(work.store) {
+            let entry = work.overdue_entry().map(|ticket| Overdue { ticket, route: Vec::new() });
+            if entry.is_none() {
+                self.oldest.watch(work.store, work.floor, work.wanted);
+            } else {
+                self.oldest.forget_route();
+            }
+            if !work.store.rules().has_robots {
+                return self.step_without_robots(work, meter);
+            }
+            if work.wanted.is_empty() && work.entering.is_empty() {
+                self.fleet.park(work, &self.parking);
+            } else {
+                self.fleet.replan(work, entry.or_else(|| self.oldest.take_route()), meter, &mut self.random);
+            }
+        }
+        self.fleet.take_step(work)
+    }
+
+    fn step_without_robots(&mut self, work: &Work, meter: &mut Meter) -> Step {
         let planned = MOST_PLANNED.min(2 + (PLANNED_PER_HOLE * work.store.holes().count() as f32) as usize);
         let mut timeline = work.timeline(planned);
         let start = timeline.position().clone();
-        self.oldest.watch(work.store, work.floor, work.wanted);
         let mut step = Step::default();
         if self.oldest.has_route() {
             step.slides = self.oldest.take_first_step(&mut timeline);

@@ -4,7 +4,7 @@ use super::carries::{jobs, Job};
 use super::reservations::Reservations;
 use super::routes::{Errand, Router};
 use super::{staffing, Staffing};
-use crate::floor::{Slide, UNREACHABLE};
+use crate::floor::{Offset, Slide, SquareMap, UNREACHABLE};
 use crate::position::Rank;
 use crate::rules::{Command, Goal, Step};
 use crate::search::dispatch::Noise;
@@ -54,6 +54,8 @@ pub struct Schedule {
     pub commands: Vec<Vec<Command>>,
     pub served: Vec<(Rank, Step)>,
     pub work: u64,
+    /// By square, as the reservations have them. `None` in a schedule of nothing.
+    pub(super) last_uses: Option<SquareMap<(Step, Option<Offset>)>>,
 }
 
 /// A carry whose earlier jobs are planned.
@@ -102,7 +104,8 @@ pub fn schedule(
     }
     let Assignment { table, router, schedule, .. } = assignment;
     let work = schedule.work + WORK_PER_LABEL * router.labels_made as u64;
-    Schedule { commands: table.robots.into_iter().map(|robot| robot.commands).collect(), work, ..schedule }
+    let commands = table.robots.into_iter().map(|robot| robot.commands).collect();
+    Schedule { commands, work, last_uses: Some(table.last_uses), ..schedule }
 }
 
 impl Assignment<'_> {

@@ -26,5 +26,6 @@ pub fn without_id(error: &str) -> &str {
 }
 
 pub fn line(answer: &Answer) -> String {
-    Some(answer.moves.join(",")).filter(|moves| !moves.is_empty()).unwrap_or("-".into())
+    let moves = Some(answer.moves.join(",")).filter(|moves| !moves.is_empty());
+    answer.commands.clone().or(moves).unwrap_or("-".into())
 }

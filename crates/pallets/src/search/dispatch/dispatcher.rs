@@ -36,6 +36,17 @@ impl Advances {
         starts.zip(&self.ends).map(|(start, &end)| &self.slides[start..end])
     }
 
+    /// Takes out a move that has been made, if an advance begins with it.
+    pub fn remove(&mut self, made: Slide) {
+        let mut starts = [0].into_iter().chain(self.ends.iter().copied());
+        if let Some(index) = starts.find(|&start| self.slides.get(start) == Some(&made)) {
+            self.slides.remove(index);
+            self.ends.iter_mut().filter(|end| **end > index).for_each(|end| *end -= 1);
+            self.ends.retain(|&end| end > 0);
+            self.ends.dedup();
+        }
+    }
+
     /// Returns the moves that have come since the last advance.
     pub fn end_advance(&mut self) -> &[Slide] {
         let first = self.ends.last().copied().unwrap_or(0);
