@@ -1,7 +1,7 @@
 //! A step of the live controller, and whether it keeps its budget and its memory through a long day.
 
 use criterion::{Criterion, Throughput};
-use pallets::{Budget, Controller, Instance, Kind, Motion};
+use pallets::{Budget, Controller, Instance, InstanceBuilder, Kind, Motion};
 use rand::seq::index::sample;
 use rand::{Rng, SeedableRng};
 use rand_chacha::ChaCha8Rng;
@@ -18,19 +18,23 @@ struct Day {
     random: ChaCha8Rng,
 }
 
+/// A square store, with a door for each ten cells of its last row.
+fn square(side: usize, holes: usize) -> InstanceBuilder {
+    let cells = side * side;
+    Instance::builder(side, side).empty(drawn(cells, holes, 1)).doors((cells - side + 5..cells).step_by(10))
+}
+
+fn drawn(cells: usize, count: usize, seed: u64) -> impl Iterator<Item = usize> {
+    sample(&mut ChaCha8Rng::seed_from_u64(seed), cells, count).into_iter().map(|cell| cell + 1)
+}
+
 impl Day {
-    /// A square store, with a door for each ten cells of its last row.
-    fn new(side: usize, holes: usize, motion: Motion, rate: f64, budget: Budget) -> Day {
-        let mut random = ChaCha8Rng::seed_from_u64(1);
-        let cells = side * side;
-        let empty = sample(&mut random, cells, holes).into_iter().map(|cell| cell + 1);
-        let doors = (cells - side + 5..cells).step_by(10);
-        let store = Instance::builder(side, side).empty(empty).doors(doors).motion(motion).build().unwrap();
+    fn new(store: InstanceBuilder, side: usize, rate: f64, budget: Budget) -> Day {
         Day {
-            controller: Controller::new(&store).unwrap().budget(budget),
-            cells,
+            controller: Controller::new(&store.build().unwrap()).unwrap().budget(budget),
+            cells: side * side,
             arrivals: Poisson::new(rate).unwrap(),
-            random,
+            random: ChaCha8Rng::seed_from_u64(3),
         }
     }
 
@@ -45,8 +49,8 @@ impl Day {
     }
 }
 
-fn answer_times(motion: Motion, rate: f64) {
-    let mut day = Day::new(100, 500, motion, rate, Budget::Time(Duration::from_millis(20)));
+fn answer_times(name: &str, store: InstanceBuilder, side: usize, rate: f64) {
+    let mut day = Day::new(store, side, rate, Budget::Time(Duration::from_millis(20)));
     let mut times = Vec::new();
     let mut served = 0;
     for _ in 0..TIMED_STEPS {
@@ -56,11 +60,11 @@ fn answer_times(motion: Motion, rate: f64) {
     }
     times.sort_unstable();
     let percentile = times[TIMED_STEPS * 99 / 100 - 1];
-    println!("100x100, {motion}, rate {rate}: 99% of answers in {percentile:.1?}, all in {:.1?}, {served} served in {TIMED_STEPS} steps", times[TIMED_STEPS - 1]);
+    println!("{side}x{side}, {name}, rate {rate}: 99% of answers in {percentile:.1?}, all in {:.1?}, {served} served in {TIMED_STEPS} steps", times[TIMED_STEPS - 1]);
 }
 
 fn memory(side: usize, holes: usize, rate: f64) {
-    let mut day = Day::new(side, holes, Motion::Block, rate, Budget::Work(0));
+    let mut day = Day::new(square(side, holes).motion(Motion::Block), side, rate, Budget::Work(0));
     let mut resident_after = |steps: usize| {
         let served: usize = (0..steps).map(|_| day.step()).sum();
         let status = std::fs::read_to_string("/proc/self/status").unwrap_or_default();
@@ -80,14 +84,18 @@ fn main() {
     group.throughput(Throughput::Elements(1));
     for (side, holes, rate) in [(10, 8, 0.3), (40, 80, 0.5), (100, 500, 2.0)] {
         for motion in [Motion::Parallel, Motion::Block] {
-            let mut day = Day::new(side, holes, motion, rate, Budget::Work(2_000_000));
+            let mut day = Day::new(square(side, holes).motion(motion), side, rate, Budget::Work(2_000_000));
             group.bench_function(format!("{motion}/{side}"), |run| run.iter(|| day.step()));
         }
     }
     group.finish();
     if std::env::args().any(|argument| argument == "--bench") {
         for (motion, rate) in [(Motion::Block, 2.0), (Motion::Parallel, 2.0), (Motion::Block, 20.0)] {
-            answer_times(motion, rate);
+            answer_times(&motion.to_string(), square(100, 500).motion(motion), 100, rate);
+        }
+        for (side, robots, rate) in [(40, 20, 0.03), (40, 20, 1.0), (100, 60, 1.0)] {
+            let store = square(side, side * side / 20).robots(drawn(side * side, robots, 2));
+            answer_times(&format!("{robots} robots"), store, side, rate);
         }
         for rate in [0.2, 3.0] {
             memory(20, 20, rate);

@@ -19,7 +19,7 @@ mod steering;
 mod stock;
 
 pub(crate) use arrivals::{Arrivals, RandomDemand, Skew, MOST_REQUESTS};
-pub(crate) use capacity::Capacity;
+pub(crate) use capacity::{Capacity, LEAST_MEASURED};
 pub use controller::{Controller, Refusal};
 pub(crate) use controller::{Report, DEFAULT_STEP_BUDGET_MS};
 pub(crate) use dates::DateOrder;

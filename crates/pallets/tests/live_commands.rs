@@ -220,3 +220,29 @@ fn a_page_replaces_no_input_and_leaves_no_draft() {
     assert_eq!(fs::read_dir(&folder).unwrap().count(), 3);
     assert_eq!(fs::read_to_string(folder.path().join("log")).unwrap(), LOG);
 }
+
+#[test]
+fn simulate_tries_each_number_of_robots_and_says_how_much_they_work() {
+    // The robot starts under pallet 9. It lifts, drives three cells and sets down, and so works in five steps of five.
+    let folder = folder_with(&[("store", b"3x4 Empty: 10 11 12 Robots: 9"), ("log", b"step,pallet\n0,9\n")]);
+    let alone = &runs(&folder, "--log log")[0];
+    assert_eq!(
+        [&alone["robots"], &alone["mean_wait"], &alone["robot_utilisation"]],
+        [&json!(1), &json!(5.0), &json!(1.0)]
+    );
+    let [commands, _] = texts(run(&folder, "control --work 1 store", b"9\n\n\n\n\n").success());
+    assert_eq!(commands, "U\nE\nE\nE\nD\n");
+
+    // It places them in a store that names neither robots nor a motion.
+    let log = (0..150).map(|request| format!("{},{}\n", 60 * request, 1 + request * 17 % 40)).join("");
+    let folder =
+        folder_with(&[("store", b"6x8 Doors: 44 Empty: 41-48"), ("log", format!("step,pallet\n{log}").as_bytes())]);
+    let table = runs(&folder, "--log log --robots 4,1 --empty 4,8 --work 0");
+    let figures = |key: &str| table.iter().map(|run| run[key].as_f64().unwrap()).collect_vec();
+    assert_eq!([figures("robots"), figures("empty")], [[1.0, 1.0, 4.0, 4.0], [4.0, 8.0, 4.0, 8.0]]);
+    for key in ["mean_wait", "robot_utilisation"] {
+        assert!(figures(key)[2] < figures(key)[0] && figures(key)[3] < figures(key)[1], "{key}");
+    }
+    let [_, told] = texts(run(&folder, "simulate store --log log --robots 48", b"").code(2));
+    assert!(told.contains("48 robots need more cells"));
+}

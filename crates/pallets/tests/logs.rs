@@ -116,6 +116,6 @@ fn a_skewed_demand_waits_less_and_no_pallet_out_of_reach_is_drawn() {
     assert!(skewed["mean_wait"].as_f64().unwrap() < 0.85 * uniform["mean_wait"].as_f64().unwrap());
     // Four holes take the last pallet of the dead end to the open floor, and no other.
     assert_eq!([&uniform["out_of_reach"], &uniform["unserved"]], [10, 0]);
-    let counts = folder.read("waits").lines().map(|row| row.split(',').nth(2).unwrap().to_string()).counts();
+    let counts = folder.read("waits").lines().map(|row| row.split(',').nth(3).unwrap().to_string()).counts();
     assert!((370..430).contains(&counts.values().sorted().rev().take(17).sum::<usize>()));
 }

@@ -122,7 +122,7 @@ impl Control {
 #[derive(Args)]
 #[command(group(ArgGroup::new("arrivals").required(true).args(["rate", "log"])))]
 pub struct Simulate {
-    /// A file with an instance that has a Motion: and no requests
+    /// A file with an instance that has no requests; it needs Motion: or Robots:, unless --robots is given
     pub store: PathBuf,
     /// Random requests for each step, on average; a list gives a run for each
     #[arg(long, value_name = "R,...", value_delimiter = ',', value_parser = rate)]
@@ -154,7 +154,10 @@ pub struct Simulate {
     /// Numbers of empty cells to try in place of the store's own
     #[arg(long, value_name = "N,...", value_delimiter = ',', value_parser = RangedU64ValueParser::<usize>::new().range(1..))]
     pub empty: Vec<usize>,
-    /// Draws the requests, and the empty cells that are added
+    /// Numbers of robots to try in place of the store's own robots or motion
+    #[arg(long, value_name = "N,...", value_delimiter = ',', value_parser = RangedU64ValueParser::<usize>::new().range(1..))]
+    pub robots: Vec<usize>,
+    /// Draws the requests, and the empty cells and robots that are added
     #[arg(long, value_name = "S", default_value_t = 0)]
     pub seed: u64,
     /// The controller's work for each step; 1 is about a millisecond [default: from 4 to 20, by the empty cells]
@@ -182,6 +185,7 @@ impl Simulate {
             ("--dates", self.dates.map(|order| order.to_string())),
             ("--step-seconds", self.step_seconds.map(|seconds| seconds.to_string())),
             ("--empty", Some(store.empty.len().to_string())),
+            ("--robots", self.robots.first().map(|_| store.robots.len().to_string())),
             ("--seed", Some(self.seed.to_string())),
             ("--work", self.work.map(|work| work.to_string())),
             ("--output", Some("run.html".into())),

@@ -2,7 +2,7 @@
 //!
 //! A store serves the more, the more requests it can choose from. With most of its pallets awaited it would keep up
 //! with any rate, since one visit serves several. So its capacity is measured at a fixed backlog: one that keeps every
-//! hole at work, and is at most a fifth of the pallets.
+//! hole or every robot at work, and is at most a fifth of the pallets.
 
 use super::arrivals::RandomDemand;
 use super::controller::Controller;
@@ -10,13 +10,13 @@ use super::statistics::interval;
 use itertools::Itertools;
 
 const PALLETS_PER_AWAITED: usize = 5;
-const AWAITED_PER_HOLE: usize = 4;
+const AWAITED_PER_WORKER: usize = 4;
 const LEAST_BACKLOG: usize = 2;
 const LARGEST_BACKLOG: usize = 200;
 /// The backlog is renewed so many times for a warm-up, and then measured for so many requests at least.
 const WARM_UP_ROUNDS: usize = 3;
 const MEASURED_ROUNDS: usize = 8;
-const LEAST_MEASURED: usize = 2000;
+pub const LEAST_MEASURED: usize = 2000;
 
 /// In requests for each step.
 #[derive(Clone, Copy, Debug)]
@@ -27,20 +27,24 @@ pub struct Capacity {
 }
 
 impl Capacity {
-    /// Each request that is served is replaced by the next of `demand`. `None` if `goes_on` ends the run.
-    pub fn of(mut controller: Controller, demand: &RandomDemand, goes_on: impl Fn() -> bool) -> Option<Capacity> {
+    /// Each request that is served is replaced by the next of `demand`. `goes_on` hears how many each step has served, and `None` means that it has ended the run.
+    pub fn of(mut controller: Controller, demand: &RandomDemand, goes_on: impl Fn(usize) -> bool) -> Option<Capacity> {
         let pallets = demand.pallets.len();
         let holes = controller.store.holes().count();
         let mut arrivals = demand.arrivals(1.0);
+        let robots = Some(controller.store.robots().len()).filter(|&robots| robots > 0);
+        let workers = holes.min(robots.unwrap_or(holes));
         let backlog =
-            LEAST_BACKLOG + (pallets / PALLETS_PER_AWAITED).min(AWAITED_PER_HOLE * holes).min(LARGEST_BACKLOG);
+            LEAST_BACKLOG + (pallets / PALLETS_PER_AWAITED).min(AWAITED_PER_WORKER * workers).min(LARGEST_BACKLOG);
         let warm_up = WARM_UP_ROUNDS * backlog;
         let mut steps = Vec::new();
         while steps.len() < warm_up + LEAST_MEASURED.max(MEASURED_ROUNDS * backlog) {
             for arrival in arrivals.by_ref().take(backlog - controller.open_requests()) {
                 controller.request(&demand.pallets[arrival.pallet as usize], arrival.kind).ok()?;
             }
-            steps.extend(goes_on().then(|| controller.report_step(|_| ()))?.served.iter().map(|served| served.step));
+            let served = controller.report_step(|_| ()).served;
+            goes_on(served.len()).then_some(())?;
+            steps.extend(served.iter().map(|served| served.step));
         }
         let gaps = steps[warm_up..].iter().tuple_windows().map(|(one, next)| next - one).collect_vec();
         let [shortest, longest] = interval(&gaps)?;

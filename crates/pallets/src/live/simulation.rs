@@ -2,6 +2,7 @@
 
 use super::arrivals::{Arrival, Arrivals};
 use super::controller::{Controller, Report};
+use crate::rules::Command;
 use crate::store::Served;
 use std::ops::ControlFlow;
 
@@ -24,6 +25,9 @@ pub struct Day {
     /// In the order of arrival.
     pub outcomes: Vec<Outcome>,
     pub moves: u64,
+    pub robots: usize,
+    /// Summed over the robots: the steps in which one drives, lifts, sets down or holds a pallet.
+    pub working_steps: u64,
 }
 
 /// `watch` sees each step that is made, with the day's index of each ticket. Those in which the store rests are
@@ -34,7 +38,7 @@ pub fn simulate(
     mut watch: impl FnMut(&Controller, &Report, &[usize]) -> ControlFlow<()>,
 ) -> Option<Day> {
     let outcomes = arrivals.list.iter().map(|&arrival| Outcome { arrival, service: None }).collect();
-    let mut day = Day { outcomes, ..Day::default() };
+    let mut day = Day { outcomes, robots: controller.store.robots().len(), ..Day::default() };
     let mut coming = arrivals.list.iter().enumerate().peekable();
     let mut indexes = Vec::new();
     loop {
@@ -46,6 +50,9 @@ pub fn simulate(
             day.outcomes[indexes[ticket as usize]].service = Some((step, controller.store.floor().index(door) + 1));
         }
         day.moves += report.step.slides.len() as u64;
+        let robots = controller.store.robots().iter().zip(&report.step.commands);
+        day.working_steps +=
+            robots.filter(|(robot, &command)| robot.is_loaded || command != Command::Wait).count() as u64;
         watch(&controller, &report, &indexes).continue_value()?;
         match coming.peek() {
             None if controller.open_requests() == 0 || controller.is_at_rest() => return Some(day),

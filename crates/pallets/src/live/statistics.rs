@@ -36,6 +36,8 @@ pub struct Figures {
     pub longest_wait: u64,
     pub moves_per_request: f64,
     pub served_per_step: f64,
+    /// The share of the time, from the first request to the last service, in which a robot works.
+    pub robot_utilisation: Option<f64>,
     /// `None` for a log, which has no steady state, and where the run cannot tell.
     pub keeps_up: Option<bool>,
     pub orders: usize,
@@ -57,6 +59,7 @@ impl Figures {
         let span = day.outcomes[requests - 1].arrival.step - first;
         let interval =
             interval(&waits).filter(|_| is_within_capacity == Some(true) && span as f64 > WAITS_PER_RUN * mean(&waits));
+        let length = served.iter().max().map_or(1, |end| end - first).max(1) as f64;
         let order_waits = order_waits(day);
         let hours = hours(day);
         Figures {
@@ -73,7 +76,9 @@ impl Figures {
                 .unwrap_or(0),
             longest_wait: day.outcomes.iter().filter_map(Outcome::wait).max().unwrap_or(0),
             moves_per_request: day.moves as f64 / requests as f64,
-            served_per_step: served.len() as f64 / served.iter().max().map_or(1, |end| end - first).max(1) as f64,
+            served_per_step: served.len() as f64 / length,
+            robot_utilisation: (day.robots > 0)
+                .then(|| (day.working_steps as f64 / day.robots as f64 / length).min(1.0)),
             keeps_up: is_within_capacity.filter(|&is_within| !is_within || interval.is_some()),
             orders: order_waits.len(),
             mean_order_wait: (!order_waits.is_empty()).then(|| mean(&order_waits)),
@@ -136,7 +141,7 @@ mod tests {
             Outcome { arrival, service: Some((free_at, 1)) }
         };
         let outcomes = RandomDemand::new(&store, None, seed).arrivals(rate).take(requests).map(serve).collect();
-        Figures::of(&Day { outcomes, moves: 0 }, true, Some(true))
+        Figures::of(&Day { outcomes, ..Day::default() }, true, Some(true))
     }
 
     #[test]
@@ -161,11 +166,14 @@ mod tests {
     #[test]
     fn the_warm_up_counts_for_the_longest_wait_alone() {
         let outcome = |wait: u64| Outcome { arrival: Arrival::default(), service: Some((wait, 1)) };
-        let day = Day { outcomes: [500; 11].into_iter().chain(1..=100).map(outcome).collect(), moves: 222 };
+        let day =
+            Day { outcomes: [500; 11].into_iter().chain(1..=100).map(outcome).collect(), moves: 222, ..Day::default() };
         let Figures { warm_up, mean_wait, percentile_95, longest_wait, moves_per_request, .. } =
             Figures::of(&day, true, Some(true));
         assert_eq!((warm_up, percentile_95, longest_wait, moves_per_request), (11, 95, 500, 2.0));
         assert!((mean_wait - 50.5).abs() < 1e-9);
-        assert!(Figures::of(&Day { outcomes: vec![outcome(3)], moves: 0 }, true, Some(true)).interval.is_none());
+        assert!(Figures::of(&Day { outcomes: vec![outcome(3)], ..Day::default() }, true, Some(true))
+            .interval
+            .is_none());
     }
 }

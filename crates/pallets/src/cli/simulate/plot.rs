@@ -1,7 +1,7 @@
-//! Plots the mean waits: by the hour of a log, by the rate, or else by the empty cells.
+//! Plots the mean waits: by the hour of a log, by the rate, or else by the robots or the empty cells.
 
 use super::study::Run;
-use super::table::{store_of, unit};
+use super::table::{counted, store_of, unit};
 use itertools::Itertools;
 use plotters::prelude::*;
 use serde::Serialize;
@@ -36,6 +36,7 @@ struct Point {
 enum Across {
     Hour,
     Rate,
+    Robots,
     Empty,
 }
 
@@ -55,6 +56,9 @@ fn points(runs: &[Run], across: Across, unit: f64) -> Vec<Point> {
                 figures.hours.iter().map(|own| point(own.hour as f64, own.mean_wait, store_of(run))).collect()
             }
             Across::Rate => vec![point(run.rate.unwrap_or(0.0), figures.mean_wait, store_of(run))],
+            Across::Robots => {
+                vec![point(run.robots.unwrap_or(0) as f64, figures.mean_wait, counted(run.empty, "empty cell"))]
+            }
             Across::Empty => vec![point(
                 run.empty as f64,
                 figures.mean_wait,
@@ -68,8 +72,9 @@ fn points(runs: &[Run], across: Across, unit: f64) -> Vec<Point> {
 pub fn plot(runs: &[Run], step_seconds: Option<f64>) -> Plot {
     let across = match () {
         _ if runs.iter().any(|run| !run.figures.hours.is_empty()) => Across::Hour,
-        _ if runs.iter().map(|run| run.rate).all_equal() => Across::Empty,
-        _ => Across::Rate,
+        _ if !runs.iter().map(|run| run.rate).all_equal() => Across::Rate,
+        _ if !runs.iter().map(|run| run.robots).all_equal() => Across::Robots,
+        _ => Across::Empty,
     };
     let points = points(runs, across, unit(step_seconds));
     let names = points.iter().map(|point| point.line.clone()).unique().collect_vec();
@@ -114,6 +119,7 @@ impl Plot {
         let title = match across {
             Across::Hour => "hour of the clock",
             Across::Rate => "requests for each step",
+            Across::Robots => "robots",
             Across::Empty => "empty cells",
         };
         let mut mesh = chart.configure_mesh();

@@ -13,13 +13,14 @@ fn rate(run: &Run) -> String {
     run.rate.map_or("log".into(), |rate| rate.to_string())
 }
 
-fn counted(count: usize, noun: &str) -> String {
+pub fn counted(count: usize, noun: &str) -> String {
     format!("{count} {noun}{}", if count == 1 { "" } else { "s" })
 }
 
 /// What tells a run's store from the others.
 pub fn store_of(run: &Run) -> String {
-    counted(run.empty, "empty cell")
+    let robots = run.robots.map(|robots| counted(robots, "robot"));
+    robots.into_iter().chain([counted(run.empty, "empty cell")]).join(" and ")
 }
 
 /// The headings, and a row for each run. A column that says nothing of any run is left out.
@@ -35,6 +36,7 @@ pub fn rows(runs: &[Run], step_seconds: Option<f64>) -> Vec<Vec<String>> {
     type Cell<'a> = &'a dyn Fn(&Run) -> Option<String>;
     let columns: &[(&str, Cell)] = &[
         ("rate", &|run| Some(rate(run))),
+        ("robots", &|run| run.robots.map(|robots| robots.to_string())),
         ("empty", &|run| Some(run.empty.to_string())),
         ("mean wait", &|run| Some(wait(run.figures.mean_wait))),
         ("95% interval", &interval),
@@ -42,6 +44,7 @@ pub fn rows(runs: &[Run], step_seconds: Option<f64>) -> Vec<Vec<String>> {
         ("longest", &|run| Some(whole(run.figures.longest_wait))),
         ("moves/request", &|run| Some(format!("{:.1}", run.figures.moves_per_request))),
         ("served/step", &|run| Some(format!("{:.3}", run.figures.served_per_step))),
+        ("robots work", &|run| run.figures.robot_utilisation.map(|share| format!("{:.0}%", 100.0 * share))),
         ("order wait", &|run| run.figures.mean_order_wait.map(wait)),
         ("worst hour", &|run| run.figures.worst_hour.map(worst)),
     ];

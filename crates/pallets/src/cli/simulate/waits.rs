@@ -4,7 +4,8 @@ use super::study::Run;
 use chrono::DateTime;
 use grid::spreadsheet::as_text;
 
-const HEADINGS: &str = "rate,empty,pallet,kind,order,arrival,served,wait,door,arrival_time,served_time,wait_minutes";
+const HEADINGS: &str =
+    "rate,robots,empty,pallet,kind,order,arrival,served,wait,door,arrival_time,served_time,wait_minutes";
 
 /// A request that was never served has no service, wait or door.
 pub fn csv(runs: &[Run], step_seconds: Option<f64>) -> Vec<u8> {
@@ -31,7 +32,7 @@ pub fn csv(runs: &[Run], step_seconds: Option<f64>) -> Vec<u8> {
             let times =
                 (arrival.time.and_then(clock), served_time, seconds.map(|seconds| format!("{:.2}", seconds / 60.0)));
             writer
-                .serialize(((run.rate, run.empty), request, (served, outcome.wait(), door), times))
+                .serialize(((run.rate, run.robots, run.empty), request, (served, outcome.wait(), door), times))
                 .expect("memory takes any row");
         }
     }
