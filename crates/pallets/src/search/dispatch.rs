@@ -85,7 +85,8 @@ impl Search for Dispatching {
 impl Dispatching {
     fn aim_at_moves_once_proven(&mut self, dispatcher: &mut Dispatcher, turn: &mut Turn) -> Result<(), TurnOver> {
         let is_proven = turn.incumbent().cost.objective == turn.incumbent().lower_bound.objective;
-        if let Some(best) = self.best.as_mut().filter(|_| is_proven && self.aim == Aim::Goal) {
+        let is_due = is_proven && self.aim == Aim::Goal && !turn.start.rules().has_robots;
+        if let Some(best) = self.best.as_mut().filter(|_| is_due) {
             best.score = urgency::run(dispatcher, &best.choices, Aim::Moves, f32::MAX, &mut turn.meter)?
                 .map_or(f32::MAX, |outcome| outcome.score);
             self.aim = Aim::Moves;
@@ -131,14 +132,21 @@ impl Dispatching {
         dispatcher: &mut Dispatcher,
         turn: &mut Turn,
     ) -> Result<f32, TurnOver> {
-        let Some(outcome) = urgency::run(dispatcher, choices, self.aim, tolerated, &mut turn.meter)? else {
+        let has_robots = turn.start.rules().has_robots;
+        let tolerated = if has_robots { f32::MAX } else { tolerated };
+        let Some(mut outcome) = urgency::run(dispatcher, choices, self.aim, tolerated, &mut turn.meter)? else {
             return Ok(f32::INFINITY);
         };
+        // Only the robots' schedule shows what long carries and short drives are worth.
+        if has_robots {
+            let cost = turn.offer(&dispatcher.advances.slides)?;
+            outcome.score = cost.objective as f32 + cost.moves as f32 / turn.start.total_distance() as f32;
+        }
         let is_best = self.best.as_ref().is_none_or(|best| outcome.score < best.score);
         if is_best {
             self.best = Some(Scored { choices: choices.clone(), score: outcome.score });
         }
-        if is_best || (outcome.cost < turn.incumbent().cost && !turn.start.rules().has_robots) {
+        if !has_robots && (is_best || outcome.cost < turn.incumbent().cost) {
             turn.offer(&dispatcher.advances.slides)?;
         }
         Ok(outcome.score)
