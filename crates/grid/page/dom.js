@@ -21,6 +21,18 @@ export function show(id, text) {
 }
 
 /**
+ * Shows a line that names as many things as its box has room for.
+ * @param {string} id
+ * @param {number} most
+ * @param {(most: number) => string} describe
+ */
+export function showFitting(id, most, describe) {
+  const box = element(id, HTMLElement);
+  do box.textContent = describe(most);
+  while (--most > 0 && box.scrollHeight > box.clientHeight + 1);
+}
+
+/**
  * Strings among the children stay text.
  * @template {keyof HTMLElementTagNameMap} Tag
  * @param {Tag} tag

@@ -1,24 +1,36 @@
 // Says in words what a store is doing.
 import { counted } from "../../grid/page/dom.js";
-import { EMPTY, NOT_REQUESTED } from "./store.js";
+import { dayStep, nameOf } from "./plan.js";
+import { EMPTY, NOT_REQUESTED, WALL } from "./store.js";
 
 const HEADINGS = ["north", "south", "west", "east"];
-const MOVES_NAMED = 8;
-const PALLETS_NAMED = 3;
+const DEEDS = { pick: "was served", ship: "left", store: "entered" };
+
+/** @typedef {import("./tiles.js").Scene} Scene */
 
 /**
- * @param {import("./tiles.js").Scene} scene
+ * @param {Scene} scene
+ * @param {number} pallet
+ */
+function describeContents({ plan, store }, pallet) {
+  if (pallet === WALL) return "a wall";
+  if (pallet === EMPTY) return "empty";
+  if (store.handled.has(pallet)) return `pallet ${nameOf(plan, pallet)}, just served`;
+  const rank = store.ranks[pallet];
+  return `pallet ${nameOf(plan, pallet)}, ${rank === NOT_REQUESTED ? "not requested" : `no. ${rank + 1} to leave`}`;
+}
+
+/**
+ * @param {Scene} scene
  * @param {number | undefined} cell
  */
-export function describeCell({ store }, cell) {
+export function describeCell(scene, cell) {
   if (cell === undefined) return "Point at a cell to see what it holds.";
+  const { store } = scene;
   const { row, col } = store.cornerOf(cell);
-  const pallet = store.pallets[cell];
-  const place = `Cell ${cell + 1} (row ${row + 1}, column ${col + 1})`;
-  if (pallet === EMPTY) return `${place}: empty`;
-  const rank = store.ranks[pallet];
-  if (store.handled.has(pallet)) return `${place}: pallet ${pallet + 1}, just served`;
-  return `${place}: pallet ${pallet + 1}, ${rank === NOT_REQUESTED ? "not requested" : `no. ${rank + 1} to leave`}`;
+  const index = store.robots.all.findIndex((robot) => robot.cell === cell);
+  const robot = index < 0 ? "" : `; robot ${index + 1}, ${store.robots.all[index].isLoaded ? "loaded" : "unloaded"}`;
+  return `Cell ${cell + 1} (row ${row + 1}, column ${col + 1}): ${describeContents(scene, store.pallets[cell])}${robot}`;
 }
 
 /**
@@ -27,38 +39,70 @@ export function describeCell({ store }, cell) {
  */
 const listed = (items, most) => items.slice(0, most).join(", ") + (items.length > most ? ` and ${items.length - most} more` : "");
 
-/** @param {import("./tiles.js").Scene} scene */
-export function describeMove({ plan, store }) {
-  const next = store.nextMoves();
-  if (store.step === plan.steps) return plan.isLive ? "The animation ends here." : "The order is served.";
-  if (next.length === 0) return "Next: a step that moves nothing";
-  const written = listed(next.map(({ from, heading }) => `${from + 1}${HEADINGS[heading][0].toUpperCase()}`), MOVES_NAMED);
-  if (next.length > 1) return `Next, ${next.length} moves at once: ${written}`;
-  const [move] = next;
-  return `Next: ${written}, pallet ${store.pallets[move.from] + 1} ${HEADINGS[move.heading]} to cell ${move.to + 1}`;
+/**
+ * @param {string} commands
+ * @param {number} most
+ */
+function describeCommands(commands, most) {
+  /** @type {Record<string, string>} */
+  const deeds = { U: "lifts", D: "sets down", N: "north", S: "south", W: "west", E: "east" };
+  const named = [...commands].flatMap((letter, index) => (letter === "-" ? [] : [`${index + 1} ${deeds[letter]}`]));
+  return named.length > 0 ? `Next: robot ${listed(named, most)}` : "Next: all robots wait";
 }
 
 /**
- * It also names the others that left in the same step.
- * @param {import("./tiles.js").Scene} scene
+ * @param {Scene} scene
+ * @param {number} most the moves or robots that it may name
  */
-export function describeDeparture({ plan, departure }) {
-  const request = plan.requests[departure - 1];
-  if (!request) return plan.isLive ? "No request has been served yet." : "No pallet has left yet.";
-  /** @param {import("./store.js").Request} served */
-  const door = (served) => (plan.doors.length > 1 ? ` by door ${served.door}` : "");
-  const when = request.step === 0 ? "at the start" : `at ${plan.hasSteps ? "step" : "move"} ${request.step}`;
-  const others = plan.requests.filter((other) => other.step === request.step && other.pallet !== request.pallet);
-  const names = [...new Set(others.map((other) => `pallet ${other.pallet}${door(other)}`))];
-  const company = names.length > 0 ? ` With it: ${listed(names, PALLETS_NAMED)}.` : "";
-  return `Departure ${departure}: pallet ${request.pallet} ${plan.isLive ? "was served" : "left"}${door(request)} ${when}.${company}`;
+export function describeMove({ plan, store }, most) {
+  const next = store.nextMoves();
+  if (store.step === plan.steps.count) return plan.isLive ? "The animation ends here." : "The order is served.";
+  const skipped = dayStep(plan, store.step + 1) - dayStep(plan, store.step) - 1;
+  if (skipped > 0) return `Next: ${counted(skipped + 1, "idle step")}, which the animation skips`;
+  if (plan.robots.length > 0) return describeCommands(store.robots.commandsAfter(store.step), most);
+  if (next.length === 0) return "Next: a step that moves nothing";
+  const written = listed(next.map(({ from, heading }) => `${from + 1}${HEADINGS[heading][0].toUpperCase()}`), most);
+  if (next.length > 1) return `Next, ${next.length} moves at once: ${written}`;
+  const [move] = next;
+  return `Next: ${written}, pallet ${nameOf(plan, store.pallets[move.from])} ${HEADINGS[move.heading]} to cell ${move.to + 1}`;
 }
 
-/** @param {import("./tiles.js").Scene} scene */
+/**
+ * @param {Scene} scene
+ * @param {import("./plan.js").Request} request
+ */
+function describeWait({ plan, store }, { pallet, kind, arrival, step }) {
+  const waited = counted(dayStep(plan, store.step) - dayStep(plan, arrival), "step");
+  const end = step === null ? "" : ` It is served at step ${dayStep(plan, step)}.`;
+  return `The request to ${kind} pallet ${nameOf(plan, pallet - 1)} came at step ${dayStep(plan, arrival)}, and has waited ${waited}.${end}`;
+}
+
+/**
+ * It also names the others that left in the same step. While a chosen request waits, it speaks of that.
+ * @param {Scene} scene
+ * @param {number} most the others that it may name
+ */
+export function describeDeparture(scene, most) {
+  const { plan, store, departure, marked } = scene;
+  if (marked && marked.step !== store.step) return describeWait(scene, marked);
+  const request = plan.requests[departure - 1];
+  if (!request) return plan.isLive ? "No request has been served yet." : "No pallet has left yet.";
+  /** @param {import("./plan.js").Request} served */
+  const door = (served) => (plan.doors.length + plan.inbound.length > 1 ? ` by ${served.kind === "store" ? "cell" : "door"} ${served.door}` : "");
+  const step = dayStep(plan, request.step ?? 0);
+  const when = step === 0 ? "at the start" : `at ${plan.hasSteps ? "step" : "move"} ${step}`;
+  const others = plan.requests.filter((other) => other.step === request.step && other.pallet !== request.pallet);
+  const names = [...new Set(others.map((other) => `pallet ${nameOf(plan, other.pallet - 1)}${door(other)}`))];
+  const company = names.length > 0 ? ` With it: ${listed(names, most)}.` : "";
+  return `Departure ${departure}: pallet ${nameOf(plan, request.pallet - 1)} ${DEEDS[request.kind]}${door(request)} ${when}.${company}`;
+}
+
+/** @param {Scene} scene */
 export function describeProgress({ plan, store }) {
   const noun = plan.hasSteps ? "Step" : "Move";
-  const end = plan.hasIllegalStep ? `, and ${noun.toLowerCase()} ${plan.steps + 1} is illegal` : ` of ${plan.steps}`;
+  const last = dayStep(plan, plan.steps.count);
+  const end = plan.hasIllegalStep ? `, and ${noun.toLowerCase()} ${last + 1} is illegal` : ` of ${last}`;
   const moves = plan.hasSteps ? `; ${counted(store.made, "move")}` : "";
   const served = plan.isLive ? `${store.served} served, ${store.waiting(Infinity).length} waiting` : `${store.served} of ${counted(plan.requests.length, "pallet")} retrieved`;
-  return `${noun} ${store.step}${end}${moves}; ${served}`;
+  return `${noun} ${dayStep(plan, store.step)}${end}${moves}; ${served}`;
 }

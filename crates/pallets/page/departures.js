@@ -1,41 +1,89 @@
 // The table of departures, which can be searched and sorted.
 import { counted, create, element, show } from "../../grid/page/dom.js";
+import { dayStep, nameOf } from "./plan.js";
 
 const MOST_ROWS = 200;
+const byName = new Intl.Collator("en", { numeric: true });
 
-/** @typedef {Record<string, number | null>} Row */
+/** @typedef {Record<string, number | string | null>} Row */
+
+/**
+ * What is not known comes last.
+ * @param {Row[string]} one
+ * @param {Row[string]} other
+ */
+function compare(one, other) {
+  if (typeof one === "string" && typeof other === "string") return byName.compare(one, other);
+  return Number(one ?? Number.MAX_VALUE) - Number(other ?? Number.MAX_VALUE);
+}
 
 export class DepartureTable {
   #table = element("departures", HTMLTableElement);
   #search = element("search", HTMLInputElement);
   #order = { column: "no.", direction: 1 };
   #marked = 0;
+  /** @type {Row[]} all of them, and those that the search has found, in their order */
+  #rows = [];
   /** @type {Row[]} */
-  #rows;
-  #columns;
+  #found = [];
+  /** @type {string[]} */
+  #columns = [];
+  #hint = "";
+  #noun;
   #choose;
 
   /**
-   * @param {import("./store.js").Plan} plan
    * @param {string} noun what a step is called
    * @param {(number: number) => void} choose called with the departure of a row that the reader picks
    */
-  constructor(plan, noun, choose) {
+  constructor(noun, choose) {
+    this.#noun = noun;
     this.#choose = choose;
-    this.#columns = ["no.", "pallet", noun, "door", "wait"];
-    this.#rows = plan.requests.map(({ pallet, arrival, step, door }, rank) => {
-      return { "no.": rank + 1, pallet, [noun]: step, door, wait: step === null ? null : step - arrival };
-    });
-    this.#table.tHead?.append(create("tr", "", ...this.#columns.map((column) => this.#heading(column))));
     this.#search.placeholder = `A pallet, or: door 12, ${noun} 30`;
-    this.#search.addEventListener("input", () => this.#fill());
-    this.#fill();
+    this.#search.addEventListener("input", () => this.#arrange());
   }
 
-  /** @param {number} number */
+  /** @param {import("./plan.js").Plan} plan */
+  load(plan) {
+    const kinds = plan.isLive && plan.requests.some(({ kind }) => kind !== "pick") ? ["kind"] : [];
+    this.#columns = ["no.", "pallet", ...kinds, ...(plan.isLive ? ["arrival"] : []), this.#noun, "door", "wait"];
+    this.#rows = plan.requests.map((request, rank) => {
+      const arrival = dayStep(plan, request.arrival);
+      const step = request.step === null ? null : dayStep(plan, request.step);
+      const wait = step === null ? null : step - arrival;
+      return { "no.": rank + 1, pallet: nameOf(plan, request.pallet - 1), kind: request.kind, arrival, [this.#noun]: step, door: request.door, wait };
+    });
+    this.#hint = `A row goes to its ${plan.isLive ? "arrival" : "moment"}.`;
+    this.#table.tHead?.replaceChildren(create("tr", "", ...this.#columns.map((column) => this.#heading(column))));
+    this.#arrange();
+  }
+
+  /**
+   * Brings its row into view, if the search has found it.
+   * @param {number} number
+   */
   mark(number) {
+    if (number === this.#marked) return;
     this.#marked = number;
-    for (const row of this.#table.tBodies[0].rows) row.setAttribute("aria-current", String(row.cells[0].textContent === String(number)));
+    if (!this.#markRow() && this.#found.some((row) => row["no."] === number)) this.#fill(this.#firstShown());
+  }
+
+  /** Only the table scrolls, and never the page. Returns whether the row is there. */
+  #markRow() {
+    const rows = [...this.#table.tBodies[0].rows];
+    const current = rows.find((row) => row.cells[0].textContent === String(this.#marked));
+    for (const row of rows) row.setAttribute("aria-current", String(row === current));
+    if (!current) return false;
+    const listing = element("listing", HTMLElement);
+    const highest = current.offsetTop - (this.#table.tHead?.offsetHeight ?? 0);
+    const lowest = current.offsetTop + current.offsetHeight - listing.clientHeight;
+    listing.scrollTop = Math.min(highest, Math.max(lowest, listing.scrollTop));
+    return true;
+  }
+
+  #firstShown() {
+    const index = this.#found.findIndex((row) => row["no."] === this.#marked);
+    return Math.max(0, Math.min(index - MOST_ROWS / 2, this.#found.length - MOST_ROWS));
   }
 
   /** @param {string} column */
@@ -43,36 +91,54 @@ export class DepartureTable {
     const button = create("button", "", column);
     button.addEventListener("click", () => {
       this.#order = { column, direction: column === this.#order.column ? -this.#order.direction : 1 };
-      this.#fill();
+      this.#arrange();
     });
     return create("th", "", button);
   }
 
-  /** A number alone is a pallet. While no pallet has just that number, it is the start of one. */
-  #found() {
-    const [, word, digits] = this.#search.value.trim().toLowerCase().match(/^([a-z.]*)[\s:]*0*(\d*)$/) ?? [];
-    const column = word === "" ? "pallet" : this.#columns.find((name) => name.startsWith(word));
+  /**
+   * A term is a pallet, or a column and its value. While no pallet has just that name, it is the start of one.
+   * @param {Row[]} rows
+   * @param {string} term in lower case
+   */
+  #matching(rows, term) {
+    /** @type {(row: Row, column: string) => string} */
+    const written = (row, column) => String(row[column]).toLowerCase();
+    const isPallet = this.#rows.some((row) => written(row, "pallet").startsWith(term));
+    const [, word, value] = (isPallet ? null : term.match(/^([a-z.]+)[\s:]*(.*)$/)) ?? [term, "pallet", term];
+    const column = this.#columns.find((name) => name.startsWith(word));
     if (column === undefined) return [];
-    const equal = this.#rows.filter((row) => String(row[column]) === digits);
-    const mayBeStart = digits === "" || (column === "pallet" && equal.length === 0);
-    return mayBeStart ? this.#rows.filter((row) => String(row[column]).startsWith(digits)) : equal;
+    const equal = rows.filter((row) => written(row, column) === value || (!isPallet && written(row, column) === value.replace(/^0+/, "")));
+    const mayBeStart = value === "" || (typeof rows[0]?.[column] === "string" && equal.length === 0);
+    return mayBeStart ? rows.filter((row) => written(row, column).startsWith(value)) : equal;
   }
 
-  #fill() {
+  #arrange() {
     const { column, direction } = this.#order;
-    const found = this.#found().sort((one, other) => direction * ((one[column] ?? Number.MAX_VALUE) - (other[column] ?? Number.MAX_VALUE)));
-    this.#table.tBodies[0].replaceChildren(...found.slice(0, MOST_ROWS).map((row) => this.#line(row)));
+    const query = this.#search.value.trim().toLowerCase();
+    const isOneName = this.#rows.some((row) => String(row.pallet).toLowerCase().startsWith(query));
+    const terms = isOneName ? [query] : query.split(/\s*[,;]\s*|(?<=\d)\s+(?=[a-z])/);
+    const found = terms.filter(Boolean).reduce((rows, term) => this.#matching(rows, term), this.#rows);
+    this.#found = found.toSorted((one, other) => direction * compare(one[column], other[column]));
     const sort = direction > 0 ? "ascending" : "descending";
     this.#table.querySelectorAll("th").forEach((heading, at) => heading.setAttribute("aria-sort", this.#columns[at] === column ? sort : "none"));
-    const count = found.length > MOST_ROWS ? `The first ${MOST_ROWS} of ${found.length}; search or sort for the others` : counted(found.length, "request");
-    show("found", found.length > 0 ? `${count}. A row goes to its moment.` : "No request matches.");
-    this.mark(this.#marked);
+    this.#fill(0);
+    element("listing", HTMLElement).scrollTop = 0;
+  }
+
+  /** @param {number} first the index of the first row to show */
+  #fill(first) {
+    const { length } = this.#found;
+    this.#table.tBodies[0].replaceChildren(...this.#found.slice(first, first + MOST_ROWS).map((row) => this.#line(row)));
+    const count = length > MOST_ROWS ? `Rows ${first + 1} to ${first + MOST_ROWS} of ${length}; search or sort for the others` : counted(length, "request");
+    show("found", length > 0 ? `${count}. ${this.#hint}` : "No request matches.");
+    this.#markRow();
   }
 
   /** @param {Row} row */
   #line(row) {
     const line = create("tr", "", ...this.#columns.map((column) => create("td", "", String(row[column] ?? "–"))));
-    const choose = () => this.#choose(row["no."] ?? 0);
+    const choose = () => this.#choose(Number(row["no."]));
     line.tabIndex = 0;
     line.addEventListener("click", choose);
     line.addEventListener("keydown", ({ key }) => key === "Enter" && choose());

@@ -1,65 +1,55 @@
 // The store at any step of a plan. A step can be taken back, so seeking needs no snapshots.
 // It knows no rule of the doors, since the page comes with its departures.
 import { pointOf } from "../../grid/page/painting.js";
+import { Robots } from "./robots.js";
 
 export const EMPTY = -1;
+export const WALL = -2;
 export const NOT_REQUESTED = -1;
 const LETTERS_PER_MOVE = 4;
 const JOINS_STEP = 4;
 const IDLE_STEP = 0;
 
-/**
- * The pallet and the door count from 1. The step and the door are null if the plan ends before it is served.
- * @typedef {{pallet: number, arrival: number, step: number | null, door: number | null}} Request
- *
- * Other cells count from 0. In single motion each move is a step.
- * @typedef {object} Plan
- * @property {number} rows
- * @property {number} cols
- * @property {Request[]} requests in the order in which they are served
- * @property {number[]} empty
- * @property {number[]} doors
- * @property {boolean} anyOrder
- * @property {boolean} hasSteps
- * @property {boolean} isLive whether requests arrive over time, and served pallets stay
- * @property {number} handling
- * @property {number} steps
- * @property {boolean} hasIllegalStep after those
- * @property {number[]} illegalCells
- *
- * @typedef {{from: number, to: number, heading: number}} Move
- */
+/** @typedef {import("./plan.js").Request} Request */
+/** @typedef {{from: number, to: number, heading: number}} Move */
 
 export class Store {
   /** The steps and the moves made, and the requests served. */
   step = 0;
   made = 0;
   served = 0;
-  /** By cell, the pallet on it; each is named by its first cell. */
+  /** By cell, the pallet on it. Each is named by its first cell, and those that enter by numbers past the last. */
   pallets;
   /** By pallet: its cell, and the index of its first open request. */
   cells;
   ranks;
-  /** @type {Set<number>} the pallets that keep a door busy */
-  handled = new Set();
-  /** The codes read, and the pallets that have left the store. */
+  /** @type {Map<number, number>} the pallets that keep a door busy, each with the index of its request */
+  handled = new Map();
+  robots;
+  /** The codes read, and the changes that have happened. */
   #read = 0;
-  #gone = 0;
+  #changed = 0;
+  /** @type {{step: number, pallet: number, enters: boolean}[]} the pallets that enter and leave, in that order within a step */
+  #changes;
   #plan;
-  #letters;
 
-  /**
-   * @param {Plan} plan
-   * @param {string} letters for each move a code in base 64, as `animate.rs` describes
-   */
-  constructor(plan, letters) {
+  /** @param {import("./plan.js").Plan} plan */
+  constructor(plan) {
     this.#plan = plan;
-    this.#letters = letters;
+    this.robots = new Robots(plan);
     this.pallets = new Int32Array(plan.rows * plan.cols).map((_, cell) => cell);
-    this.cells = this.pallets.slice();
-    this.ranks = this.pallets.slice();
+    this.cells = new Int32Array(plan.requests.reduce((most, { pallet }) => Math.max(most, pallet), this.pallets.length));
+    this.cells.set(this.pallets);
+    this.ranks = this.cells.slice();
     for (const cell of plan.empty) this.pallets[cell] = EMPTY;
-    this.#removeHandled();
+    for (const cell of plan.walls) this.pallets[cell] = WALL;
+    for (const { pallet, kind, door } of plan.requests) if (kind === "store") this.cells[pallet - 1] = (door ?? plan.doors[0] + 1) - 1;
+    const changes = plan.requests.flatMap(({ pallet, kind, step, until }) => {
+      const at = kind === "store" ? step : until;
+      return kind === "pick" || at === null ? [] : [{ step: at, pallet: pallet - 1, enters: kind === "store" }];
+    });
+    this.#changes = changes.sort((one, other) => one.step - other.step || Number(other.enters) - Number(one.enters));
+    this.#makeChanges();
     this.#findOpenRequests();
   }
 
@@ -97,7 +87,7 @@ export class Store {
 
   /** The moves of the step that comes next. */
   nextMoves() {
-    if (this.step === this.#plan.steps || this.#code(this.#read) === IDLE_STEP) return [];
+    if (this.step === this.#plan.steps.count || this.#code(this.#read) === IDLE_STEP) return [];
     const moves = [this.#move(this.#read)];
     while (this.#joinsStep(this.#read + moves.length)) moves.push(this.#move(this.#read + moves.length));
     return moves;
@@ -117,20 +107,20 @@ export class Store {
     const servedBy = (step) => requests.findLastIndex((request) => request.step !== null && request.step <= step) + 1;
     this.served = servedBy(this.step);
     // In live operation a served pallet stays, and shows as served for one step at least.
-    const recent = requests.slice(servedBy(this.step - Math.max(handling, Number(isLive))), this.served);
-    this.handled = new Set(recent.map(({ pallet }) => pallet - 1));
+    this.handled.clear();
+    for (let rank = servedBy(this.step - Math.max(handling, Number(isLive))); rank < this.served; rank++) {
+      const { pallet, step, until } = requests[rank];
+      if (step === this.step || (until ?? 0) > this.step) this.handled.set(pallet - 1, rank);
+    }
     this.ranks.fill(NOT_REQUESTED);
     for (const rank of this.waiting(Infinity).reverse()) this.ranks[requests[rank].pallet - 1] = rank;
   }
 
-  /** @param {number} rank */
-  #leavesAt(rank) {
-    const step = this.#plan.isLive ? null : this.#plan.requests[rank]?.step;
-    return (step ?? Infinity) + this.#plan.handling;
-  }
-
-  #removeHandled() {
-    while (this.#leavesAt(this.#gone) <= this.step) this.pallets[this.cellOf(this.#plan.requests[this.#gone++])] = EMPTY;
+  #makeChanges() {
+    while (this.#changes[this.#changed]?.step <= this.step) {
+      const { pallet, enters } = this.#changes[this.#changed++];
+      this.pallets[this.cells[pallet]] = enters ? pallet : EMPTY;
+    }
   }
 
   #advance() {
@@ -138,18 +128,18 @@ export class Store {
     this.#slide(moves);
     this.made += moves.length;
     this.#read += Math.max(1, moves.length);
-    this.step++;
-    this.#removeHandled();
+    this.robots.obey(this.step++, 1);
+    this.#makeChanges();
   }
 
   #retreat() {
-    while (this.#leavesAt(this.#gone - 1) === this.step) {
-      const request = this.#plan.requests[--this.#gone];
-      this.pallets[this.cellOf(request)] = request.pallet - 1;
+    while (this.#changes[this.#changed - 1]?.step === this.step) {
+      const { pallet, enters } = this.#changes[--this.#changed];
+      this.pallets[this.cells[pallet]] = enters ? EMPTY : pallet;
     }
     do this.#read--;
     while (this.#joinsStep(this.#read));
-    this.step--;
+    this.robots.obey(--this.step, -1);
     const moves = this.nextMoves();
     this.made -= moves.length;
     this.#slide(moves.map(({ from, to }) => ({ from: to, to: from })));
@@ -158,7 +148,7 @@ export class Store {
   /** @param {number} index */
   #code(index) {
     let code = 0;
-    for (let at = 0; at < LETTERS_PER_MOVE; at++) code = code * 64 + this.#letters.charCodeAt(LETTERS_PER_MOVE * index + at) - 63;
+    for (let at = 0; at < LETTERS_PER_MOVE; at++) code = code * 64 + this.#plan.steps.letters.charCodeAt(LETTERS_PER_MOVE * index + at) - 63;
     return code;
   }
 

@@ -1,19 +1,34 @@
 // Paints a store.
 import { clamp, cssColour } from "../../grid/page/dom.js";
 import { AXIS, outline, paintGrid } from "../../grid/page/painting.js";
-import { EMPTY, NOT_REQUESTED } from "./store.js";
+import { EMPTY, NOT_REQUESTED, WALL } from "./store.js";
 
-export const COLOURS = { due: 0xe0402a, next: 0x1c5fb0, other: 0xd9cfb8, empty: 0x22262b, door: 0x1fae53, handled: 0xf2a91e, illegal: 0xd000d0 };
+export const COLOURS = {
+  due: 0xe0402a,
+  next: 0x1c5fb0,
+  other: 0xd9cfb8,
+  handled: 0xf2a91e,
+  empty: 0x22262b,
+  wall: 0x8d97a3,
+  door: 0x1fae53,
+  inbound: 0x10b9d6,
+  robot: 0x7b2fe0,
+  marked: 0xffe600,
+  illegal: 0xd000d0,
+};
 const SMALLEST_TILE = 13;
+/** In pixels. */
+const SMALLEST_LETTER = 7;
 /** More would hide the store. */
 const MOST_BOXES = 12;
 const TAG_HEIGHT = 13;
 
 /**
  * @typedef {object} Scene
- * @property {import("./store.js").Plan} plan
+ * @property {import("./plan.js").Plan} plan
  * @property {import("./store.js").Store} store
  * @property {number} departure the one that the page speaks of, counted from 1; 0 before the first
+ * @property {import("./plan.js").Request | undefined} marked the one that the reader chose, from its arrival until it is served
  * @property {number} part how much of the next step is made, from 0 to 1
  */
 
@@ -24,6 +39,7 @@ const TAG_HEIGHT = 13;
 function colourOf({ plan, store }, cell) {
   const pallet = store.pallets[cell];
   if (pallet === EMPTY) return COLOURS.empty;
+  if (pallet === WALL) return COLOURS.wall;
   if (store.handled.has(pallet)) return COLOURS.handled;
   if (store.ranks[pallet] === NOT_REQUESTED) return COLOURS.other;
   if (store.isDue(pallet)) return COLOURS.due;
@@ -44,30 +60,92 @@ export function drawnAt({ store, part }, cell, target) {
 }
 
 /**
+ * Where a request's pallet is drawn, or is to enter.
+ * @param {Scene} scene
+ * @param {import("./plan.js").Request} request
+ */
+export function placeOf(scene, request) {
+  const cell = scene.store.cellOf(request);
+  const move = scene.store.nextMoves().find(({ from }) => from === cell && scene.store.pallets[cell] === request.pallet - 1);
+  return drawnAt(scene, cell, move?.to ?? cell);
+}
+
+/**
  * @param {CanvasRenderingContext2D} pen
  * @param {import("../../grid/page/painting.js").Frame} frame
  * @param {Scene} scene
  */
-function paintTiles(pen, { x, y, side, rows: [top, bottom], cols: [left, right] }, scene) {
+function paintTiles(pen, frame, scene) {
+  const { x, y, side, rows: [top, bottom], cols: [left, right] } = frame;
   const { plan, store } = scene;
   pen.fillStyle = cssColour(COLOURS.empty);
   pen.fillRect(x, y, side * plan.cols, side * plan.rows);
-  pen.font = `600 ${(side * 1.3) / Math.max(2.5, String(plan.requests.length).length)}px system-ui, sans-serif`;
-  pen.textAlign = "center";
   const targets = new Map(store.nextMoves().map(({ from, to }) => [from, to]));
+  const tiles = [];
   // A pallet just outside the view may be sliding in.
   for (let row = Math.max(0, top - 1); row < Math.min(plan.rows, bottom + 1); row++) {
     for (let col = Math.max(0, left - 1); col < Math.min(plan.cols, right + 1); col++) {
       const cell = row * plan.cols + col;
       if (store.pallets[cell] === EMPTY) continue;
       const at = drawnAt(scene, cell, targets.get(cell) ?? cell);
-      const rank = store.ranks[store.pallets[cell]];
+      // Walls join, and pallets stand apart.
+      const gap = store.pallets[cell] === WALL ? -0.5 : 0.04 * side;
       pen.fillStyle = cssColour(colourOf(scene, cell));
-      pen.fillRect(x + (at.col + 0.04) * side, y + (at.row + 0.04) * side, side * 0.92, side * 0.92);
-      pen.fillStyle = "#fff";
-      if (rank !== NOT_REQUESTED) pen.fillText(String(rank + 1), x + (at.col + 0.5) * side, y + (at.row + 0.5) * side);
+      pen.fillRect(x + at.col * side + gap, y + at.row * side + gap, side - 2 * gap, side - 2 * gap);
+      if (store.pallets[cell] !== WALL) tiles.push({ cell, x: x + (at.col + 0.5) * side, y: y + (at.row + 0.5) * side });
     }
   }
+  paintRobots(pen, frame, scene);
+  for (const tile of tiles) writeOnTile(pen, side, tile, scene);
+}
+
+/**
+ * The number of its departure, and its label where that can be read.
+ * @param {CanvasRenderingContext2D} pen
+ * @param {number} side
+ * @param {{cell: number, x: number, y: number}} tile with its middle
+ * @param {Scene} scene
+ */
+function writeOnTile(pen, side, { cell, x, y }, { plan, store }) {
+  const pallet = store.pallets[cell];
+  const rank = store.handled.get(pallet) ?? store.ranks[pallet];
+  const label = plan.labels[pallet] ?? "";
+  const labelSize = side * Math.min(0.36, 1.55 / label.length);
+  const hasLabel = label !== "" && labelSize >= SMALLEST_LETTER;
+  if (rank === NOT_REQUESTED && !hasLabel) return;
+  const isOnDark = (rank !== NOT_REQUESTED && !store.handled.has(pallet)) || store.robots.all.some((robot) => robot.isLoaded && robot.cell === cell);
+  const shift = rank !== NOT_REQUESTED && hasLabel ? 0.2 * side : 0;
+  pen.textAlign = "center";
+  pen.fillStyle = isOnDark ? "#fff" : "#1d2733";
+  if (hasLabel) {
+    pen.font = `${labelSize}px system-ui, sans-serif`;
+    pen.fillText(label, x, y + shift, 0.88 * side);
+  }
+  if (rank !== NOT_REQUESTED) {
+    pen.font = `600 ${(side * (hasLabel ? 1.05 : 1.3)) / Math.max(2.5, String(plan.requests.length).length)}px system-ui, sans-serif`;
+    pen.fillText(String(rank + 1), x, y - shift);
+  }
+}
+
+/**
+ * A ring for each, which is filled while it is loaded.
+ * @param {CanvasRenderingContext2D} pen
+ * @param {import("../../grid/page/painting.js").Frame} frame
+ * @param {Scene} scene
+ */
+function paintRobots(pen, { x, y, side }, scene) {
+  const { robots, step } = scene.store;
+  const commands = robots.commandsAfter(step);
+  const width = Math.max(1.5, side / 13);
+  robots.all.forEach(({ cell, isLoaded }, index) => {
+    const { row, col } = drawnAt(scene, cell, cell + robots.offsetOf(commands[index]));
+    pen.beginPath();
+    pen.arc(x + (col + 0.5) * side, y + (row + 0.5) * side, Math.max(3, 0.43 * side), 0, 2 * Math.PI);
+    // A white rim shows it on an empty cell too.
+    Object.assign(pen, { strokeStyle: "#fff", lineWidth: width + 2 }).stroke();
+    Object.assign(pen, { strokeStyle: cssColour(COLOURS.robot), lineWidth: width }).stroke();
+    if (isLoaded) Object.assign(pen, { fillStyle: cssColour(COLOURS.robot) }).fill();
+  });
 }
 
 /**
@@ -76,10 +154,12 @@ function paintTiles(pen, { x, y, side, rows: [top, bottom], cols: [left, right] 
  * @param {import("../../grid/page/painting.js").Frame} frame
  * @param {Scene} scene
  */
-function paintMarks(pen, frame, { plan, store }) {
+function paintMarks(pen, frame, scene) {
+  const { plan, store } = scene;
   const { x, y, side } = frame;
   const heads = store.nextMoves().filter(({ to }) => store.pallets[to] === EMPTY);
   for (const { to } of heads.length <= MOST_BOXES ? heads : []) outline(pen, frame, store.cornerOf(to), cssColour(COLOURS.empty));
+  paintRobots(pen, frame, scene);
   const due = store.dueCell();
   if (due === undefined) return;
   const corner = store.cornerOf(due);
@@ -127,7 +207,9 @@ export function paintStore(canvas, frame, scene) {
   const { plan, store } = scene;
   paintGrid(canvas, frame, 1, (row, col) => colourOf(scene, row * plan.cols + col), (pen) => {
     (frame.side >= SMALLEST_TILE ? paintTiles : paintMarks)(pen, frame, scene);
+    for (const cell of plan.inbound) outline(pen, frame, store.cornerOf(cell), cssColour(COLOURS.inbound));
     paintDoors(pen, frame, scene);
-    for (const cell of store.step === plan.steps ? plan.illegalCells : []) outline(pen, frame, store.cornerOf(cell), cssColour(COLOURS.illegal));
+    if (scene.marked) outline(pen, frame, placeOf(scene, scene.marked), cssColour(COLOURS.marked));
+    for (const cell of store.step === plan.steps.count ? plan.illegalCells : []) outline(pen, frame, store.cornerOf(cell), cssColour(COLOURS.illegal));
   });
 }

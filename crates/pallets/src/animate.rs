@@ -57,7 +57,7 @@ pub(crate) struct Request {
     pub door: Option<usize>,
 }
 
-/// One plan or one day, as `store.js` reads it. Cells count from 0.
+/// One plan or one day, as `plan.js` describes it. Cells count from 0.
 #[derive(Default, Serialize)]
 pub(crate) struct Run {
     pub empty: Vec<usize>,
@@ -149,10 +149,14 @@ impl Page<'_> {
         let runs = serde_json::to_string(&runs).expect("a number is a key too").replace('<', "\\u003c");
         let style = [grid::page::STYLE, include_str!("../page/animation.css")].concat();
         let script = grid::page::join_scripts(&[
+            include_str!("../page/plan.js"),
+            include_str!("../page/robots.js"),
             include_str!("../page/store.js"),
             include_str!("../page/tiles.js"),
             include_str!("../page/captions.js"),
             include_str!("../page/departures.js"),
+            include_str!("../page/legend.js"),
+            include_str!("../page/runs.js"),
             include_str!("../page/animation.js"),
         ]);
         let values = context! { title, fault => fault.map(|fault| &fault.cause), data, runs, results, style, script };
