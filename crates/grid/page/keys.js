@@ -35,7 +35,9 @@ export function bindKeys(actions) {
     const key = event.key.toLowerCase();
     const isModified = event.ctrlKey || event.metaKey || event.altKey;
     if (!Object.hasOwn(actions, key) || isModified || keepsKey(event.target, key)) return;
-    if (element("viewer", HTMLElement).hidden) return;
+    // While the reader is still above the viewer, the keys scroll the page.
+    const viewer = element("viewer", HTMLElement);
+    if (viewer.hidden || viewer.getBoundingClientRect().top > innerHeight / 10) return;
     event.preventDefault();
     if (event.target instanceof HTMLElement && !hasTabbed) event.target.blur();
     actions[key]();

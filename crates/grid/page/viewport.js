@@ -103,6 +103,9 @@ export class Viewport {
       this.#render();
     });
     canvas.addEventListener("wheel", (event) => {
+      // A page that scrolls keeps the wheel, until the reader has zoomed in. A pinch comes with Ctrl.
+      const pageScrolls = document.documentElement.scrollHeight > innerHeight + 1;
+      if (pageScrolls && !event.ctrlKey && this.#state.zoom === 1) return;
       event.preventDefault();
       const pixels = WHEEL_UNITS[event.deltaMode] * event.deltaY;
       this.#zoomBy(2 ** (-pixels / WHEEL_PER_DOUBLING), (each) => this.#pointAt({ x: event.offsetX, y: event.offsetY }, each));
