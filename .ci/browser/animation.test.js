@@ -5,7 +5,7 @@ import { join } from "node:path";
 import * as harness from "./harness.js";
 
 const { HOSTILE, addressHas, checkControls, checkLayout, fill, frame, hasInView, isWhollyShown } = harness;
-const { SCREENS, pictures, pointAt, reopenOn, root, run, says, testPage, text, texts, write } = harness;
+const { SCREENS, pictures, pointAt, reopenOn, root, run, says, testPage, text, texts, write, writtenAfter } = harness;
 // Empty, not requested, due, and next.
 const STORE = { "22262b": ".", d9cfb8: "o", e0402a: "D", "1c5fb0": "n" };
 
@@ -115,11 +115,13 @@ write("robots", "100 100 9999 Empty: 1 5050 10000 Motion: parallel");
 write("apart", "5051W\n2W 5052W\n9999E");
 run("pallets", "animate robots apart");
 
-testPage("Follow zooms out for a step whose moves lie far apart", "apart.html", async (page) => {
+testPage("Follow zooms out for a step whose moves lie far apart, and then back in", "apart.html", async (page) => {
   await page.click("#follow");
   assert.ok((await frame(page)).side >= 20 && (await showsNextMoves(page)));
   await page.click("#step");
   assert.ok(await showsNextMoves(page));
+  await page.click("#step");
+  assert.ok((await frame(page)).side >= 20 && (await showsNextMoves(page)));
 }, "desktop");
 
 testPage("a zoomed address from a desktop shows its subject on a phone", "trip.html", async (page) => {
@@ -226,10 +228,67 @@ testPage("the table of departures can be sorted and searched, and a row goes to 
   assert.equal(await rows(), lines.toReversed().join(" "));
   await page.type("#search", `door ${departures[0].door}`);
   assert.equal(await rows(), lines[0]);
+  for (const [step, found] of [[departures[0].step, lines[0]], [departures[1].step, ""]]) {
+    await fill(page, "#search", `door ${departures[0].door}, move ${step}`);
+    assert.equal(await rows(), found);
+  }
   await fill(page, "#search", departures[1].pallet);
   await page.click("#departures tbody tr");
   await says(page, "#status", new RegExp(`^Move ${departures[1].step} of`));
   assert.ok(await isWhollyShown(page, "canvas"));
+});
+
+testPage("with Follow, Step shows the door of the departure that its caption names", "docked.html", async (page) => {
+  await page.click("#follow");
+  for (const { step, door } of departures) {
+    await fill(page, "#scrub", step - 1);
+    await page.click("#step");
+    await says(page, "#departure", new RegExp(`by door ${door} at move ${step}`));
+    assert.ok(await hasInView(page, 99, (door - 1) % 100));
+  }
+});
+
+testPage("the table scrolls to the present departure, also past its first rows", "long.html", async (page) => {
+  for (const departure of [60, 5000, 3]) {
+    await fill(page, "#go-departure", departure);
+    assert.equal(await text(page, "#departures [aria-current=true] td"), String(departure));
+    const [row, box] = await Promise.all(["#departures [aria-current=true]", "#listing"].map((part) => page.$eval(part, (found) => found.getBoundingClientRect().toJSON())));
+    assert.ok(box.top < row.top && row.bottom <= box.bottom + 1);
+  }
+}, "desktop");
+
+const cells = Array.from({ length: 30 }, (_, at) => 39_001 + 2 * at);
+write("crowd", `200 200 1 Empty: ${cells.join(" ")} Motion: parallel`);
+write("crowded", cells.map((cell) => `${cell + 1}W`).join(" "));
+run("pallets", "animate crowd crowded", 1);
+
+testPage("a long line of next moves names no more than fit", "crowded.html", async (page) => {
+  await page.click("#first");
+  await says(page, "#move", /^Next, 30 moves at once: 39002W.* more$/);
+  assert.ok(await isWhollyShown(page, "#move"));
+}, "phone");
+
+write("hall.csv", `"<b>",B7,#,I\nP,.,.,D\n`);
+write("hall", "Map: hall.csv\nB7\nRobots: 1 8");
+write("commands", "E-\nU-\nS-\nEN\nE-\nD-");
+run("pallets", "animate hall commands");
+
+testPage("walls, labels, inbound cells and robots are drawn, and are in the legend", "commands.html", async (page) => {
+  await checkLayout(page);
+  assert.deepEqual(await pictures(page, { ...STORE, "8d97a3": "#" }, 0.12), [["oD#.", "o..."]]);
+  assert.deepEqual(await pictures(page, { "10b9d6": "I" }, 0.03), [["???I", "????"]]);
+  assert.match(await text(page, "#legend"), /label.*a wall.*inbound cell.*a robot.*lifted/);
+  const loaded = async () => (await pictures(page, { "7b2fe0": "L" }, 0.28)).flat().join("");
+  for (const [step, picture] of [[1, "????????"], [2, "?L??????"], [5, "???????L"], [6, "????????"], [3, "?????L??"]]) {
+    await fill(page, "#scrub", step);
+    assert.equal(await loaded(), picture);
+  }
+  await says(page, "#move", /^Next: robot 1 east, 2 north$/);
+  await pointAt(page, 1, 1);
+  await says(page, "#readout", /pallet B7, no. 1 to leave; robot 1, loaded$/);
+  await fill(page, "#search", "b7");
+  assert.deepEqual(await texts(page, "#departures td"), ["1", "B7", "6", "8", "6"]);
+  assert.deepEqual((await writtenAfter(page, "#first")).filter((words) => isNaN(words)), ["<b>", "B7"]);
 });
 
 testPage("no caption is cut off", "docked.html", async (page) => {
@@ -239,13 +298,7 @@ testPage("no caption is cut off", "docked.html", async (page) => {
 }, "phone");
 
 testPage("doors show their numbers, and the legend has every mark", "docked.html", async (page) => {
-  const writtenByNextDrawing = () => {
-    const written = [];
-    CanvasRenderingContext2D.prototype.fillText = (words) => written.push(words);
-    document.querySelector("#step").click();
-    return written;
-  };
-  assert.deepEqual((await page.evaluate(writtenByNextDrawing)).filter((words) => words > 9000), ["9917", "9950", "9983"]);
+  assert.deepEqual((await writtenAfter(page, "#step")).filter((words) => words > 9000), ["9917", "9950", "9983"]);
   assert.match(await text(page, "#legend"), /where a pallet moves next.*cross-hair/);
 }, "desktop");
 
@@ -275,4 +328,11 @@ testPage("a served pallet stays on its door while it is handled, through steps t
     await fill(page, "#scrub", step);
     assert.deepEqual(await pictures(page, { ...STORE, f2a91e: "H" }), [[moments[step]]]);
   }
+  // After the axes come the numbers of the two departures, and that of the door.
+  assert.deepEqual((await writtenAfter(page, "#step")).slice(-3), ["2", "1", "3"]);
 }, "desktop");
+
+harness.testOnPhone("the store is large, with its controls beside it", "steps.html", async (page) => {
+  assert.ok((await frame(page)).side >= 80);
+  await checkLayout(page);
+}, { width: 740, height: 340 });

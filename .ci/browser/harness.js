@@ -3,9 +3,9 @@
 import assert from "node:assert/strict";
 import { execFileSync, spawn, spawnSync } from "node:child_process";
 import { once } from "node:events";
-import { existsSync, mkdtempSync, rmSync, writeFileSync } from "node:fs";
+import { existsSync, mkdirSync, mkdtempSync, readFileSync, rmSync, writeFileSync } from "node:fs";
 import { tmpdir } from "node:os";
-import { join, resolve } from "node:path";
+import { dirname, join, resolve } from "node:path";
 import { after, test } from "node:test";
 import { setTimeout } from "node:timers/promises";
 import { pathToFileURL } from "node:url";
@@ -43,7 +43,12 @@ export async function interrupt(binary, args, signalFile) {
   assert.deepEqual(await ended, [130, null]);
 }
 
-export const write = (name, text) => writeFileSync(join(folder, name), text);
+export const read = (name) => readFileSync(join(folder, name), "utf8");
+
+export function write(name, text) {
+  mkdirSync(dirname(join(folder, name)), { recursive: true });
+  writeFileSync(join(folder, name), text);
+}
 
 /** Opens a page, and fails if it logs an error or fetches anything. */
 export async function visit(program, screen, name, use) {
@@ -100,6 +105,17 @@ export function isWhollyShown(page, selector) {
     const isUncut = found.scrollWidth <= found.clientWidth + 1 && found.scrollHeight <= found.clientHeight + 1;
     return isUncut && height > 0 && top >= -1 && left >= -1 && bottom <= document.documentElement.clientHeight + 1 && right <= document.documentElement.clientWidth + 1;
   });
+}
+
+/** The texts that the canvas gets when a button is pressed. */
+export function writtenAfter(page, button) {
+  const press = (button) => {
+    const written = [];
+    CanvasRenderingContext2D.prototype.fillText = (words) => written.push(words);
+    button.click();
+    return written;
+  };
+  return page.$eval(button, press);
 }
 
 export async function hasInView(page, row, col, panel = 0) {
