@@ -5,7 +5,7 @@ import { join } from "node:path";
 import * as harness from "./harness.js";
 
 const { HOSTILE, addressHas, checkControls, checkLayout, fill, frame, hasInView, interrupt, isWhollyShown } = harness;
-const { SCREENS, pictures, pointAt, reopenOn, root, run, says, testOnPhone, testPage, text, texts, write } = harness;
+const { SCREENS, pictures, pointAt, read, reopenOn, root, run, says, testOnPhone, testPage, text, texts, write } = harness;
 // Unknown, hit, sunk and hidden; then misses in open water, beside a ship afloat, beside a wreck, and repeats.
 const SEA = { e3edf7: ".", d93a2b: "x", "39424e": "#", a3acb7: "s", "5b9bd5": "o", f5c518: "a", ee7d11: "w", a347c9: "r" };
 
@@ -73,9 +73,9 @@ const entries = ["slow=cat slow", `${HOSTILE.replaceAll(/[= "']/g, "")}=cat quic
 run("referee", ["tournament", "--record", "class", "--html", "scores.html", "set", "--", ...entries], 1);
 
 testPage("a scoreboard opens a result beside a rival's, worst board first", "scores.html", async (page) => {
-  assert.deepEqual(await texts(page, "#scoreboard td b"), ["100", "67", "34"]);
+  assert.deepEqual(await texts(page, "#scoreboard td b"), ["100", "67", "0"]);
   assert.deepEqual(await texts(page, "#scoreboard td span"), ["5", "9", "WA"]);
-  await says(page, "#scoreboard li", /WA on board 1, turn 1/);
+  await says(page, "#scoreboard h2 + ul li", /WA on board 1, turn 1/);
   assert.equal((await page.$$("img")).length, 0);
   await page.click("#scoreboard tbody tr:nth-child(2) a");
   await says(page, "#summary", /^Board 2 of 2/);
@@ -278,3 +278,46 @@ run("referee", ["replay", join(root, "crates/referee/tests/data/version-1.jsonl"
 testPage("a record of version 1 opens", "old.html", async (page) => {
   await says(page, "#status", /^Turn ([1-9]\d*) of \1$/);
 }, "desktop");
+
+write("tens", run("referee", "generate --rows 10 --cols 10 --fleet 0,4,3,2,1 --boards 150 --seed 1"));
+const rivals = ["Montserrat_Casadevall=builtin:density", "Bartomeu_Puigdomenech=builtin:density", "third=builtin:density"];
+run("referee", ["compare", "--record", "rivals", "tens", "--", ...rivals]);
+run("referee", "replay rivals");
+
+testPage("no figure of the table of misses is cut off, and a tie is called one", "rivals.html", async (page) => {
+  await page.setViewport({ width: 1280, height: 800 });
+  assert.equal(await text(page, "#ranking option"), "1: as many turns");
+  for (const players of ["1,2", "1,2,3"]) {
+    await page.evaluate((players) => (location.hash = `#set=1&players=${players}`), players);
+    await page.waitForFunction((count) => document.querySelectorAll("canvas").length === count, {}, players.split(",").length);
+    assert.ok(await page.$eval("#causes", (table) => table.getBoundingClientRect().right <= table.closest("aside").getBoundingClientRect().right + 1));
+  }
+}, "desktop");
+
+testOnPhone("two boards are large enough to read", "rivals.html", async (page) => {
+  assert.ok((await frame(page, 1)).side >= 15);
+  await checkLayout(page);
+}, { width: 740, height: 340 });
+
+write("class/Ana/main.py", "import sys\nsys.stdin.readline()\nprint(1 // 0)\n");
+write("class/Bo/main.cpp", "int main() { return nothing; }\n");
+write("class/Cy/notes.txt", "no program");
+run("referee", "tournament --time-limit 7 --feedback pages --entries class set", 1);
+
+testPage("a student is told what the verdict means and what the exception was, and gets the board", "pages/Ana.html", async (page) => {
+  assert.deepEqual(await texts(page, "#verdicts li"), ["RE means runtime error: the program crashed, or ended with a status other than 0."]);
+  await says(page, "#scoreboard h2 + ul", /exited with status 1 \(ZeroDivisionError/);
+  const [file, address] = await page.$eval(".repeat a", (link) => [link.download, link.href]);
+  write(file, decodeURIComponent(address.replace("data:text/plain,", "")));
+  assert.equal(read(file), "1\n1 2\n1 0 0 0 0\n#.\n");
+  const command = await text(page, ".repeat code");
+  assert.equal(command, `referee play ${file} --time-limit 7 --entry .`);
+  assert.match(run("referee", command.replace("referee ", "").replace(/\.$/, "class/Ana"), 1), /RE on board 1/);
+}, "phone");
+
+testPage("an entry that did not compile is not told that it played", "pages/Bo.html", async (page) => {
+  await says(page, "#scoreboard h2 + ul", /The file that was chosen to play is main.cpp/);
+  await says(page, "#verdicts", /CE means compile error/);
+}, "desktop");
+
+testPage("an entry with no program is told that it comes last", "pages/Cy.html", (page) => says(page, "#reckoning", /holds no program, so it comes last/), "desktop");

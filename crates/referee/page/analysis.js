@@ -61,18 +61,29 @@ export function rankBoards(set, [first, ...others]) {
     const rivals = others.map((run) => run.games[board]).filter((rival) => rival?.finished);
     if (rivals.length === 0) return { board, loss: -Number.MAX_VALUE / 2, label: "no other player finished it" };
     const loss = game.turns - Math.min(...rivals.map((rival) => rival.turns));
-    return { board, loss, label: `${counted(Math.abs(loss), "turn")} ${loss < 0 ? "fewer" : "more"}` };
+    return { board, loss, label: loss === 0 ? "as many turns" : `${counted(Math.abs(loss), "turn")} ${loss < 0 ? "fewer" : "more"}` };
   });
   return judged.sort((one, other) => Math.sign(other.loss - one.loss));
+}
+
+/**
+ * Two players stand side by side, and the others below them, so that no figure is ever cut off.
+ * @param {string[]} names
+ * @param {Run[]} runs
+ * @param {number} board
+ */
+export function causeRows(names, runs, board) {
+  const firsts = [...runs.keys()].filter((at) => at % 2 === 0);
+  return firsts.flatMap((at) => causeRowsOf(names.slice(at, at + 2), runs.slice(at, at + 2), board, commonBoards(runs)));
 }
 
 /**
  * @param {string[]} names
  * @param {Run[]} runs
  * @param {number} board
+ * @param {number} common the boards that the totals are of
  */
-export function causeRows(names, runs, board) {
-  const common = commonBoards(runs);
+function causeRowsOf(names, runs, board, common) {
   /** @type {(heading: (Node | string)[], count: (game: import("./board.js").Game) => number) => HTMLElement} */
   const row = (heading, count) => {
     const cells = runs.map(({ games }) => {
@@ -84,7 +95,7 @@ export function causeRows(names, runs, board) {
   const rows = CAUSES.map(({ name, colour }, cause) => row([swatch(colour), name], (game) => game.causes[cause]));
   const [notKept, ...kept] = rows;
   const hasNotKept = runs.some(({ games }) => games.some((game) => game.causes[0] > 0));
-  const head = create("tr", "", ...["", ...names].map((name) => create("th", "", name)));
+  const head = create("tr", "names", ...["", ...names].map((name) => create("th", "", name)));
   return [head, ...kept, ...(hasNotKept ? [notKept] : []), row(["all"], (game) => game.misses)];
 }
 

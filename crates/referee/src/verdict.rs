@@ -21,6 +21,20 @@ pub(crate) enum Verdict {
     CompileError,
 }
 
+impl Verdict {
+    /// For a reader who has never met a judge.
+    pub fn meaning(self) -> &'static str {
+        match self {
+            Verdict::Ok => "passed: the program sank every ship",
+            Verdict::WrongAnswer => "wrong answer: the program wrote a line that the protocol does not allow there",
+            Verdict::TimeLimit => "time limit exceeded: the program was too slow, or did not flush its output",
+            Verdict::RuntimeError => "runtime error: the program crashed, or ended with a status other than 0",
+            Verdict::MemoryLimit => "memory limit exceeded: the program took too much memory",
+            Verdict::CompileError => "compile error: no program was found, or it could not be built",
+        }
+    }
+}
+
 impl fmt::Display for Verdict {
     fn fmt(&self, f: &mut fmt::Formatter) -> fmt::Result {
         self.serialize(f)

@@ -67,10 +67,13 @@ pub(crate) fn fault_lines(results: &Results) -> String {
 }
 
 /// The one line of a crash's report that says most: Python ends with it, and Java and Rust indent what follows it.
-fn last_words(outcome: &Outcome) -> String {
-    let Some(fault) = outcome.fault() else { return String::new() };
+pub(super) fn exception(outcome: &Outcome) -> Option<String> {
     let is_telling = |line: &&str| !line.is_empty() && !line.starts_with([' ', '\t']) && !line.starts_with("note:");
-    let crash = fault.stderr.lines().rfind(is_telling).filter(|_| outcome.verdict() == Verdict::RuntimeError);
-    let words = crash.map(|words| format!("{words:.120}")).into_iter().chain(fault.hint.clone());
+    let fault = outcome.fault().filter(|_| outcome.verdict() == Verdict::RuntimeError)?;
+    fault.stderr.lines().rfind(is_telling).map(|words| format!("{words:.120}"))
+}
+
+fn last_words(outcome: &Outcome) -> String {
+    let words = exception(outcome).into_iter().chain(outcome.fault().and_then(|fault| fault.hint.clone()));
     words.map(|words| inert(&format!(" ({words})"))).collect()
 }

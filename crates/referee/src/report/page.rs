@@ -3,8 +3,9 @@
 //! A template gets only what is put into a `Page` here, so this file alone decides what a hand-out holds.
 
 use super::counted;
+use super::faults::exception;
 use super::games::{page_data, shown_sets};
-use crate::contest::{Contest, PassedOver, Results};
+use crate::contest::{Contest, PassedOver, Results, Rules};
 use crate::names::{inert, make_distinct};
 use crate::record::Record;
 use crate::stats::ranking::{rank, SetPoints, Standing};
@@ -52,8 +53,18 @@ struct SetCell<'a> {
     chiqui_points: usize,
     has_started: bool,
     fault: Option<&'a Fault>,
+    exception: Option<String>,
+    failed_board: Option<FailedBoard>,
     /// Of its games within the page.
     address: Option<String>,
+}
+
+/// A board file for a student to save, and the command that plays it.
+#[derive(Serialize)]
+struct FailedBoard {
+    file: String,
+    text: String,
+    command: String,
 }
 
 pub(crate) fn is_replay_title(title: &str) -> bool {
@@ -75,6 +86,8 @@ fn public_row<'a>(standing: &'a Standing, set_names: &[String]) -> Row<'a> {
         chiqui_points: set.chiqui_points,
         has_started: set.outcome.has_started(),
         fault: None,
+        exception: None,
+        failed_board: None,
         address: None,
     };
     Row {
@@ -104,6 +117,7 @@ fn private_row<'a>(
     for (cell, set) in row.sets.iter_mut().zip(&standing.sets) {
         let place = record.and_then(|record| shown_sets(record, only).position(|(&key, _)| key == record.key(set.run)));
         cell.fault = set.outcome.fault();
+        cell.exception = exception(set.outcome);
         cell.address = place.map(|place| format!("#set={}&players={players}", place + 1));
     }
     Row { name: &contestant.name, program: contestant.program.as_deref(), passed_over: &contestant.passed_over, ..row }
@@ -171,17 +185,33 @@ pub(crate) fn public_page(results: &Results, standings: &[Standing]) -> String {
 pub(crate) fn feedback_page(results: &Results, standing: &Standing, received: usize, record: &Record) -> String {
     let set_names = public_set_names(&results.contest);
     let only = Some(standing.player);
+    let mut row = private_row(standing, &set_names, Some(record), &[]);
+    for (cell, set) in row.sets.iter_mut().zip(&standing.sets) {
+        cell.failed_board = failed_board(set, record, &results.contest.rules);
+    }
     render(Page {
         title: format!(
             "{FEEDBACK_TITLE}{}{}",
             standing.contestant.name,
             if results.is_interrupted() { " (partial)" } else { "" }
         ),
-        standings: vec![private_row(standing, &set_names, Some(record), &[])],
+        standings: vec![row],
         reckoning: (!standing.sets.is_empty()).then(|| reckoning(standing, received)),
         data: shown_sets(record, only).next().map(|_| page_data(record, only, &set_names)),
         ..page_of(results, &set_names, "")
     })
+}
+
+fn failed_board(set: &SetPoints, record: &Record, rules: &Rules) -> Option<FailedBoard> {
+    let fault = set.outcome.fault().filter(|_| set.outcome.has_started())?;
+    let recorded = record.sets.get(&record.key(set.run))?;
+    let board = recorded.boards.get(fault.board.checked_sub(recorded.first_board)?)?;
+    let file = format!("set-{}-board-{}.txt", set.run.set + 1, fault.board);
+    // The coach's own sandbox is nothing that a student has, or should see.
+    let options = Rules { wrap: None, ..rules.clone() }.arguments();
+    let command =
+        ["referee", "play", &file].into_iter().chain(options.iter().map(String::as_str)).join(" ") + " --entry .";
+    Some(FailedBoard { file, text: format!("1\n{board}"), command })
 }
 
 fn reckoning(standing: &Standing, received: usize) -> String {
@@ -217,7 +247,9 @@ fn render(page: Page) -> String {
     {
         environment.add_template(name, template).expect("the built-in template is valid");
     }
-    let values = context! { style, script, ..Value::from_serialize(page) };
+    let failed = page.standings.iter().flat_map(|row| &row.sets).filter(|set| set.turns.is_none());
+    let verdicts_met = failed.map(|set| (set.verdict.to_string(), set.verdict.meaning())).unique().collect_vec();
+    let values = context! { style, script, verdicts_met, ..Value::from_serialize(page) };
     environment
         .render_named_str("replay.html", include_str!("../../page/replay.html"), values)
         .expect("the built-in template is valid")
