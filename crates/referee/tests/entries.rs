@@ -220,7 +220,7 @@ fn each_entry_that_failed_gets_one_line() {
 
 /// `.ci/run` names the homes of an old and a new JDK.
 #[test]
-#[ignore = "needs JDK 8 and JDK 25; .ci/run runs it"]
+#[ignore = "needs JDK 8 and JDK 25; .ci/run-rare runs it"]
 fn the_oldest_and_the_newest_jdk_both_play() {
     let desk = Desk::new();
     desk.write(
