@@ -281,10 +281,11 @@ testPage("a record of version 1 opens", "old.html", async (page) => {
 
 write("tens", run("referee", "generate --rows 10 --cols 10 --fleet 0,4,3,2,1 --boards 150 --seed 1"));
 const rivals = ["Montserrat_Casadevall=builtin:density", "Bartomeu_Puigdomenech=builtin:density", "third=builtin:density"];
-run("referee", ["compare", "--record", "rivals", "tens", "--", ...rivals]);
+run("referee", ["tournament", "--record", "rivals", "tens", "--", ...rivals]);
 run("referee", "replay rivals");
 
 testPage("no figure of the table of misses is cut off, and a tie is called one", "rivals.html", async (page) => {
+  await page.goto(`${page.url()}#set=1`);
   await page.setViewport({ width: 1280, height: 800 });
   assert.equal(await text(page, "#ranking option"), "1: as many turns");
   for (const players of ["1,2", "1,2,3"]) {
@@ -295,14 +296,16 @@ testPage("no figure of the table of misses is cut off, and a tie is called one",
 }, "desktop");
 
 testOnPhone("two boards are large enough to read", "rivals.html", async (page) => {
+  await page.click("#scoreboard tbody a");
+  await page.waitForSelector("canvas");
   assert.ok((await frame(page, 1)).side >= 15);
   await checkLayout(page);
 }, { width: 740, height: 340 });
 
-write("class/Ana/main.py", "import sys\nsys.stdin.readline()\nprint(1 // 0)\n");
-write("class/Bo/main.cpp", "int main() { return nothing; }\n");
-write("class/Cy/notes.txt", "no program");
-run("referee", "tournament --time-limit 7 --feedback pages --entries class set", 1);
+write("group/Ana/main.py", "import sys\nsys.stdin.readline()\nprint(1 // 0)\n");
+write("group/Bo/main.cpp", "int main() { return nothing; }\n");
+write("group/Cy/notes.txt", "no program");
+run("referee", "tournament --time-limit 7 --feedback pages --entries group set", 1);
 
 testPage("a student is told what the verdict means and what the exception was, and gets the board", "pages/Ana.html", async (page) => {
   assert.deepEqual(await texts(page, "#verdicts li"), ["RE means runtime error: the program crashed, or ended with a status other than 0."]);
@@ -312,7 +315,7 @@ testPage("a student is told what the verdict means and what the exception was, a
   assert.equal(read(file), "1\n1 2\n1 0 0 0 0\n#.\n");
   const command = await text(page, ".repeat code");
   assert.equal(command, `referee play ${file} --time-limit 7 --entry .`);
-  assert.match(run("referee", command.replace("referee ", "").replace(/\.$/, "class/Ana"), 1), /RE on board 1/);
+  assert.match(run("referee", command.replace("referee ", "").replace(/\.$/, "group/Ana"), 1), /RE on board 1/);
 }, "phone");
 
 testPage("an entry that did not compile is not told that it played", "pages/Bo.html", async (page) => {
