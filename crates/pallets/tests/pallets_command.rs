@@ -329,3 +329,13 @@ fn a_stored_instance_with_every_part_opens_with_its_plan_in_steps() {
     let files = ["tests/data/instance-version-3.txt", "tests/data/plan-version-3.json"];
     pallets().arg("check").args(files).assert().success().stdout("valid: 6 steps, 21 moves\n");
 }
+
+#[test]
+fn a_stored_instance_with_a_goal_and_a_stored_log_open() {
+    let files = ["tests/data/instance-version-4.txt", "tests/data/plan-version-4.txt"];
+    pallets().arg("check").args(files).assert().success();
+    let arguments = "simulate - --json --work 0 --log tests/data/log-version-1.csv".split(' ');
+    let ended = pallets().args(arguments).write_stdin("3x4 Empty: 10 11 12 Motion: block").assert().success();
+    let run = &serde_json::from_slice::<serde_json::Value>(&ended.get_output().stdout).unwrap()["runs"][0];
+    assert_eq!([&run["requests"], &run["unserved"]], [4, 0]);
+}
