@@ -31,7 +31,7 @@ fn serve(start: &Position, pallets: usize) -> Option<Vec<Slide>> {
     let mut greedy = Greedy {
         floor,
         position: start.clone(),
-        router: Router::new(floor),
+        router: Router::preferring_far_holes(floor),
         cuts,
         rank: 0,
         plan: Vec::new(),
@@ -185,5 +185,22 @@ impl Greedy<'_> {
         way.extend(self.floor.way_to(target, &barred, |square| !self.position.is_hole(square))?.into_iter().rev());
         lead_hole(&self.position, &way).into_iter().for_each(|slide| self.make(slide));
         Some(())
+    }
+}
+
+#[cfg(test)]
+mod tests {
+    use super::*;
+    use crate::position::Start;
+    use crate::Instance;
+
+    #[test]
+    fn the_holes_ahead_are_spared_wherever_the_door_is() {
+        for door in [1, 30, 871, 900] {
+            let requests = (0..900).map(|rank| 1 + rank * 367 % 900).filter(|&cell| cell != door);
+            let start = Start::of(&Instance::builder(30, 30).requests(requests).doors([door]).build().unwrap());
+            let moves = plan(&start).unwrap().len() as f64 / start.total_distance() as f64;
+            assert!(moves < 1.65, "{door}: {moves} moves for each cell");
+        }
     }
 }

@@ -27,12 +27,25 @@ pub struct Router {
     /// By how far their estimates lie above the first. The newest goes first, which heads straight for the goal.
     open: Vec<Vec<(Square, u32)>>,
     holes: Vec<(usize, Square)>,
+    /// Of equal routes it then takes one that leads away from the doors, which spares the holes that lie ahead.
+    prefers_far_holes: bool,
     pub work: u64,
 }
 
 impl Router {
     pub fn new(floor: &Floor) -> Router {
-        Router { visits: floor.map(Visit::default()), search: 0, open: Vec::new(), holes: Vec::new(), work: 0 }
+        Router {
+            visits: floor.map(Visit::default()),
+            search: 0,
+            open: Vec::new(),
+            holes: Vec::new(),
+            prefers_far_holes: false,
+            work: 0,
+        }
+    }
+
+    pub fn preferring_far_holes(floor: &Floor) -> Router {
+        Router { prefers_far_holes: true, ..Router::new(floor) }
     }
 
     /// Fills `route` with the slides that empty `goal`, whose pallet is the last to move. `extra_cost` is that of a
@@ -94,7 +107,11 @@ impl Router {
                 continue;
             }
             self.work += WORK_PER_VISIT;
-            for to in position.floor().around(from) {
+            let mut around = position.floor().around(from);
+            if self.prefers_far_holes {
+                around.sort_by_key(|&to| position.floor().distance(to));
+            }
+            for to in around {
                 let extra =
                     position.occupant(from).rank().map_or(Some(0), |rank| extra_cost(rank, Slide::new(from, to)));
                 let Some(cost) =
