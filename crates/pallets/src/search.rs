@@ -23,6 +23,8 @@ use rand_chacha::ChaCha8Rng;
 use std::sync::Arc;
 
 const WORK_PER_OFFERED_MOVE: u64 = 30;
+const WORK_PER_SCHEDULED_MOVE: u64 = 1000;
+const WORK_PER_MOVE_AND_ROBOT: u64 = 80;
 
 pub trait Search: dyn_clone::DynClone + Send + Sync {
     /// Offers plans to the turn, until its meter runs out at the latest.
@@ -126,10 +128,23 @@ impl<'a> Turn<'a> {
         if !rules.has_robots {
             return self.offer_plan(plan_of_sequence(self.real_start, sequence));
         }
-        let (plan, work) =
-            plan_for_robots(self.real_start, sequence, Priorities::for_goal(rules.goal), Noise::default());
+        self.offer_to_robots(sequence, Priorities::for_goal(rules.goal), Noise::default())
+    }
+
+    /// A schedule can't be cut short, so it is begun only if there is time for about all of it.
+    pub fn offer_to_robots(
+        &mut self,
+        sequence: &[Slide],
+        priorities: Priorities,
+        noise: Noise,
+    ) -> Result<Cost, TurnOver> {
+        let work_per_move =
+            WORK_PER_SCHEDULED_MOVE + WORK_PER_MOVE_AND_ROBOT * self.real_start.store.robots().len() as u64;
+        let expected = work_per_move * sequence.len() as u64;
+        self.meter.spend(expected)?;
+        let (plan, work) = plan_for_robots(self.real_start, sequence, priorities, noise);
         let cost = self.offer_plan(plan)?;
-        self.meter.spend(work).map(|()| cost)
+        self.meter.spend(work.saturating_sub(expected)).map(|()| cost)
     }
 
     /// Takes a plan that already keeps to the store's rules, with its own steps.

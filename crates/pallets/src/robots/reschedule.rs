@@ -2,7 +2,6 @@
 
 use super::Priorities;
 use crate::budget::TurnOver;
-use crate::plan::plan_for_robots;
 use crate::position::Position;
 use crate::search::dispatch::Noise;
 use crate::search::{Progress, Search, Switches, Turn};
@@ -23,11 +22,10 @@ impl Search for Rescheduling {
         loop {
             let best = turn.incumbent().clone();
             let priorities = self.0.varied(SPREAD, &mut turn.random);
-            let (plan, work) = plan_for_robots(turn.start, &best.plan.slides, priorities, Noise(turn.random.random()));
-            if turn.offer_plan(plan)? <= best.cost {
+            let noise = Noise(turn.random.random());
+            if turn.offer_to_robots(&best.plan.slides, priorities, noise)? <= best.cost {
                 self.0 = priorities;
             }
-            turn.meter.spend(work)?;
         }
     }
 }

@@ -14,6 +14,11 @@ pub struct Stay {
     pub next: Square,
 }
 
+/// How many of a square's stays have begun by this step. Nearly all have, so it counts from the end.
+pub fn begun_by(stays: &[Stay], step: Step) -> usize {
+    stays.iter().rposition(|stay| stay.enter <= step).map_or(0, |last| last + 1)
+}
+
 /// A robot as its commands so far leave it: parked, with no load.
 pub struct Robot {
     pub square: Square,
@@ -98,7 +103,7 @@ impl<'a> Reservations<'a> {
         self.command(robot, step, Command::Drive(slide.heading()));
         let own = self.stays[slide.from].iter_mut().rfind(|stay| stay.enter < step).expect("the robot is there");
         *own = Stay { leave: step, next: to, ..*own };
-        let index = self.stays[to].partition_point(|stay| stay.enter < step);
+        let index = begun_by(&self.stays[to], step - 1);
         self.stays[to].insert(index, Stay { enter: step, leave: FOR_EVER, next: to });
         // On its way it may cross a square on which another is parked from later on.
         self.parked[slide.from].take_if(|&mut parked| parked == robot);

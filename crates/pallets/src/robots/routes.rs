@@ -1,6 +1,6 @@
 //! Routes one robot through the times at which squares are free: safe-interval path planning.
 
-use super::reservations::{Reservations, FOR_EVER};
+use super::reservations::{begun_by, Reservations, FOR_EVER};
 use crate::floor::{Slide, Square};
 use crate::rules::Step;
 use fxhash::FxHashMap;
@@ -103,7 +103,7 @@ impl Router {
         let first =
             (from.time + 1).max(if is_loaded { table.first_step_for(Slide::new(from.square, square)) } else { 0 });
         let stays = &table.stays[square];
-        for next in stays.partition_point(|stay| stay.enter <= first)..=stays.len() {
+        for next in begun_by(stays, first)..=stays.len() {
             // It may follow the robot before it, but not swap cells with it.
             let freed =
                 stays[..next].last().map_or(0, |stay| stay.leave.saturating_add((stay.next == from.square).into()));
