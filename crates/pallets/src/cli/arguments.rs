@@ -97,7 +97,7 @@ pub struct Batch {
 
 #[derive(Args)]
 pub struct Control {
-    /// A file with an instance that has a Motion: and no requests
+    /// A file with an instance that has Motion: or Robots:, and no requests
     pub store: PathBuf,
     /// Read and write one JSON object for each step, with ids, kinds, cancellations, blocked cells and failed moves
     #[arg(long)]
@@ -314,7 +314,7 @@ pub enum Command {
     },
     /// Plans many instances, and writes a line of JSON for each: name, seconds, and the keys of --json
     Batch(Batch),
-    /// Runs a store live: for each step it reads a line with the pallets newly requested, and writes a line of moves
+    /// Runs a store live: for each step it reads a line with the new requests, and writes a line of moves or commands
     Control(Control),
     /// Runs that controller against random requests or a log, and reports the waits
     Simulate(Simulate),
