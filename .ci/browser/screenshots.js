@@ -1,5 +1,6 @@
 // Renews the README's pictures, after a release build: node .ci/browser/screenshots.js
 
+import { readFileSync } from "node:fs";
 import { join } from "node:path";
 import { test } from "node:test";
 import { SCREENS, fill, root, run, visit, write } from "./harness.js";
@@ -17,11 +18,14 @@ test("the replay", async () => {
 });
 
 test("the animation", async () => {
-  write("order.txt", run("pallets", "generate --rows 22 --cols 34 --requests 26 --seed 3"));
-  write("plan", run("pallets", "order.txt --work 500"));
-  run("pallets", "animate order.txt plan");
-  await visit("chromium", SCREENS.desktop, "plan.html", async (page) => {
-    await fill(page, "#scrub", 1000);
+  const [hall, orders] = ["hall.csv", "orders.csv"].map((name) => join(root, "bench-data/samples", name));
+  write("hall.csv", readFileSync(hall));
+  write("hall.txt", "Map: hall.csv  Motion: parallel  Handling: 2");
+  const options = "--columns time=Date,pallet=SKU --step-seconds 1 --empty 12 --robots 6 --output day.html";
+  run("pallets", ["simulate", "hall.txt", "--log", orders, ...options.split(" ")]);
+  await visit("chromium", { width: 1100, height: 720 }, "day.html", async (page) => {
+    await fill(page, "#go-step", 8035);
+    await page.$eval("main", (viewer) => viewer.scrollIntoView());
     await page.screenshot({ path: join(root, "crates/pallets/page/screenshot.png") });
   });
 });
