@@ -6,10 +6,12 @@ use rand::seq::index::sample;
 use rand::{Rng, SeedableRng};
 use rand_chacha::ChaCha8Rng;
 use rand_distr::Poisson;
+use serde_json::json;
+use std::io::{BufRead, BufReader, Write};
+use std::process::{Command, Stdio};
 use std::time::{Duration, Instant};
 
 const TIMED_STEPS: usize = 1000;
-const LONG_DAY: usize = 1_000_000;
 
 struct Day {
     controller: Controller,
@@ -58,12 +60,38 @@ fn answer_times(name: &str, store: InstanceBuilder, side: usize, rate: f64) {
         served += day.step();
         times.push(started.elapsed());
     }
-    times.sort_unstable();
-    let percentile = times[TIMED_STEPS * 99 / 100 - 1];
-    println!("{side}x{side}, {name}, rate {rate}: 99% of answers in {percentile:.1?}, all in {:.1?}, {served} served in {TIMED_STEPS} steps", times[TIMED_STEPS - 1]);
+    println!("{side}x{side}, {name}, rate {rate}: {}, {served} served in {TIMED_STEPS} steps", percentiles(times));
 }
 
-fn memory(side: usize, holes: usize, rate: f64) {
+/// Through the command, which saves its state before each answer.
+fn answer_times_with_state() {
+    let folder = tempfile::tempdir_in(env!("CARGO_TARGET_TMPDIR")).unwrap();
+    let store = square(100, 500).motion(Motion::Block).build().unwrap();
+    std::fs::write(folder.path().join("store"), store.to_string()).unwrap();
+    let mut command = Command::new(env!("CARGO_BIN_EXE_pallets"));
+    command.current_dir(&folder).args(["control", "--json", "--state", "state", "store"]);
+    let mut child = command.stdin(Stdio::piped()).stdout(Stdio::piped()).spawn().unwrap();
+    let mut answers = BufReader::new(child.stdout.take().unwrap()).lines();
+    let mut pallets = drawn(10_000, 2 * TIMED_STEPS, 3);
+    let mut times = Vec::new();
+    for _ in 0..TIMED_STEPS {
+        let requests: Vec<_> =
+            pallets.by_ref().take(2).map(|pallet| json!({ "id": pallet, "pallet": pallet })).collect();
+        let started = Instant::now();
+        writeln!(child.stdin.as_ref().unwrap(), "{}", json!({ "requests": requests })).unwrap();
+        answers.next().unwrap().unwrap();
+        times.push(started.elapsed());
+    }
+    assert!(child.wait().unwrap().success());
+    println!("100x100, block, rate 2, with --state: {}", percentiles(times));
+}
+
+fn percentiles(mut times: Vec<Duration>) -> String {
+    times.sort_unstable();
+    format!("99% of answers in {:.1?}, all in {:.1?}", times[times.len() * 99 / 100 - 1], times[times.len() - 1])
+}
+
+fn memory(side: usize, holes: usize, rate: f64, day_steps: usize) {
     let mut day = Day::new(square(side, holes).motion(Motion::Block), side, rate, Budget::Work(0));
     let mut resident_after = |steps: usize| {
         let served: usize = (0..steps).map(|_| day.step()).sum();
@@ -71,10 +99,10 @@ fn memory(side: usize, holes: usize, rate: f64) {
         let resident = status.lines().find_map(|line| line.strip_prefix("VmRSS:")).unwrap_or("unknown").trim();
         format!("{resident} with {:.2} served a step", served as f64 / steps as f64)
     };
-    let early = resident_after(LONG_DAY / 10);
+    let early = resident_after(day_steps / 10);
     println!(
-        "{side}x{side}, rate {rate}: {early} after a tenth of {LONG_DAY} steps, and {} after all",
-        resident_after(LONG_DAY / 10 * 9)
+        "{side}x{side}, rate {rate}: {early} after a tenth of {day_steps} steps, and {} after all",
+        resident_after(day_steps / 10 * 9)
     );
 }
 
@@ -93,12 +121,12 @@ fn main() {
         for (motion, rate) in [(Motion::Block, 2.0), (Motion::Parallel, 2.0), (Motion::Block, 20.0)] {
             answer_times(&motion.to_string(), square(100, 500).motion(motion), 100, rate);
         }
+        answer_times_with_state();
         for (side, robots, rate) in [(40, 20, 0.03), (40, 20, 1.0), (100, 60, 1.0)] {
             let store = square(side, side * side / 20).robots(drawn(side * side, robots, 2));
             answer_times(&format!("{robots} robots"), store, side, rate);
         }
-        for rate in [0.2, 3.0] {
-            memory(20, 20, rate);
-        }
+        memory(20, 20, 0.2, 1_000_000);
+        memory(20, 20, 3.0, 100_000);
     }
 }
