@@ -17,6 +17,8 @@ const LARGEST_BACKLOG: usize = 200;
 const WARM_UP_ROUNDS: usize = 3;
 const MEASURED_ROUNDS: usize = 8;
 pub const LEAST_MEASURED: usize = 2000;
+/// A slow store, such as one with few robots, has done enough after its rounds and so many steps.
+const ENOUGH_STEPS: u64 = 20_000;
 
 /// In requests for each step.
 #[derive(Clone, Copy, Debug)]
@@ -38,7 +40,8 @@ impl Capacity {
             LEAST_BACKLOG + (pallets / PALLETS_PER_AWAITED).min(AWAITED_PER_WORKER * workers).min(LARGEST_BACKLOG);
         let warm_up = WARM_UP_ROUNDS * backlog;
         let mut steps = Vec::new();
-        while steps.len() < warm_up + LEAST_MEASURED.max(MEASURED_ROUNDS * backlog) {
+        let least = |made: u64| if made < ENOUGH_STEPS { LEAST_MEASURED } else { LEAST_MEASURED / 10 };
+        while steps.len() < warm_up + least(controller.store.steps()).max(MEASURED_ROUNDS * backlog) {
             for arrival in arrivals.by_ref().take(backlog - controller.open_requests()) {
                 controller.request(&demand.pallets[arrival.pallet as usize], arrival.kind).ok()?;
             }
