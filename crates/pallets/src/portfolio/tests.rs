@@ -7,9 +7,12 @@ use crate::search::{greedy, Switches, Turn};
 use crate::strategy::SEARCHES;
 use crate::{check, Instance};
 use grid::Shape;
-use rand::SeedableRng;
+use rand::seq::index::sample;
+use rand::seq::IndexedRandom;
+use rand::{Rng, SeedableRng};
 use rand_chacha::ChaCha8Rng;
 use std::sync::atomic::AtomicBool;
+use strum::VariantArray;
 
 /// The most that a search may count past its deadline.
 const OVERSHOOT: f64 = 1e5;
@@ -156,4 +159,33 @@ fn a_free_order_is_no_worse_than_a_good_list() {
         planned(&recipe.draw(&mut ChaCha8Rng::seed_from_u64(164)), 0, 1, &[]).0
     };
     assert!(length(Order::Any) <= length(Order::Given));
+}
+
+/// Pallets in a passage can push each other back for ever. A search that let them would use up the budget.
+#[test]
+fn each_search_ends_its_first_plan_between_walls() {
+    let mut random = ChaCha8Rng::seed_from_u64(2);
+    let mut tried = 0;
+    for _ in 0..4000 {
+        let [rows, cols] = [random.random_range(3..8), random.random_range(3..8)];
+        let mut cells = sample(&mut random, rows * cols, rows * cols).into_iter().map(|index| index + 1);
+        let mut up_to = |most| cells.by_ref().take(random.random_range(1..=most)).collect_vec();
+        let builder = Instance::builder(rows, cols).doors(up_to(2)).empty(up_to(3)).walls(up_to(rows * cols / 3));
+        let builder = builder.requests(up_to(6)).motion(*Motion::VARIANTS.choose(&mut random).unwrap());
+        let instance = builder.order(*Order::VARIANTS.choose(&mut random).unwrap()).build();
+        let Some(instance) = instance.ok().filter(|instance| instance.check_possible().is_ok()) else { continue };
+        let start = Start::of(&instance);
+        let incumbent = greedy_incumbent(&start);
+        for entry in SEARCHES.iter().filter(|entry| entry.role == Role::Constructive && !incumbent.is_proven()) {
+            let Some(mut search) = (entry.new)(&start, &Switches::default()) else { continue };
+            with_work(100_000_000, |meter| {
+                let mut turn = Turn::new(&start, incumbent.clone(), meter, ChaCha8Rng::seed_from_u64(1));
+                turn.ends_at_first_plan = true;
+                let _ = search.run(&mut turn);
+                assert!(turn.meter.share_spent() < 0.5, "{} on {instance}", entry.name);
+            });
+            tried += 1;
+        }
+    }
+    assert!(tried > 4000, "{tried}");
 }

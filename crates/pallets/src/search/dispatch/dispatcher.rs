@@ -9,6 +9,10 @@ use crate::floor::Slide;
 use crate::position::{Position, Rank};
 use crate::timeline::Timeline;
 
+/// In a passage, pallets can push each other back for ever. So many advances in a row, and one more for each active
+/// pallet, may bring none nearer to its door than it has been.
+const MOST_FRUITLESS: usize = 32;
+
 const WORK_PER_PALLET: u64 = 6;
 const WORK_PER_MOVE: u64 = 25;
 
@@ -19,7 +23,7 @@ pub trait Policy {
     /// `None` ends the run.
     fn next(&mut self, timeline: &Timeline, moves: usize) -> Option<FetchRequest<'_>>;
 
-    /// No hole can get ahead of this pallet. It returns what to do in place of its advance.
+    /// No hole can get ahead of this pallet, or the advances lead nowhere. It returns what to do in place of the next.
     fn unstick(&mut self, position: &Position, rank: Rank, meter: &mut Meter) -> Result<Vec<Slide>, TurnOver>;
 }
 
@@ -61,12 +65,15 @@ pub struct Dispatcher {
     pub timeline: Timeline,
     pub advances: Advances,
     fetcher: Fetcher,
+    /// By rank, the least gap to its door that a pallet has had in this run.
+    least_gaps: Vec<usize>,
 }
 
 impl Dispatcher {
     pub fn new(start: Timeline) -> Dispatcher {
         let fetcher = Fetcher::new(start.position().floor());
-        Dispatcher { timeline: start.clone(), start, advances: Advances::default(), fetcher }
+        let least_gaps = vec![0; start.position().requests()];
+        Dispatcher { timeline: start.clone(), start, advances: Advances::default(), fetcher, least_gaps }
     }
 
     pub fn reset(&mut self) {
@@ -88,12 +95,22 @@ impl Dispatcher {
 
     /// The first advance is made on any budget.
     pub fn run<P: Policy>(&mut self, policy: &mut P, meter: &mut Meter) -> Result<(), TurnOver> {
+        self.least_gaps.fill(usize::MAX);
+        let mut fruitless = 0;
         while let Some(request) = policy.next(&self.timeline, self.advances.slides.len()) {
             let position = self.timeline.position();
             let active = (position.requests() - position.served()).min(P::MOST_ACTIVE);
-            let work = self.fetcher.fetch(&self.timeline, &request, &mut self.advances.slides);
+            let rank = request.rank;
+            let gap = request.door.map_or(0, |door| position.floor().gap(request.place, door));
+            let least_gap = &mut self.least_gaps[rank as usize];
+            fruitless = if gap < *least_gap { 0 } else { fruitless + 1 };
+            *least_gap = gap.min(*least_gap);
+            let mut work = 0;
+            if fruitless <= MOST_FRUITLESS + active {
+                work = self.fetcher.fetch(&self.timeline, &request, &mut self.advances.slides);
+            }
             if self.advances.slides.len() == self.advances.ends.last().copied().unwrap_or(0) {
-                let rank = request.rank;
+                fruitless = 0;
                 self.advances.slides.extend(policy.unstick(position, rank, meter)?);
             }
             let moves = self.play_last();
