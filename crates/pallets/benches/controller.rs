@@ -116,6 +116,12 @@ fn main() {
             group.bench_function(format!("{motion}/{side}"), |run| run.iter(|| day.step()));
         }
     }
+    // New pallets that find no room should cost a step nothing.
+    for backlog in [100, 100_000] {
+        let mut day = Day::new(square(10, 1).motion(Motion::Block), 10, 0.02, Budget::Work(0));
+        (0..backlog).for_each(|label| _ = day.controller.request(&format!("N{label}"), Kind::Store).unwrap());
+        group.bench_function(format!("backlog/{backlog}"), |run| run.iter(|| day.step()));
+    }
     group.finish();
     if std::env::args().any(|argument| argument == "--bench") {
         for (motion, rate) in [(Motion::Block, 2.0), (Motion::Parallel, 2.0), (Motion::Block, 20.0)] {

@@ -3,7 +3,7 @@
 use crate::floor::{Floor, Slide, Square, SquareMap};
 use crate::instance::put_in_possible_order;
 use crate::rules::{Motion, Order, Rules};
-use crate::store::{Article, Store};
+use crate::store::{Article, Kind, Store};
 use fxhash::FxHashMap;
 use grid::Cell;
 use itertools::Itertools;
@@ -92,7 +92,9 @@ impl Start {
     pub fn first(&self, requests: usize) -> Start {
         let mut store = self.store.clone();
         let later = self.waiting().skip(requests).filter_map(|place| self.store.article_on(place));
-        later.flat_map(|article| self.store.requests_for(article)).for_each(|(ticket, _)| _ = store.cancel(ticket));
+        later
+            .flat_map(|article| self.store.open.of(article, Kind::Ship))
+            .for_each(|ticket| _ = store.open.remove(ticket));
         Start::new(store)
     }
 

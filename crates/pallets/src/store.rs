@@ -1,40 +1,14 @@
 //! Which pallet stands where, what is requested, and what the doors are doing. The planner and the controller share it.
 
+mod requests;
+
 use crate::floor::{Floor, Slide, Square, SquareMap};
 use crate::instance::Instance;
 use crate::rules::{Command, Order, Rules};
 use itertools::Itertools;
-use serde::{Deserialize, Serialize};
-use std::collections::{BTreeMap, BTreeSet};
+pub use requests::{Article, Kind, Request, Requests, Ticket};
+use std::collections::BTreeMap;
 use std::sync::Arc;
-use strum::{Display, EnumString};
-
-/// What a request asks for. It is the index of the first cell on which such a pallet stood, or past the last for a new one.
-pub type Article = u32;
-/// Requests are numbered as they come.
-pub type Ticket = u64;
-
-/// What becomes of the pallet that serves a request.
-#[derive(Clone, Copy, Debug, Default, PartialEq, Eq, Display, EnumString, Serialize, Deserialize)]
-#[strum(serialize_all = "lowercase", ascii_case_insensitive)]
-#[serde(rename_all = "lowercase")]
-pub enum Kind {
-    /// Goods are picked from it at a door, and it stays.
-    #[default]
-    Pick,
-    /// It leaves once it has been handled.
-    Ship,
-    /// It is new, and enters on an empty cell.
-    Store,
-}
-
-#[derive(Clone, Copy, Debug, PartialEq, Eq)]
-pub struct Request {
-    pub article: Article,
-    pub kind: Kind,
-    /// The steps that were made before it came.
-    pub since: u64,
-}
 
 /// A request that is done.
 #[derive(Clone, Copy, Debug, PartialEq, Eq)]
@@ -78,9 +52,7 @@ pub struct Store {
     floor: Arc<Floor>,
     rules: Rules,
     pallets: SquareMap<Option<Article>>,
-    requests: BTreeMap<Ticket, Request>,
-    tickets: BTreeSet<(Article, Ticket)>,
-    next_ticket: Ticket,
+    pub open: Requests,
     /// In a given order, the door to which a request's pallet came before its turn.
     early: BTreeMap<Ticket, Square>,
     visits: BTreeMap<Square, Visit>,
@@ -108,15 +80,13 @@ impl Store {
             floor,
             rules: instance.rules,
             pallets,
-            requests: BTreeMap::new(),
-            tickets: BTreeSet::new(),
-            next_ticket: 0,
+            open: Requests::default(),
             early: BTreeMap::new(),
             visits: BTreeMap::new(),
             steps: 0,
         };
         for &cell in &instance.requests {
-            store.add(Request { article: cell as Article, kind: Kind::Ship, since: 0 });
+            store.open.add(Request { article: cell as Article, kind: Kind::Ship, since: 0 });
         }
         let served = store.serve_at_doors();
         (store, served)
@@ -130,7 +100,7 @@ impl Store {
         visits: BTreeMap<Square, Visit>,
         robots: Vec<Robot>,
     ) -> Store {
-        Store { steps, pallets, visits, robots, requests: BTreeMap::new(), tickets: BTreeSet::new(), ..self.clone() }
+        Store { steps, pallets, visits, robots, open: Requests::default(), ..self.clone() }
     }
 
     /// With those that are leaving.
@@ -194,18 +164,13 @@ impl Store {
 
     /// The open ones, oldest first.
     pub fn requests(&self) -> &BTreeMap<Ticket, Request> {
-        &self.requests
-    }
-
-    pub fn requests_for(&self, article: Article) -> impl Iterator<Item = (Ticket, Request)> + '_ {
-        self.tickets.range((article, 0)..=(article, Ticket::MAX)).map(|&(_, ticket)| (ticket, self.requests[&ticket]))
+        self.open.all()
     }
 
     /// The pallets that could serve an open request, in reading order.
     pub fn requested(&self) -> impl Iterator<Item = (Article, Square)> + '_ {
-        let articles: fxhash::FxHashSet<Article> = self.tickets.iter().map(|&(article, _)| article).collect();
         let squares =
-            self.floor.squares().filter(move |&square| self.pallets[square].is_some_and(|own| articles.contains(&own)));
+            self.floor.squares().filter(|&square| self.pallets[square].is_some_and(|own| self.open.has_any(own)));
         squares.filter_map(|square| Some((self.article_on(square)?, square)))
     }
 
@@ -215,21 +180,6 @@ impl Store {
             .iter()
             .filter(|(_, visit)| visit.until > self.steps)
             .map(|(&cell, visit)| (cell, visit.until - self.steps))
-    }
-
-    /// It is served by the next call that serves.
-    pub fn add(&mut self, request: Request) -> Ticket {
-        let ticket = self.next_ticket;
-        self.next_ticket += 1;
-        self.requests.insert(ticket, request);
-        self.tickets.insert((request.article, ticket));
-        ticket
-    }
-
-    pub fn cancel(&mut self, ticket: Ticket) -> Option<Request> {
-        let request = self.requests.remove(&ticket)?;
-        self.tickets.remove(&(request.article, ticket));
-        Some(request)
     }
 
     /// Serves the requests whose pallets stand on doors already.
@@ -254,8 +204,8 @@ impl Store {
         let mut served = Vec::new();
         for &(ticket, cell) in entering {
             if self.pallets[cell].is_none() && self.room() > 0 {
-                self.pallets[cell] = Some(self.requests[&ticket].article);
-                served.push(self.finish(ticket, self.requests[&ticket], cell));
+                self.pallets[cell] = Some(self.requests()[&ticket].article);
+                served.push(self.finish(ticket, cell));
             }
         }
         self.serve(
@@ -276,7 +226,8 @@ impl Store {
                 self.serve_at(cell, &mut served);
             }
         }
-        while let Some(door) = self.early.first_entry().filter(|entry| self.requests.keys().next() == Some(entry.key()))
+        while let Some(door) =
+            self.early.first_entry().filter(|entry| self.open.all().keys().next() == Some(entry.key()))
         {
             let door = door.remove();
             self.serve_at(door, &mut served);
@@ -289,17 +240,18 @@ impl Store {
     fn serve_at(&mut self, door: Square, served: &mut Vec<Served>) {
         let is_lifted = || self.robots.iter().any(|robot| robot.is_loaded && robot.square == door);
         let Some(article) = self.pallets[door].filter(|_| !is_lifted()) else { return };
-        for (ticket, request) in self.requests_for(article).collect_vec() {
-            if self.rules.order == Order::Given && self.requests.keys().next() != Some(&ticket) {
+        let ship = self.open.of(article, Kind::Ship).next().filter(|_| self.article_on(door).is_some());
+        for ticket in self.open.of(article, Kind::Pick).merge(ship).collect_vec() {
+            if self.rules.order == Order::Given && self.requests().keys().next() != Some(&ticket) {
                 self.early.insert(ticket, door);
-            } else if request.kind == Kind::Pick || (request.kind == Kind::Ship && self.article_on(door).is_some()) {
-                served.push(self.finish(ticket, request, door));
+            } else {
+                served.push(self.finish(ticket, door));
             }
         }
     }
 
-    fn finish(&mut self, ticket: Ticket, request: Request, door: Square) -> Served {
-        self.cancel(ticket);
+    fn finish(&mut self, ticket: Ticket, door: Square) -> Served {
+        let request = self.open.remove(ticket).expect("the request is open");
         self.early.remove(&ticket);
         let until = self.steps + u64::from(self.rules.handling);
         let visit = self.visits.entry(door).or_insert(Visit { until, is_leaving: false });

@@ -433,6 +433,18 @@ fn what_cannot_be_obeyed_is_named_and_the_rest_counts() {
 }
 
 #[test]
+fn requests_for_a_new_pallet_wait_for_it_until_its_entry_is_cancelled() {
+    let folder = Folder::new();
+    Hall::new("P A\nB D", "Motion: block", &folder);
+    let mut controller = Controller::start(&folder, "");
+    let requests = ["store", "pick", "ship"].map(|kind| json!({ "id": kind, "kind": kind, "pallet": "N" }));
+    assert_eq!(controller.ask(json!({ "requests": requests }))["errors"], json!([]));
+    assert_eq!(controller.ask("{}")["errors"], json!([]));
+    let refusal = |id| format!("request {id}: pallet \"N\" cannot be served, since the store has no such pallet left");
+    assert_eq!(controller.ask(json!({ "cancel": ["store"] }))["errors"], json!(["pick", "ship"].map(refusal)));
+}
+
+#[test]
 fn a_stored_state_goes_on_and_that_of_another_store_is_refused() {
     let folder = Folder::new();
     Hall::new(HALL, "Motion: block Handling: 2", &folder);

@@ -8,7 +8,7 @@ use crate::floor::{Floor, Square};
 use crate::instance::Instance;
 use crate::plan::Move;
 use crate::rules::{Command, Order, Rules};
-use crate::store::{Kind, Request, Served, Step, Store, Ticket};
+use crate::store::{Article, Kind, Request, Served, Step, Store, Ticket};
 use itertools::Itertools;
 use std::fmt;
 use std::sync::atomic::AtomicBool;
@@ -62,6 +62,8 @@ pub struct Controller {
     pub(super) steering: Steering,
     /// The first request that no step has seen yet.
     first_new: Option<Ticket>,
+    /// The articles whose requests have changed since the last step.
+    pub(super) changed: Vec<Article>,
     is_at_rest: bool,
 }
 
@@ -90,6 +92,7 @@ impl Controller {
             inbound,
             budget: Budget::Time(Duration::from_millis(DEFAULT_STEP_BUDGET_MS)),
             first_new: None,
+            changed: Vec::new(),
             is_at_rest: false,
         })
     }
@@ -105,9 +108,15 @@ impl Controller {
             if kind == Kind::Store { Some(self.articles.find_or_add(pallet)) } else { self.articles.find(pallet) };
         let article =
             article.ok_or_else(|| Refusal(format!("there is no pallet {}", grid::quoted(pallet.as_bytes()))))?;
-        let ticket = self.store.add(Request { article, kind, since: self.store.steps() });
+        let ticket = self.store.open.add(Request { article, kind, since: self.store.steps() });
         self.first_new.get_or_insert(ticket);
+        self.changed.push(article);
         Ok(ticket)
+    }
+
+    /// `None` if the request is not open.
+    pub(super) fn cancel(&mut self, ticket: Ticket) -> Option<Request> {
+        self.store.open.remove(ticket).inspect(|request| self.changed.push(request.article))
     }
 
     /// The requests that have yet to be served.
@@ -148,15 +157,14 @@ impl Controller {
         let clock = Clock::new(self.budget, &never, &|_| ());
         let mut meter = Meter::new(&clock, 0, f64::MAX, clock.limit());
         let mut served = self.store.serve_at_doors();
-        let refused = hopeless(&self.store).into_iter().map(|(ticket, cause)| self.refuse(ticket, cause)).collect();
+        let hopeless = hopeless(&self.store, &std::mem::take(&mut self.changed));
+        let refused = hopeless.into_iter().map(|(ticket, cause)| self.refuse(ticket, cause)).collect();
         let wanted = wanted(&self.store, &self.floor);
         let first_new = self.first_new.take().unwrap_or(Ticket::MAX);
         for pallet in wanted.iter().filter(|pallet| pallet.ticket >= first_new) {
             self.steering.parking.note_request(self.floor.distance(pallet.place));
         }
-        let new_pallets = self.store.requests().iter().filter(|(_, request)| request.kind == Kind::Store);
-        let entering =
-            new_pallets.map(|(&ticket, _)| ticket).take(self.store.room().min(self.inbound.len())).collect_vec();
+        let entering = self.store.open.entries().take(self.store.room().min(self.inbound.len())).collect_vec();
         let has_robot = is_staffed(&self.store, &self.floor);
         let is_usable =
             |&cell: &Square| self.floor.contains(cell) && (self.store.article_on(cell).is_none() || has_robot(cell));
@@ -174,7 +182,7 @@ impl Controller {
     }
 
     fn refuse(&mut self, ticket: Ticket, cause: &str) -> (Ticket, Refusal) {
-        let name = self.store.cancel(ticket).map_or("", |request| self.articles.name(request.article));
+        let name = self.store.open.remove(ticket).map_or("", |request| self.articles.name(request.article));
         (ticket, Refusal(format!("pallet {} cannot be served, since {cause}", grid::quoted(name.as_bytes()))))
     }
 

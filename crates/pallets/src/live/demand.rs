@@ -3,10 +3,13 @@
 use crate::floor::{Floor, Square};
 use crate::robots::{staffing, Staffing};
 use crate::store::{Article, Kind, Store, Ticket};
+use fxhash::FxHashSet;
 use itertools::Itertools;
 
 /// A request counts double once it has waited for so many steps for each row and column of the store.
 const PATIENCE: f32 = 2.0;
+
+const NONE_LEFT: &str = "the store has no such pallet left";
 
 /// A pallet that is to go to a door.
 #[derive(Clone, Copy)]
@@ -56,13 +59,13 @@ pub fn wanted(store: &Store, floor: &Floor) -> Vec<Wanted> {
     let patience = PATIENCE * (floor.shape().rows + floor.shape().cols) as f32;
     let mut wanted = Vec::new();
     for (article, places) in within_reach(store, floor) {
-        let of_kind = |kind: Kind| store.requests_for(article).filter(move |(_, request)| request.kind == kind);
-        let mut ships = of_kind(Kind::Ship);
+        let mut ships = store.open.of(article, Kind::Ship);
         for (index, place) in places.into_iter().enumerate() {
             let ship = ships.next();
-            let served = of_kind(Kind::Pick).take_while(|_| index == 0).chain(ship).collect_vec();
-            let Some(&(ticket, oldest)) = served.iter().min_by_key(|&&(ticket, _)| ticket) else { break };
-            let weight = served.len() as f32 * (1.0 + (store.steps() - oldest.since) as f32 / patience);
+            let picks = if index == 0 { store.open.count(article, Kind::Pick) } else { 0 };
+            let Some(ticket) = store.open.of(article, Kind::Pick).take(picks.min(1)).chain(ship).min() else { break };
+            let waited = store.steps() - store.requests()[&ticket].since;
+            let weight = (picks + usize::from(ship.is_some())) as f32 * (1.0 + waited as f32 / patience);
             wanted.push(Wanted { place, ticket, weight, stays: ship.is_none() });
         }
     }
@@ -72,33 +75,34 @@ pub fn wanted(store: &Store, floor: &Floor) -> Vec<Wanted> {
 }
 
 /// With the cause for each. A pallet that has yet to enter counts, and so does the hole that a shipment will leave.
-pub fn hopeless(store: &Store) -> Vec<(Ticket, &'static str)> {
-    let reachable: fxhash::FxHashSet<Article> =
+///
+/// Of the articles that are not in the store, only the `changed` ones are looked at. The others are still to enter.
+pub fn hopeless(store: &Store, changed: &[Article]) -> Vec<(Ticket, &'static str)> {
+    let open = &store.open;
+    let reachable: FxHashSet<Article> =
         within_reach(store, store.floor()).into_iter().map(|(article, _)| article).collect();
-    let requests = || store.requests().iter();
-    let may_gain_holes =
-        requests().any(|(_, request)| request.kind == Kind::Ship && reachable.contains(&request.article));
-    let entering =
-        requests().filter(|(_, request)| request.kind == Kind::Store).map(|(_, request)| request.article).counts();
-    let stock = store.requested().map(|(article, _)| article).counts();
-    let mut shipped = fxhash::FxHashMap::<Article, usize>::default();
+    let may_gain_holes = reachable.iter().any(|&article| open.count(article, Kind::Ship) > 0);
+    let stock = store.requested().sorted().collect_vec();
     let has_robot = is_staffed(store, store.floor());
     let mut hopeless = Vec::new();
-    for (&ticket, request) in requests().filter(|(_, request)| request.kind != Kind::Store) {
-        let [own, coming] = [&stock, &entering].map(|counts| counts.get(&request.article).copied().unwrap_or(0));
-        let ships = shipped.entry(request.article).or_default();
-        *ships += usize::from(request.kind == Kind::Ship);
-        if own + coming == 0 || (request.kind == Kind::Ship && *ships > own + coming) {
-            hopeless.push((ticket, "the store has no such pallet left"));
-        } else if coming == 0 && !may_gain_holes && !reachable.contains(&request.article) {
-            let is_staffed = store.requested().any(|(article, place)| article == request.article && has_robot(place));
-            let cause = if is_staffed {
+    for article in stock.iter().map(|&(article, _)| article).merge(changed.iter().copied().sorted()).dedup() {
+        let first = stock.partition_point(|&(other, _)| other < article);
+        let own = stock[first..].iter().take_while(|&&(other, _)| other == article);
+        let coming = open.count(article, Kind::Store);
+        let supply = own.clone().count() + coming;
+        let excess = open.count(article, Kind::Ship).saturating_sub(supply);
+        let mut ships = open.of(article, Kind::Ship).rev();
+        hopeless.extend(ships.by_ref().take(excess).map(|ticket| (ticket, NONE_LEFT)));
+        let cause = match () {
+            _ if supply == 0 => NONE_LEFT,
+            _ if coming > 0 || may_gain_holes || reachable.contains(&article) => continue,
+            _ if own.clone().any(|&(_, place)| has_robot(place)) => {
                 "too few empty cells can get ahead of it on its way to a door"
-            } else {
-                "no robot can move it"
-            };
-            hopeless.push((ticket, cause));
-        }
+            }
+            _ => "no robot can move it",
+        };
+        hopeless.extend(open.of(article, Kind::Pick).chain(ships).map(|ticket| (ticket, cause)));
     }
+    hopeless.sort_unstable();
     hopeless
 }

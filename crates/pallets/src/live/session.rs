@@ -199,7 +199,7 @@ impl Session {
     fn change_requests(&mut self, requests: Vec<NewRequest>, mut cancel: Vec<Id>, errors: &mut Vec<String>) {
         let mut tickets: FxHashMap<Id, Ticket> = self.ids.iter().map(|(&ticket, id)| (id.clone(), ticket)).collect();
         // An id may be cancelled and used again in one question, or the other way round.
-        cancel.retain(|id| tickets.remove(id).and_then(|ticket| self.controller.store.cancel(ticket)).is_none());
+        cancel.retain(|id| tickets.remove(id).and_then(|ticket| self.controller.cancel(ticket)).is_none());
         for NewRequest { id, kind, pallet } in requests {
             let pallet = pallet.to_string();
             let made = match () {
@@ -215,7 +215,7 @@ impl Session {
                 Err(cause) => errors.push(format!("request {id}: {cause}")),
             }
         }
-        cancel.retain(|id| tickets.remove(id).and_then(|ticket| self.controller.store.cancel(ticket)).is_none());
+        cancel.retain(|id| tickets.remove(id).and_then(|ticket| self.controller.cancel(ticket)).is_none());
         errors.extend(cancel.iter().map(|id| format!("cancel: no request {id} is open")));
     }
 

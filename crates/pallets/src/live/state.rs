@@ -137,7 +137,8 @@ impl Session {
         self.before = self.before.at(steps, pallets, state.handled.iter().map(visit).collect::<Option<_>>()?, robots);
         for OpenRequest { id, kind, pallet, since } in state.requests {
             let request = Request { article: controller.articles.find_or_add(&pallet), kind, since: since.min(steps) };
-            self.ids.insert(self.before.add(request), id);
+            controller.changed.push(request.article);
+            self.ids.insert(self.before.open.add(request), id);
         }
         let slide = |&[from, to]: &[usize; 2]| Some(Slide::new(square(from)?, square(to)?));
         let entry = |(id, cell): &(Id, usize)| Some((*self.ids.iter().find(|(_, own)| *own == id)?.0, square(*cell)?));
