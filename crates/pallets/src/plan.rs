@@ -5,7 +5,7 @@ mod read;
 mod write;
 
 use crate::floor::{Floor, Slide};
-use crate::rules::{Command, Goal, Rules};
+use crate::rules::{Command, Goal, Rules, LETTERS};
 pub(crate) use build::{plan_for_robots, plan_of_sequence, PlanBuilder};
 use grid::Heading;
 pub(crate) use read::{read_moves, Item, Notation, Taken, Written};
@@ -13,8 +13,6 @@ use serde::Serialize;
 use std::fmt;
 use std::sync::Arc;
 pub(crate) use write::{Format, PlanWriter};
-
-const LETTERS: [u8; 4] = *b"NSWE";
 
 /// What a plan is judged by: first its goal, and then its moves.
 #[derive(Clone, Copy, Debug, Default, PartialEq, Eq, PartialOrd, Ord)]

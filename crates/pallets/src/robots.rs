@@ -36,8 +36,8 @@ pub enum Staffing {
 }
 
 /// For the part of the floor that is connected with each square.
-pub fn staffing(floor: &Floor, robots: impl Iterator<Item = Square>) -> impl Fn(Square) -> Staffing + '_ {
-    let robots: Vec<Square> = robots.filter(|&square| floor.contains(square)).collect();
+pub fn staffing(floor: &Floor, mut robots: Vec<Square>) -> impl Fn(Square) -> Staffing + '_ {
+    robots.retain(|&square| floor.contains(square));
     let counts = floor
         .exits()
         .map(|exits| (&exits.cuts, [exits.cuts.count(robots.iter().copied()), exits.cuts.count(floor.squares())]));
@@ -73,7 +73,7 @@ impl Schedule {
 
     /// The last step in which a pallet is set down on a square, or carried off it.
     pub fn last_use(&self, square: Square) -> u32 {
-        self.last_uses.as_ref().map_or(0, |last_uses| last_uses[square].0)
+        self.last_uses.as_ref().map_or(0, |last_uses| last_uses[square].step)
     }
 
     pub fn steps(&self) -> usize {

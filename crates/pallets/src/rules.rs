@@ -41,6 +41,9 @@ pub enum Goal {
     Wait,
 }
 
+/// By heading, for a move and for a robot's command alike.
+pub(crate) const LETTERS: [u8; 4] = *b"NSWE";
+
 /// What a robot does in a step.
 #[derive(Clone, Copy, Debug, PartialEq, Eq)]
 pub enum Command {
@@ -58,7 +61,7 @@ impl Command {
     /// As a plan writes it.
     pub fn letter(self) -> char {
         match self {
-            Command::Drive(heading) => ['N', 'S', 'W', 'E'][heading as usize],
+            Command::Drive(heading) => LETTERS[heading as usize].into(),
             Command::Lift => 'U',
             Command::SetDown => 'D',
             Command::Wait => '-',

@@ -182,7 +182,7 @@ fn is_legal(start: &Start, plan: &Plan) -> bool {
         empty: cells(start.holes().collect()),
         doors: cells(start.floor().doors().into()),
         walls: start.floor().walls().collect(),
-        robots: cells(start.store.robots().iter().map(|robot| robot.square).collect()),
+        robots: cells(start.store.robot_squares()),
         rules: start.rules(),
         ..Instance::bare(start.floor().shape())
     };

@@ -116,6 +116,10 @@ impl Store {
         &self.robots
     }
 
+    pub fn robot_squares(&self) -> Vec<Square> {
+        self.robots.iter().map(|robot| robot.square).collect()
+    }
+
     /// Where a robot's command takes it.
     pub fn destination(&self, robot: Robot, command: Command) -> Square {
         match command {

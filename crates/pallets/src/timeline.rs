@@ -9,10 +9,10 @@ use crate::rules::Step;
 use crate::store::Store;
 
 #[derive(Clone, Copy, Default)]
-struct LastUse {
-    step: Step,
-    /// Where its pallet went then, if the square was left empty. In block motion the next in line can follow that.
-    left_by: Option<Offset>,
+pub struct LastUse {
+    pub step: Step,
+    /// Where its pallet went then, if the square was left empty. The next in line may be allowed to follow that.
+    pub left_by: Option<Offset>,
 }
 
 /// A position that knows when each of its squares was last used.
@@ -67,6 +67,11 @@ impl Timeline {
         let step = self.position.rules().busy_until(self.last_use(hole).max(1));
         self.last_uses[hole] = LastUse { step, left_by: None };
         self.position.fill(hole);
+    }
+
+    /// `None` if the pallet has been shipped on the way, and so need not move again.
+    pub fn play_unless_gone(&mut self, slide: Slide) -> Option<Step> {
+        (!self.position.is_hole(slide.from)).then(|| self.play(slide))
     }
 
     /// Makes a legal move, and returns its step.

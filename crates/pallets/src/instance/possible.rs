@@ -87,7 +87,7 @@ impl Instance {
                 ),
             )
         })?;
-        let staffing = staffing(&floor, self.robots.iter().map(|&cell| floor.square(cell)));
+        let staffing = staffing(&floor, self.robots.iter().map(|&cell| floor.square(cell)).collect());
         let without = |kind: Staffing| {
             places.iter().find(|&&place| self.rules.has_robots && !floor.is_door(place) && staffing(place) == kind)
         };

@@ -169,7 +169,6 @@ impl Controller {
         let is_usable =
             |&cell: &Square| self.floor.contains(cell) && (self.store.article_on(cell).is_none() || has_robot(cell));
         let inbound = self.inbound.iter().copied().filter(is_usable).collect_vec();
-        drop(has_robot);
         let work =
             Work { store: &self.store, floor: &self.floor, wanted: &wanted, entering: &entering, inbound: &inbound };
         let step = self.steering.next_step(&work, &mut meter);

@@ -62,13 +62,7 @@ impl Task {
         let mut requests = planned.iter().chain(&on_doors).map(|pallet| (pallet.ticket, pallet.weight)).collect_vec();
         match overdue.filter(|_| !is_entry_overdue) {
             Some(Overdue { route, .. }) => {
-                // A pallet that is shipped on the way need not move again.
-                for slide in route {
-                    if !timeline.position().is_hole(slide.from) {
-                        timeline.play(slide);
-                        first_moves.push(slide);
-                    }
-                }
+                first_moves.extend(route.into_iter().filter(|&slide| timeline.play_unless_gone(slide).is_some()));
             }
             None => {
                 let entering = work.clear_inbound(&mut timeline, |slide, _| first_moves.push(slide));

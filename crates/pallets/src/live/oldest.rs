@@ -72,9 +72,8 @@ impl Oldest {
     pub fn take_first_step(&mut self, timeline: &mut Timeline) -> Vec<Slide> {
         let mut first = Vec::new();
         for slide in std::mem::take(&mut self.route) {
-            // A pallet that is shipped on the way need not move again.
-            if !timeline.position().is_hole(slide.from) {
-                let list = if timeline.play(slide) == 1 { &mut first } else { &mut self.route };
+            if let Some(step) = timeline.play_unless_gone(slide) {
+                let list = if step == 1 { &mut first } else { &mut self.route };
                 list.push(slide);
             }
         }

@@ -154,7 +154,7 @@ impl Session {
         *demand = state.demand;
         controller.store.clone_from(&self.before);
         controller.store.apply(&self.step);
-        let places = controller.store.robots().iter().map(|robot| robot.square).collect_vec();
+        let places = controller.store.robot_squares();
         let is_on_floor = |(&now, at_first): (&Square, &Robot)| floor.contains(now) || now == at_first.square;
         (places.iter().all_unique() && places.iter().zip(self.before.robots()).all(is_on_floor)).then_some(())?;
         self.answer = state.answer;

@@ -1,7 +1,7 @@
 //! Reads a plan move by move, from its text or from the JSON that the planner writes.
 
-use super::{Move, LETTERS};
-use crate::rules::Command;
+use super::Move;
+use crate::rules::{Command, LETTERS};
 use crate::text::{decoded, Word, Words};
 use grid::{Heading, InputError};
 use serde::de::{self, DeserializeSeed, Deserializer, IgnoredAny, MapAccess, SeqAccess, Visitor};

@@ -4,12 +4,12 @@ use super::carries::{jobs, Job};
 use super::reservations::Reservations;
 use super::routes::{Errand, Router};
 use super::{staffing, Staffing};
-use crate::floor::{Offset, Slide, SquareMap, UNREACHABLE};
+use crate::floor::{Slide, SquareMap, UNREACHABLE};
 use crate::position::Rank;
 use crate::rules::{Command, Goal, Step};
 use crate::search::dispatch::Noise;
 use crate::store::Store;
-use crate::timeline::Timeline;
+use crate::timeline::{LastUse, Timeline};
 use crate::tunable::tunable;
 use itertools::Itertools;
 
@@ -55,7 +55,7 @@ pub struct Schedule {
     pub served: Vec<(Rank, Step)>,
     pub work: u64,
     /// By square, as the reservations have them. `None` in a schedule of nothing.
-    pub(super) last_uses: Option<SquareMap<(Step, Option<Offset>)>>,
+    pub(super) last_uses: Option<SquareMap<LastUse>>,
 }
 
 /// A carry whose earlier jobs are planned.
@@ -87,7 +87,7 @@ pub fn schedule(
     noise: Noise,
 ) -> Schedule {
     let floor = timeline.position().floor();
-    let staffing = staffing(floor, store.robots().iter().map(|robot| robot.square));
+    let staffing = staffing(floor, store.robot_squares());
     let jobs =
         jobs(timeline.clone(), sequence.iter().copied().filter(|slide| staffing(slide.from) == Staffing::Enough));
     let work = WORK_PER_SQUARE * floor.map_size() as u64 + WORK_PER_JOB * jobs.len() as u64;
@@ -125,8 +125,8 @@ impl Assignment<'_> {
             let table = &mut self.table;
             if let Some(rank) = *served {
                 let before = self.schedule.served.last().map_or(0, |&(_, step)| step);
-                let step = store.rules().served_at(table.last_uses[path[0]].0, before);
-                table.last_uses[path[0]] = (store.rules().busy_until(step), None);
+                let step = store.rules().served_at(table.last_uses[path[0]].step, before);
+                table.last_uses[path[0]] = LastUse { step: store.rules().busy_until(step), left_by: None };
                 table.parked[path[0]].inspect(|&robot| table.robots[robot].may_keep_load = false);
                 self.schedule.served.push((rank, step));
                 freed.extend(self.freed_by(job));
@@ -134,7 +134,7 @@ impl Assignment<'_> {
             }
             let in_time_for =
                 |(pair, steps): (&[_], Step)| table.first_step_for(Slide::new(pair[0], pair[1])).saturating_sub(steps);
-            let due = path.windows(2).zip(2..).map(in_time_for).fold(table.last_uses[path[0]].0, Step::max);
+            let due = path.windows(2).zip(2..).map(in_time_for).fold(table.last_uses[path[0]].step, Step::max);
             let weights = self.priorities;
             let queue = weights.order * *order as f32 / table.robots.len() as f32;
             let ready =

@@ -12,8 +12,7 @@ const LIFTS: usize = 2;
 
 pub fn lower_bound(start: &Start) -> Cost {
     let floor = start.floor();
-    let robots =
-        start.store.robots().iter().map(|robot| robot.square).filter(|&square| floor.contains(square)).collect_vec();
+    let robots = start.store.robot_squares().into_iter().filter(|&square| floor.contains(square)).collect_vec();
     let far = start.waiting().filter(|&place| !floor.is_door(place)).count();
     let arrival = |place: Square| match robots.iter().map(|&robot| floor.gap(robot, place)).min() {
         Some(drive) if !floor.is_door(place) => (drive + LIFTS + floor.distance(place)) as Step,

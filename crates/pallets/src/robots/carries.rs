@@ -75,11 +75,10 @@ pub fn jobs(mut timeline: Timeline, sequence: impl Iterator<Item = Slide>) -> Ve
     let is_ordered = timeline.position().order() == crate::rules::Order::Given;
     let mut last_service = None;
     for slide in sequence {
-        if timeline.position().is_hole(slide.from) {
+        let served = timeline.position().served();
+        if timeline.play_unless_gone(slide).is_none() {
             continue;
         }
-        let served = timeline.position().served();
-        timeline.play(slide);
         jobs.add(slide);
         for (rank, door) in timeline.position().departures_since(served) {
             let service = jobs.begin(door, Some(rank));

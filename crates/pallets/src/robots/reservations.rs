@@ -1,8 +1,9 @@
 //! Where each robot is at each step, and when each cell's pallet or hole can next be used.
 
-use crate::floor::{Floor, Offset, Slide, Square, SquareMap};
+use crate::floor::{Floor, Slide, Square, SquareMap};
 use crate::rules::{Command, Step};
 use crate::store::Store;
+use crate::timeline::LastUse;
 
 pub const FOR_EVER: Step = Step::MAX;
 
@@ -39,8 +40,8 @@ pub struct Reservations<'a> {
     /// By time.
     pub stays: SquareMap<Vec<Stay>>,
     pub parked: SquareMap<Option<usize>>,
-    /// The last step in which a square's pallet was set down, handled or carried off, and in that last case its way.
-    pub last_uses: SquareMap<(Step, Option<Offset>)>,
+    /// The last step in which a square's pallet was set down, handled or carried off.
+    pub last_uses: SquareMap<LastUse>,
 }
 
 impl<'a> Reservations<'a> {
@@ -51,9 +52,9 @@ impl<'a> Reservations<'a> {
             robots: Vec::new(),
             stays: floor.map(Vec::new()),
             parked: floor.map(None),
-            last_uses: floor.map((0, None)),
+            last_uses: floor.map(LastUse::default()),
         };
-        store.busy_cells().for_each(|(cell, steps)| table.last_uses[cell].0 = steps as Step);
+        store.busy_cells().for_each(|(cell, steps)| table.last_uses[cell].step = steps as Step);
         for (index, robot) in store.robots().iter().enumerate() {
             let square = robot.square;
             table.robots.push(Robot { square, commands: Vec::new(), may_keep_load: false });
@@ -69,7 +70,7 @@ impl<'a> Reservations<'a> {
 
     /// The first step in which a pallet can make this slide into a hole.
     pub fn first_step_for(&self, slide: Slide) -> Step {
-        let (step, left_by) = self.last_uses[slide.to];
+        let LastUse { step, left_by } = self.last_uses[slide.to];
         step + Step::from(left_by != Some(slide.offset()))
     }
 
@@ -86,7 +87,7 @@ impl<'a> Reservations<'a> {
         if std::mem::take(&mut own.may_keep_load) {
             own.commands.pop();
         } else {
-            let step = own.free_at().max(self.last_uses[own.square].0) + 1;
+            let step = own.free_at().max(self.last_uses[own.square].step) + 1;
             self.command(robot, step, Command::Lift);
         }
     }
@@ -94,7 +95,7 @@ impl<'a> Reservations<'a> {
     pub fn set_down(&mut self, robot: usize) {
         let step = self.robots[robot].free_at() + 1;
         self.command(robot, step, Command::SetDown);
-        self.last_uses[self.robots[robot].square] = (step, None);
+        self.last_uses[self.robots[robot].square] = LastUse { step, left_by: None };
     }
 
     /// The step is one that the reservations allow. The robot counts as parked there until it drives on.
@@ -109,7 +110,7 @@ impl<'a> Reservations<'a> {
         self.parked[slide.from].take_if(|&mut parked| parked == robot);
         self.parked[to].get_or_insert(robot);
         if is_loaded {
-            self.last_uses[slide.from] = (step, Some(slide.offset()));
+            self.last_uses[slide.from] = LastUse { step, left_by: Some(slide.offset()) };
         }
     }
 

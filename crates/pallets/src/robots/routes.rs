@@ -85,7 +85,7 @@ impl Router {
             }
             if label.carried == 0 {
                 table.floor.neighbours(label.square).for_each(|near| self.drive(index, near, table, errand));
-                let time = label.time.max(table.last_uses[label.square].0) + 1;
+                let time = label.time.max(table.last_uses[label.square].step) + 1;
                 if is_carry && label.square == path[0] && time < label.taken {
                     self.add(Label { carried: 1, time, parent: Some(index), ..label }, table, errand);
                 }
