@@ -91,7 +91,8 @@ pub(crate) fn replay(
         instance,
         store: Store::new(instance),
         step: Vec::new(),
-        commands: (Vec::new(), None),
+        commands: Vec::new(),
+        commands_line: None,
         replay: Replay::default(),
         visit,
     };
@@ -127,7 +128,8 @@ struct Replayer<'a, F> {
     /// The moves that have been read of a step, which is not yet made.
     step: Vec<Written>,
     /// Or its commands, with their line.
-    commands: (Vec<Command>, Option<u64>),
+    commands: Vec<Command>,
+    commands_line: Option<u64>,
     replay: Replay,
     visit: F,
 }
@@ -137,19 +139,20 @@ impl<F: FnMut(&[Move], &[Command])> Replayer<'_, F> {
         match item {
             Item::Move(written) => self.step.push(written),
             Item::Commands(commands, line) => {
-                self.commands.0.extend(commands);
-                self.commands.1 = line;
+                self.commands.extend(commands);
+                self.commands_line = line;
             }
             Item::EndOfStep => return self.make_step(),
         }
         // A step with more than the cells is illegal whatever follows.
-        if !self.instance.has_steps() || self.step.len() + self.commands.0.len() > self.instance.shape.area() {
+        if !self.instance.has_steps() || self.step.len() + self.commands.len() > self.instance.shape.area() {
             self.make_step();
         }
     }
 
     fn make_commands(&mut self) {
-        let (commands, line) = std::mem::take(&mut self.commands);
+        let commands = std::mem::take(&mut self.commands);
+        let line = self.commands_line.take();
         match self.store.make_commands(&commands) {
             Ok(moves) => {
                 (self.visit)(&moves, &commands);

@@ -5,6 +5,12 @@ use crate::plan::Move;
 use crate::rules::Command;
 use fxhash::FxHashMap;
 
+#[derive(Clone, Copy, PartialEq)]
+pub struct Robot {
+    pub cell: usize,
+    pub is_loaded: bool,
+}
+
 /// Why a step is illegal, and the cells of the robots that are at fault.
 pub type Breach = (String, Vec<usize>);
 
@@ -15,11 +21,11 @@ impl Store<'_> {
             return Err((format!("it needs a letter for each robot, and those are {}", self.robots.len()), Vec::new()));
         }
         let robot_on: FxHashMap<usize, usize> =
-            self.robots.iter().enumerate().map(|(robot, &(cell, _))| (cell, robot)).collect();
+            self.robots.iter().enumerate().map(|(robot, &Robot { cell, .. })| (cell, robot)).collect();
         let mut ends = Vec::new();
-        for (robot, &(cell, _)) in self.robots.iter().enumerate() {
+        for (robot, &Robot { cell, .. }) in self.robots.iter().enumerate() {
             let leader = |ahead: usize| {
-                robot_on.get(&ahead).filter(|&&other| self.robots[other].1).map(|&other| commands[other])
+                robot_on.get(&ahead).filter(|&&other| self.robots[other].is_loaded).map(|&other| commands[other])
             };
             ends.push(
                 self.end_of(robot, commands[robot], leader)
@@ -28,9 +34,9 @@ impl Store<'_> {
         }
         let mut ending_on = FxHashMap::default();
         for (robot, &end) in ends.iter().enumerate() {
-            let start = self.robots[robot].0;
+            let start = self.robots[robot].cell;
             let clash = |other: usize, how: String| {
-                Err((format!("robots {} and {} {how}", other + 1, robot + 1), vec![start, self.robots[other].0]))
+                Err((format!("robots {} and {} {how}", other + 1, robot + 1), vec![start, self.robots[other].cell]))
             };
             if let Some(other) = ending_on.insert(end, robot) {
                 return clash(other, format!("both end on cell {}", end + 1));
@@ -41,10 +47,11 @@ impl Store<'_> {
         }
         let mut carried = Vec::new();
         for ((robot, &command), &end) in self.robots.iter_mut().zip(commands).zip(&ends) {
-            if let (Command::Drive(heading), (from, true)) = (command, *robot) {
-                carried.push((Move { cell: from + 1, heading }, end));
+            if let (Command::Drive(heading), true) = (command, robot.is_loaded) {
+                carried.push((Move { cell: robot.cell + 1, heading }, end));
             }
-            *robot = (end, robot.1 != matches!(command, Command::Lift | Command::SetDown));
+            robot.cell = end;
+            robot.is_loaded ^= matches!(command, Command::Lift | Command::SetDown);
         }
         self.end_step(&carried, ends.into_iter());
         Ok(carried.into_iter().map(|(made, _)| made).collect())
@@ -57,7 +64,7 @@ impl Store<'_> {
         command: Command,
         leader: impl Fn(usize) -> Option<Command>,
     ) -> Result<usize, String> {
-        let (cell, is_loaded) = self.robots[robot];
+        let Robot { cell, is_loaded } = self.robots[robot];
         let shape = self.instance.shape;
         let busy = |why: String| format!("must wait, since {why}");
         match command {

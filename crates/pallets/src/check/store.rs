@@ -1,5 +1,6 @@
 //! The checker's own store, which knows the rules of a move and of a step.
 
+use super::robots::Robot;
 use crate::instance::Instance;
 use crate::plan::{Departure, Move, Written};
 use crate::rules::{Motion, Order};
@@ -28,8 +29,7 @@ struct Placed {
 
 pub struct Store<'a> {
     pub(super) instance: &'a Instance,
-    /// Each one's cell, and whether it is loaded.
-    pub(super) robots: Vec<(usize, bool)>,
+    pub(super) robots: Vec<Robot>,
     /// Each pallet is known by its first cell.
     pub(super) cells: Vec<Option<u32>>,
     /// By pallet: its cell, while it is requested and has not left.
@@ -46,7 +46,7 @@ impl<'a> Store<'a> {
         instance.empty.iter().chain(&instance.walls).for_each(|&cell| cells[cell] = None);
         let mut places = vec![None; cells.len()];
         instance.requests.iter().for_each(|&cell| places[cell] = Some(cell as u32));
-        let robots = instance.robots.iter().map(|&cell| (cell, false)).collect();
+        let robots = instance.robots.iter().map(|&cell| Robot { cell, is_loaded: false }).collect();
         let mut store = Store {
             instance,
             robots,
@@ -84,9 +84,10 @@ impl<'a> Store<'a> {
 
     /// Returns whether the pallet is requested and stood on a door.
     fn leave(&mut self, pallet: usize) -> bool {
-        let Some(door) = self.places[pallet]
-            .take_if(|cell| self.instance.is_door(*cell as usize) && !self.robots.contains(&(*cell as usize, true)))
-        else {
+        let Some(door) = self.places[pallet].take_if(|cell| {
+            self.instance.is_door(*cell as usize)
+                && !self.robots.contains(&Robot { cell: *cell as usize, is_loaded: true })
+        }) else {
             return false;
         };
         self.cells[door as usize] = None;

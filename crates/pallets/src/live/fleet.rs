@@ -84,7 +84,7 @@ pub struct Fleet {
     expected: Vec<(Ticket, f32)>,
     /// The step in which it leaves a pallet short of its door, or else ends.
     expires_at: usize,
-    is_kept_for: Option<Ticket>,
+    kept_for: Option<Ticket>,
     /// The drafts that have failed to beat it.
     failures: usize,
 }
@@ -97,8 +97,7 @@ impl Fleet {
 
     /// Whether it works for an overdue request.
     pub fn is_kept(&self, store: &Store) -> bool {
-        self.steps_made < self.schedule.steps()
-            && self.is_kept_for.is_some_and(|own| store.requests().contains_key(&own))
+        self.steps_made < self.schedule.steps() && self.kept_for.is_some_and(|own| store.requests().contains_key(&own))
     }
 
     /// With nothing to serve, the robots bring the holes to where the next requests will need them.
@@ -158,7 +157,7 @@ impl Fleet {
             schedule,
             moves_left: sequence.len(),
             advances: draft.advances.clone(),
-            is_kept_for: task.overdue,
+            kept_for: task.overdue,
             ..Fleet::default()
         };
         for (rank, place) in draft.timeline.position().waiting_by_rank() {
@@ -200,7 +199,7 @@ impl Fleet {
             let is_emptied = store.pallets()[cell].is_none() || step.slides.iter().any(|slide| slide.from == cell);
             is_emptied && step.slides.iter().all(|slide| slide.to != cell)
         };
-        let may_enter = !self.is_kept(store) || self.is_kept_for.is_some_and(|own| work.entering.contains(&own));
+        let may_enter = !self.is_kept(store) || self.kept_for.is_some_and(|own| work.entering.contains(&own));
         let cells = work.inbound.iter().copied().filter(is_left_empty).take_while(|_| may_enter);
         step.entering = work.entering.iter().copied().zip(cells).collect();
         if !step.entering.is_empty() {

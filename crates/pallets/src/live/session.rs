@@ -140,9 +140,9 @@ impl Session {
             return;
         }
         let step = if self.before.rules().has_robots {
-            self.without_robots(failed, errors)
+            self.without_failed_robots(failed, errors)
         } else {
-            self.without_moves(failed, errors)
+            self.without_failed_moves(failed, errors)
         };
         if self.answer.step > 0 {
             self.controller.store.clone_from(&self.before);
@@ -152,7 +152,7 @@ impl Session {
     }
 
     /// The last step, if the robots of these numbers have only waited.
-    fn without_robots(&self, failed: &[Id], errors: &mut Vec<String>) -> Step {
+    fn without_failed_robots(&self, failed: &[Id], errors: &mut Vec<String>) -> Step {
         let robots = self.before.robots();
         let mut commands = self.step.commands.clone();
         let mut stayed = Vec::new();
@@ -179,7 +179,7 @@ impl Session {
         Step { entering: self.step.entering.clone(), ..self.before.step_of(commands) }
     }
 
-    fn without_moves(&self, failed: &[Id], errors: &mut Vec<String>) -> Step {
+    fn without_failed_moves(&self, failed: &[Id], errors: &mut Vec<String>) -> Step {
         let mut failed: fxhash::FxHashSet<String> = failed.iter().map(|made| made.to_string().to_uppercase()).collect();
         let mut is_full = self.before.floor().map(false);
         let mut step = self.step.clone();

@@ -165,7 +165,11 @@ impl<'de> Visitor<'de> for Object<'_, '_> {
     }
 
     fn visit_map<A: MapAccess<'de>>(self, mut map: A) -> Result<(), A::Error> {
-        let wanted = ["plan", "schedule", "commands"][self.moves.notation as usize];
+        let wanted = match self.moves.notation {
+            Notation::Moves => "plan",
+            Notation::Steps => "schedule",
+            Notation::Commands => "commands",
+        };
         let mut has_moves = false;
         while let Some(key) = map.next_key::<String>()? {
             if key != wanted {

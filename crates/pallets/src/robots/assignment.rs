@@ -15,7 +15,8 @@ use itertools::Itertools;
 
 /// About so many pairs are weighed for one choice, among so many carries at least and at most.
 const PAIRS_WEIGHED: usize = 400;
-const CARRIES_WEIGHED: (usize, usize) = (6, 24);
+const LEAST_CARRIES: usize = 6;
+const MOST_CARRIES: usize = 24;
 /// A robot that parked ones shut in leaves the carry to the next.
 const ROBOTS_TRIED: usize = 3;
 
@@ -161,8 +162,7 @@ impl Assignment<'_> {
 
     fn take_best(&mut self) -> Option<Ready> {
         let robots = self.table.robots.len();
-        let first =
-            self.ready.len().saturating_sub((PAIRS_WEIGHED / robots).clamp(CARRIES_WEIGHED.0, CARRIES_WEIGHED.1));
+        let first = self.ready.len().saturating_sub((PAIRS_WEIGHED / robots).clamp(LEAST_CARRIES, MOST_CARRIES));
         self.schedule.work += WORK_PER_PAIR * ((self.ready.len() - first + 1) * robots) as u64;
         let cost = |&Ready { job, due, cost }: &Ready| {
             cost + self.offers(job, due).map(|(cost, _)| cost).fold(f32::MAX, f32::min)

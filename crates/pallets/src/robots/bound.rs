@@ -24,8 +24,8 @@ pub fn lower_bound(start: &Start) -> Cost {
         .collect_vec();
     // A robot drives toward the doors no farther than it has driven away, beyond where it began.
     let moves = fewest_moves(start);
-    let heights: usize = robots.iter().map(|&robot| floor.distance(robot)).sum();
-    let drives = moves.max((2 * start.total_distance()).saturating_sub(heights));
+    let distances_at_start: usize = robots.iter().map(|&robot| floor.distance(robot)).sum();
+    let drives = moves.max((2 * start.total_distance()).saturating_sub(distances_at_start));
     if let Some(last) = departures.last_mut() {
         *last = (drives + LIFTS * far).div_ceil(robots.len().max(1)).max(*last);
     }

@@ -38,6 +38,16 @@ struct State {
 
 type Commands = [Command; MOST_OF_EACH];
 
+/// A state that the search has reached.
+#[derive(Clone, Copy)]
+struct Node {
+    state: State,
+    spent: Cost,
+    /// Its index, and the step from there.
+    parent: usize,
+    commands: Commands,
+}
+
 #[derive(Clone)]
 struct Exact;
 
@@ -58,24 +68,25 @@ impl Search for Exact {
     fn run(&mut self, turn: &mut Turn) -> Result<Progress, TurnOver> {
         let Some(space) = Space::new(turn.start) else { return Ok(Progress::Exhausted) };
         let first = space.first();
-        // Each state that was reached, with its cost, its parent and the step from there.
-        let mut nodes = vec![(first, Cost::default(), 0, [Command::Wait; MOST_OF_EACH])];
+        let mut nodes =
+            vec![Node { state: first, spent: Cost::default(), parent: 0, commands: [Command::Wait; MOST_OF_EACH] }];
         let mut cheapest = FxHashMap::from_iter([(first, Cost::default())]);
         let mut open = BinaryHeap::from([Reverse((Cost::default(), 0))]);
         let mut children = Vec::new();
         while let Some(Reverse((least, index))) = open.pop() {
-            let (state, spent, ..) = nodes[index];
+            let Node { state, spent, .. } = nodes[index];
             if least >= turn.incumbent().cost || nodes.len() > MOST_STATES {
                 return turn.prove(least.min(turn.incumbent().cost)).map(|()| Progress::Exhausted);
             }
             let waiting = state.wanted.iter().filter(|&&cell| cell != GONE).count();
             if waiting == 0 {
-                let way =
-                    std::iter::successors(Some(index), |&at| Some(nodes[at].2)).take_while(|&at| at > 0).collect_vec();
+                let way = std::iter::successors(Some(index), |&at| Some(nodes[at].parent))
+                    .take_while(|&at| at > 0)
+                    .collect_vec();
                 let mut builder = PlanBuilder::new(turn.start.store.clone());
-                way.into_iter()
-                    .rev()
-                    .for_each(|at| builder.add_commands(&builder.store.step_of(nodes[at].3[..space.robots].into())));
+                for at in way.into_iter().rev() {
+                    builder.add_commands(&builder.store.step_of(nodes[at].commands[..space.robots].into()));
+                }
                 turn.offer_plan(builder.take_plan())?;
                 return turn.prove(spent).map(|()| Progress::Exhausted);
             }
@@ -90,7 +101,7 @@ impl Search for Exact {
                 if cost < *known {
                     *known = cost;
                     open.push(Reverse((Cost { objective: objective + space.rest(&child), ..cost }, nodes.len())));
-                    nodes.push((child, cost, index, commands));
+                    nodes.push(Node { state: child, spent: cost, parent: index, commands });
                 }
             }
         }

@@ -85,8 +85,8 @@ impl Search for Dispatching {
 impl Dispatching {
     fn aim_at_moves_once_proven(&mut self, dispatcher: &mut Dispatcher, turn: &mut Turn) -> Result<(), TurnOver> {
         let is_proven = turn.incumbent().cost.objective == turn.incumbent().lower_bound.objective;
-        let is_due = is_proven && self.aim == Aim::Goal && !turn.start.rules().has_robots;
-        if let Some(best) = self.best.as_mut().filter(|_| is_due) {
+        let may_switch = is_proven && self.aim == Aim::Goal && !turn.start.rules().has_robots;
+        if let Some(best) = self.best.as_mut().filter(|_| may_switch) {
             best.score = urgency::run(dispatcher, &best.choices, Aim::Moves, f32::MAX, &mut turn.meter)?
                 .map_or(f32::MAX, |outcome| outcome.score);
             self.aim = Aim::Moves;
