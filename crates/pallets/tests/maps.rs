@@ -47,7 +47,9 @@ fn other_separators_and_encodings_give_the_same_floor() {
         .chain(saved)
     {
         // A label is shown in the letter case in which it was written.
-        assert_eq!(hall(&map, "").output("show in/order").to_lowercase(), clean.to_lowercase(), "{map:?}");
+        let is_lower_case = map == HALL.to_lowercase().as_bytes();
+        let expected = if is_lower_case { clean.replace(":A", ":a").replace(":B", ":b") } else { clean.clone() };
+        assert_eq!(hall(&map, "").output("show in/order"), expected, "{map:?}");
     }
     assert_eq!(hall("P  P\n# D", "").output("show in/order"), hall("P,P\n#,D", "").output("show in/order"));
 }

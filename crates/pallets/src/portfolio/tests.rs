@@ -52,10 +52,12 @@ fn a_stopped_search_of_any_kind_returns_without_a_plan() {
     let many = Recipe::new(Shape { rows: 60, cols: 60 }, 9, 1);
     let one = Recipe::new(Shape { rows: 90, cols: 90 }, 1, 8);
     let stepped = Recipe { rules: Rules { motion: Motion::Parallel, ..Rules::default() }, ..many.clone() };
-    let starts = [many, one, stepped].map(|recipe| Start::of(&recipe.draw(&mut ChaCha8Rng::seed_from_u64(1))));
+    let [many, one, stepped] = [many, one, stepped].map(|recipe| recipe.draw(&mut ChaCha8Rng::seed_from_u64(1)));
+    let with_robots = Instance::builder(6, 6).requests([1, 2]).robots([3, 4]).build().unwrap();
+    let starts = [many, one, stepped, with_robots].map(|instance| Start::of(&instance));
     let stopped = AtomicBool::new(true);
     let clock = Clock::new(Budget::Work(u64::MAX), &stopped, &|_| ());
-    for entry in SEARCHES.iter().filter(|entry| !["exact robots", "rescheduling"].contains(&entry.name)) {
+    for entry in SEARCHES {
         let suited = starts.iter().find_map(|start| Some((start, (entry.new)(start, &Switches::default())?)));
         let (start, mut search) = suited.expect(entry.name);
         let incumbent = greedy_incumbent(start);
