@@ -1,9 +1,10 @@
 //! The command line.
 
+use crate::control::DEFAULT_STEP_BUDGET_MS;
 use crate::instance::{Pattern, Sequence, Walls, MAX_HANDLING, MAX_ROBOTS, MAX_SIDE};
-use crate::live::{DateOrder, Role, Skew, DEFAULT_STEP_BUDGET_MS, MOST_REQUESTS};
 use crate::planner::{DEFAULT_BUDGET_MS, DEFAULT_THREADS};
 use crate::rules::{Goal, Motion, Order};
+use crate::simulation::{DateOrder, Role, Skew, MOST_REQUESTS};
 use crate::{Budget, Instance, Planner};
 use clap::builder::{PossibleValue, PossibleValuesParser, RangedU64ValueParser, TypedValueParser};
 use clap::{value_parser, ArgGroup, Args, Parser, Subcommand};

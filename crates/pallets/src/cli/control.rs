@@ -5,8 +5,8 @@ mod plain;
 
 use super::arguments::Control;
 use super::{read_instance, tell};
+use crate::control::{Header, Session, State};
 use crate::instance::{Instance, Purpose};
-use crate::live::{Header, Session, State};
 use crate::text::decoded;
 use crate::Controller;
 use grid::Failure;

@@ -11,7 +11,7 @@ use super::arguments::Simulate;
 use super::interrupt::INTERRUPTED;
 use super::{guard_map, read_instance, tell};
 use crate::instance::Purpose;
-use crate::live::{dealt, read_log, LogOptions};
+use crate::simulation::{dealt, read_log, LogOptions};
 use grid::{open_input, Failure};
 use serde_json::json;
 use std::io::{self, Write};

@@ -1,6 +1,6 @@
 //! The plain protocol: the pallets to pick from, and the moves as a plan has them.
 
-use crate::live::{Answer, Id, NewRequest, Question};
+use crate::control::{Answer, Id, NewRequest, Question};
 use crate::store::Kind;
 use crate::text::Words;
 

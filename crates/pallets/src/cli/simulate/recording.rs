@@ -1,8 +1,9 @@
 //! The start of a simulated day, as far as a page can hold it.
 
 use crate::animate::{Request, Run};
+use crate::control::Report;
 use crate::instance::Instance;
-use crate::live::{Arrivals, Day, Report};
+use crate::simulation::{Arrivals, Day};
 use crate::store::{Kind, Served};
 use crate::Controller;
 use fxhash::FxHashMap;

@@ -4,7 +4,7 @@ use super::recording::Recording;
 use crate::cli::arguments::Simulate;
 use crate::cli::interrupt::cancel_on_interrupt;
 use crate::instance::MAX_SIDE_WITH_STEPS;
-use crate::live::{simulate, with_holes, Arrivals, Capacity, Day, Figures, RandomDemand, LEAST_MEASURED};
+use crate::simulation::{simulate, with_holes, Arrivals, Capacity, Day, Figures, RandomDemand, LEAST_MEASURED};
 use crate::{Canceller, Controller, Instance};
 use grid::Failure;
 use indicatif::{ProgressBar, ProgressStyle};

@@ -1,7 +1,7 @@
 //! Variations of a store's pallets, for a study.
 
 use super::arrivals::Arrivals;
-use super::articles::Articles;
+use crate::control::Articles;
 use crate::instance::Instance;
 use crate::store::{Kind, Store};
 use fxhash::FxHashMap;

@@ -1,6 +1,6 @@
 //! The requests of a day, and how random ones are drawn.
 
-use super::articles::Articles;
+use crate::control::Articles;
 use crate::instance::Instance;
 use crate::store::{Kind, Store};
 use itertools::Itertools;

@@ -1,8 +1,8 @@
 //! Reads the requests of a day as a warehouse's software exports them.
 
 use super::arrivals::{Arrival, Arrivals, MOST_REQUESTS};
-use super::articles::Articles;
 use super::dates::{read_times, DateOrder};
+use crate::control::Articles;
 use crate::instance::Instance;
 use crate::store::Kind;
 use crate::text::{number, Row, Sheet, DELIMITERS};

@@ -1,7 +1,7 @@
 //! Runs the controller through a day of requests.
 
 use super::arrivals::{Arrival, Arrivals};
-use super::controller::{Controller, Report};
+use crate::control::{Controller, Report};
 use crate::rules::Command;
 use crate::store::Served;
 use std::ops::ControlFlow;

@@ -1,6 +1,6 @@
 //! The figures of a simulated day.
 
-use super::simulation::{Day, Outcome};
+use super::day::{Day, Outcome};
 use itertools::Itertools;
 use serde::Serialize;
 use statrs::distribution::{ContinuousCDF, StudentsT};
@@ -129,7 +129,7 @@ pub fn interval(waits: &[u64]) -> Option<[f64; 2]> {
 #[cfg(test)]
 mod tests {
     use super::*;
-    use crate::live::arrivals::{Arrival, RandomDemand};
+    use crate::simulation::arrivals::{Arrival, RandomDemand};
     use crate::Instance;
 
     /// One server that takes a step for each request, in the order of arrival.

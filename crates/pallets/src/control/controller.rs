@@ -51,7 +51,7 @@ pub(crate) struct Report {
 /// }
 /// ```
 pub struct Controller {
-    pub(super) store: Store,
+    pub(crate) store: Store,
     pub(super) articles: Articles,
     /// Cell indexes in rising order.
     pub(super) blocked: Vec<usize>,

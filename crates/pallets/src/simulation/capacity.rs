@@ -5,8 +5,8 @@
 //! hole or every robot at work, and is at most a fifth of the pallets.
 
 use super::arrivals::RandomDemand;
-use super::controller::Controller;
 use super::statistics::interval;
+use crate::control::Controller;
 use itertools::Itertools;
 
 const PALLETS_PER_AWAITED: usize = 5;
