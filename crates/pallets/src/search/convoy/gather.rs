@@ -152,20 +152,24 @@ impl Gatherer {
     }
 
     /// Brings the earliest pallet behind a square onto it, and the convoy after it.
-    fn fill(&mut self, mut square: Square, meter: &mut Meter) -> Result<(), Halt> {
-        while let Some(rank) = self.tracks.earliest(square) {
+    fn fill(&mut self, last: Square, meter: &mut Meter) -> Result<(), Halt> {
+        // Each square waits for its feeder. A track may be as long as the floor is large, so this is no recursion.
+        let mut waiting = vec![last];
+        while let Some(square) = waiting.pop() {
+            let Some(rank) = self.tracks.earliest(square) else { continue };
             let pallet = Occupant::Requested(rank);
             if self.position.occupant(square) == pallet {
-                break;
+                continue;
             }
             let feeder = self.tracks.feeder(self.position.floor(), square).ok_or(Halt::Failed)?;
             if self.position.occupant(feeder) != pallet {
-                self.fill(feeder, meter)?;
+                waiting.extend([square, feeder]);
             } else if !self.position.is_hole(square) {
                 self.clear(square, rank, meter)?;
+                waiting.push(square);
             } else {
                 self.slide(Slide::new(feeder, square), meter)?;
-                square = feeder;
+                waiting.push(feeder);
             }
         }
         Ok(())
@@ -253,6 +257,20 @@ mod tests {
             check(&instance, plan_of_sequence(&Start::of(&instance), gatherer.plan()).to_string().as_bytes()).ok(),
             Some(moves.unwrap().unwrap() as u64)
         );
+    }
+
+    #[test]
+    fn the_stack_does_not_grow_with_the_length_of_a_track() {
+        let instance = crate::Instance::read("2 1000 1 2".as_bytes()).unwrap();
+        let start = Start::of(&instance);
+        let costs = crate::search::convoy::CONVOY_WEIGHTS.route_costs();
+        let topology = Topology::new(&start, EdgeCosts { straight: 1.0, spreading: 0.0 });
+        let mut gatherer = Gatherer::new(start.position.clone(), costs);
+        let gather = move || {
+            crate::budget::with_work(u64::MAX, |mut meter| gatherer.run(&topology, costs, 100_000, &mut meter))
+        };
+        let moves = std::thread::Builder::new().stack_size(32 << 10).spawn(gather).unwrap().join().unwrap();
+        assert!(moves.unwrap().is_some());
     }
 
     #[test]
