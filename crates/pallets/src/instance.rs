@@ -9,6 +9,7 @@ mod read;
 
 use crate::floor::Floor;
 use crate::rules::{Motion, Rules};
+use builder::Part;
 pub use builder::{InstanceBuilder, InvalidInstance};
 pub use draw::{Pattern, Recipe, Sequence, Walls};
 use grid::Shape;
@@ -85,15 +86,17 @@ impl Instance {
         self.walls.binary_search(&cell).is_ok()
     }
 
-    /// With so many robots in place of any motion: its own as far as they go, and then on any cells. `None` without room.
-    pub(crate) fn with_robots(&self, count: usize, random: &mut impl rand::Rng) -> Option<Instance> {
+    /// With so many robots in place of any motion: its own as far as they go, and then on cells that `random` draws.
+    pub fn with_robots(&self, count: usize, random: &mut impl rand::Rng) -> Result<Instance, InvalidInstance> {
         let floor = self.floor();
         let mut cells = floor.squares().map(|square| floor.index(square)).collect_vec();
+        if !(1..cells.len()).contains(&count) {
+            let most = cells.len() - 1;
+            return Part::Robots.invalid(0, format!("the store has room for 1 to {most} robots, and not for {count}"));
+        }
         cells.shuffle(random);
-        let robots = self.robots.iter().chain(&cells).copied().unique().take(count).collect();
-        let rules = Rules { motion: Motion::Parallel, has_robots: true, ..self.rules };
-        let fits = count < cells.len() && self.shape.rows.max(self.shape.cols) <= MAX_SIDE_WITH_STEPS;
-        fits.then(|| Instance { robots, rules, ..self.clone() })
+        let robots = self.robots.iter().chain(&cells).unique().take(count).map(|cell| cell + 1);
+        self.to_builder().motion(Motion::default()).robots(robots).build()
     }
 
     pub(crate) fn floor(&self) -> Floor {

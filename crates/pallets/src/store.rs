@@ -68,7 +68,7 @@ impl Store {
         floor.squares().for_each(|square| pallets[square] = Some(floor.index(square) as Article));
         instance.empty.iter().for_each(|&cell| pallets[floor.square(cell)] = None);
         let mut firsts = fxhash::FxHashMap::default();
-        for (&cell, label) in instance.labels.iter().filter(|(&cell, _)| instance.has_pallet(cell)) {
+        for (&cell, label) in &instance.labels {
             pallets[floor.square(cell)] = Some(*firsts.entry(label).or_insert(cell as Article));
         }
         let mut store = Store {

@@ -244,5 +244,15 @@ fn simulate_tries_each_number_of_robots_and_says_how_much_they_work() {
         assert!(figures(key)[2] < figures(key)[0] && figures(key)[3] < figures(key)[1], "{key}");
     }
     let [_, told] = texts(run(&folder, "simulate store --log log --robots 48", b"").code(2));
-    assert!(told.contains("48 robots need more cells"));
+    assert!(told.contains("room for 1 to 47 robots, and not for 48"));
+}
+
+#[test]
+fn robots_that_are_placed_obey_the_rules_of_robots_that_are_named() {
+    let folder = folder_with(&[("store", b"3x4 Empty: 10 11 12 Handling: 5 Goal: wait")]);
+    assert_eq!(runs(&folder, "--log log --robots 2 --work 0")[0]["unserved"], 0);
+    let folder = folder_with(&[("store", b"40x40"), ("log", b"step,pallet\n0,1599\n")]);
+    assert_eq!(runs(&folder, "--log log --robots 1000 --work 0")[0]["robots"], 1000);
+    let [_, told] = texts(run(&folder, "simulate store --log log --robots 1001", b"").code(2));
+    assert!(told.contains("limited to 1000"), "{told}");
 }

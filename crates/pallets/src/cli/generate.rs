@@ -19,9 +19,7 @@ pub fn generate(options: &Generate) -> Result<ExitCode, Failure> {
     let mut random = ChaCha8Rng::seed_from_u64(seed);
     let mut instance = recipe.draw(&mut random);
     if let Some(count) = options.robots {
-        instance = instance
-            .with_robots(count, &mut random)
-            .ok_or(Failure::Usage(format!("the store has too few cells for {count} robots")))?;
+        instance = instance.with_robots(count, &mut random).map_err(|invalid| Failure::Usage(invalid.to_string()))?;
     }
     io::stdout().write_all(instance.to_string().as_bytes()).map_err(Failure::Output)?;
     Ok(ExitCode::SUCCESS)

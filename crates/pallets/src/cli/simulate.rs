@@ -24,7 +24,8 @@ pub fn simulate(options: &Simulate) -> Result<ExitCode, Failure> {
     if inputs.iter().filter(|input| input.as_os_str() == "-").count() > 1 {
         return Err(Failure::Usage("the store and the log cannot both come from standard input".into()));
     }
-    let mut store = read_instance(&options.store, Purpose::Running)?;
+    let purpose = if options.robots.is_empty() { Purpose::Running } else { Purpose::PlacingRobots };
+    let mut store = read_instance(&options.store, purpose)?;
     let mut log = None;
     if let Some(path) = &options.log {
         let Simulate { columns, step_seconds, dates, .. } = options;

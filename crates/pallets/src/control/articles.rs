@@ -3,6 +3,7 @@
 use crate::instance::Instance;
 use crate::store::Article;
 use fxhash::FxHashMap;
+use itertools::Itertools;
 
 #[derive(Clone)]
 pub struct Articles {
@@ -18,6 +19,8 @@ impl Articles {
             .map(|cell| if instance.has_pallet(cell) { name(cell) } else { String::new() })
             .collect();
         let named = names.iter().enumerate().rev().filter(|(_, name)| !name.is_empty());
+        // Of equal names the last stays, and a label goes before the number of a cell.
+        let named = named.sorted_by_key(|(cell, _)| instance.labels.contains_key(cell));
         Articles { by_name: named.map(|(cell, name)| (name.clone(), cell as Article)).collect(), names }
     }
 

@@ -25,6 +25,7 @@ pub struct InstanceBuilder {
     pub(super) walls: Vec<usize>,
     pub(super) inbound: Vec<usize>,
     pub(super) robots: Vec<usize>,
+    /// By cell number.
     pub(super) labels: BTreeMap<usize, String>,
     pub(super) map: Option<String>,
     pub(super) rules: Rules,
@@ -51,6 +52,7 @@ pub(super) enum Part {
     Motion,
     Goal,
     Handling,
+    Labels,
 }
 
 impl Part {
@@ -62,11 +64,12 @@ impl Part {
             Part::Walls => "a wall",
             Part::Robots => "a robot's cell",
             Part::Inbound => "an inbound cell",
+            Part::Labels => "a labelled cell",
             _ => "a requested cell",
         }
     }
 
-    fn invalid<T>(self, index: usize, cause: String) -> Result<T, InvalidInstance> {
+    pub fn invalid<T>(self, index: usize, cause: String) -> Result<T, InvalidInstance> {
         Err(InvalidInstance { part: self, index, cause })
     }
 }
@@ -93,6 +96,24 @@ impl Instance {
             labels: BTreeMap::new(),
             map: None,
             rules: Rules::default(),
+        }
+    }
+
+    /// Starts with this instance, to build a variation of it.
+    pub fn to_builder(&self) -> InstanceBuilder {
+        let numbers = |cells: &[usize]| cells.iter().map(|cell| cell + 1).collect();
+        let motion = if self.rules.has_robots { Motion::default() } else { self.rules.motion };
+        InstanceBuilder {
+            shape: self.shape,
+            requests: numbers(&self.requests),
+            empty: Some(numbers(&self.empty)),
+            doors: Some(numbers(&self.doors)),
+            walls: numbers(&self.walls),
+            inbound: numbers(&self.inbound),
+            robots: numbers(&self.robots),
+            labels: self.labels.iter().map(|(cell, label)| (cell + 1, label.clone())).collect(),
+            map: self.map.clone(),
+            rules: Rules { motion, has_robots: false, ..self.rules },
         }
     }
 }
@@ -128,6 +149,12 @@ impl InstanceBuilder {
         InstanceBuilder { robots: cells.into_iter().collect(), ..self }
     }
 
+    /// The labels of the pallets on these cells. Pallets that share one hold the same article, and a cell that is
+    /// empty loses its label.
+    pub fn labels(self, labels: impl IntoIterator<Item = (usize, impl Into<String>)>) -> InstanceBuilder {
+        InstanceBuilder { labels: labels.into_iter().map(|(cell, label)| (cell, label.into())).collect(), ..self }
+    }
+
     /// Which pallets are due.
     pub fn order(self, order: Order) -> InstanceBuilder {
         InstanceBuilder { rules: Rules { order, ..self.rules }, ..self }
@@ -138,12 +165,12 @@ impl InstanceBuilder {
         InstanceBuilder { rules: Rules { motion, ..self.rules }, ..self }
     }
 
-    /// What a plan is judged by. The total wait needs parallel or block motion.
+    /// What a plan is judged by. The total wait needs a motion or robots.
     pub fn goal(self, goal: Goal) -> InstanceBuilder {
         InstanceBuilder { rules: Rules { goal, ..self.rules }, ..self }
     }
 
-    /// The steps for which a served pallet keeps its door busy. It needs parallel or block motion.
+    /// The steps for which a served pallet keeps its door busy. It needs a motion or robots.
     pub fn handling(self, handling: u32) -> InstanceBuilder {
         InstanceBuilder { rules: Rules { handling, ..self.rules }, ..self }
     }
@@ -186,7 +213,13 @@ impl InstanceBuilder {
         let inbound =
             self.indexes(Part::Inbound, &self.inbound, "named as inbound twice")?.into_iter().sorted().collect();
         let robots = self.indexes(Part::Robots, &self.robots, "given to two robots")?;
+        self.indexes(Part::Labels, &self.labels.keys().copied().collect_vec(), "")?;
+        if let Some((cell, _)) = self.labels.iter().find(|(_, label)| label.trim().is_empty()) {
+            return Part::Labels.invalid(0, format!("the label on cell {cell} is blank"));
+        }
         let InstanceBuilder { shape, labels, map, rules, .. } = self;
+        let labels = labels.into_iter().map(|(number, label)| (number - 1, label));
+        let labels = labels.filter(|(cell, _)| empty.binary_search(cell).is_err()).collect();
         let rules =
             if robots.is_empty() { rules } else { Rules { motion: Motion::Parallel, has_robots: true, ..rules } };
         Ok(Instance { shape, requests, empty, doors, walls, inbound, robots, labels, map, rules })

@@ -38,7 +38,7 @@ pub(super) fn read_map(source: impl Read) -> Result<InstanceBuilder, InputError>
                 return Err(at(cell, &format!("a label is limited to {LONGEST_LABEL} bytes")))
             }
             label => {
-                builder.labels.insert(number - 1, label.into());
+                builder.labels.insert(number, label.into());
                 Vec::new()
             }
         };
@@ -59,7 +59,7 @@ pub(super) fn read_map(source: impl Read) -> Result<InstanceBuilder, InputError>
             .filter(|number: &usize| (1..=shape.area()).contains(number) && number.to_string() == label)?;
         Some(shape.cell(number - 1)).filter(|&cell| field(cell).eq_ignore_ascii_case("P"))
     };
-    match builder.labels.iter().find_map(|(&cell, label)| Some((shape.cell(cell), unlabelled(label)?))) {
+    match builder.labels.iter().find_map(|(&cell, label)| Some((shape.cell(cell - 1), unlabelled(label)?))) {
         Some((cell, Cell { row, col })) => {
             Err(at(cell, &format!("this label is also the number of the P in row {}, column {}", row + 1, col + 1)))
         }

@@ -56,13 +56,18 @@ struct Reader {
 }
 
 /// Opens the file that `Map:` names.
-pub(crate) type MapOpener<'a> = &'a dyn Fn(&str) -> io::Result<Box<dyn Read>>;
+pub type MapOpener<'a> = &'a dyn Fn(&str) -> io::Result<Box<dyn Read>>;
 
-/// Whether an instance must have requests.
-#[derive(Clone, Copy)]
-pub(crate) enum Purpose {
+/// What an instance is read for, and so what it must have.
+#[derive(Clone, Copy, Debug, PartialEq, Eq)]
+pub enum Purpose {
+    /// It has requests.
     Planning,
+    /// It has none.
     Running,
+    /// It has none, and is yet to get its robots. If it names none, it has parallel motion until then.
+    PlacingRobots,
+    /// It may have some.
     Showing,
 }
 
@@ -73,13 +78,14 @@ impl Instance {
         Instance::read_for(Purpose::Planning, input, &|_| Err(io::ErrorKind::Unsupported.into()))
     }
 
-    pub(crate) fn read_for(purpose: Purpose, input: impl Read, open: MapOpener) -> Result<Instance, InputError> {
-        let (instance, line) = read_parts(input, open)?;
+    /// As [`Instance::read`], for any purpose, and with the `Map:` that `open` gives.
+    pub fn read_for(purpose: Purpose, input: impl Read, open: MapOpener) -> Result<Instance, InputError> {
+        let (instance, line) = read_parts(input, open, purpose)?;
         let cause = match (purpose, instance.requests.is_empty()) {
             (Purpose::Planning, true) => {
                 "no pallet is requested; the requested cells come right after the sides, before any other part"
             }
-            (Purpose::Running, false) => {
+            (Purpose::Running | Purpose::PlacingRobots, false) => {
                 "a store has no requests, since they arrive while it runs; leave out the cells after its sides"
             }
             _ => return Ok(instance),
@@ -89,7 +95,7 @@ impl Instance {
 }
 
 /// With the line of its sides or its map.
-fn read_parts(input: impl Read, open: MapOpener) -> Result<(Instance, u64), InputError> {
+fn read_parts(input: impl Read, open: MapOpener, purpose: Purpose) -> Result<(Instance, u64), InputError> {
     let mut words = Words::new(decoded(input)).peekable();
     let (builder, line) = match skip_titles(&mut words)? {
         None => read_sides(&mut words)?,
@@ -104,12 +110,15 @@ fn read_parts(input: impl Read, open: MapOpener) -> Result<(Instance, u64), Inpu
         },
     };
     let cells =
-        builder.labels.iter().map(|(&cell, label)| (label.clone(), cell)).into_group_map().into_iter().collect();
+        builder.labels.iter().map(|(&cell, label)| (label.clone(), cell - 1)).into_group_map().into_iter().collect();
     let mut reader = Reader { builder, parts: Vec::new(), label_line: line, lines: FxHashMap::default(), cells };
     for word in words {
         reader.read_word(&word?)?;
     }
     reader.end_part()?;
+    if purpose == Purpose::PlacingRobots && reader.builder.robots.is_empty() {
+        reader.builder.rules.motion = Motion::Parallel;
+    }
     let built = reader.builder.build().map_err(|invalid| {
         let line = reader.lines.get(&invalid.part).and_then(|lines| lines.get(invalid.index)).map_or(line, |&own| own);
         InputError { line, cause: invalid.to_string() }
@@ -273,10 +282,10 @@ impl Reader {
                 describe(*shape, one),
                 describe(*shape, other)
             )),
-            (_, Some(mut numbers)) => match numbers.find_map(|number| labels.get_key_value(&(number - 1))) {
+            (_, Some(mut numbers)) => match numbers.find_map(|number| labels.get_key_value(&number)) {
                 Some((&cell, label)) => Err(format!(
                     "no pallet is called {word}; the one on {} is called {label:?}",
-                    describe(*shape, cell)
+                    describe(*shape, cell - 1)
                 )),
                 None => Ok(None),
             },
@@ -285,7 +294,7 @@ impl Reader {
                 let starts_so = |label: &str| label.split([' ', ',', ';', '"', '#']).next() == Some(text);
                 let split = labels.iter().find(|(_, label)| starts_so(label));
                 let advice = split.map(|(&cell, label)| {
-                    format!("; an order splits {label:?}, on {}, into several words", describe(*shape, cell))
+                    format!("; an order splits {label:?}, on {}, into several words", describe(*shape, cell - 1))
                 });
                 Err(format!("the map has no pallet called {word}{}", advice.unwrap_or_default()))
             }
@@ -318,6 +327,7 @@ impl Reader {
             _ if earlier > 0 => {
                 return Err(format!("{label}: takes one word, but {} follows; {FORMAT}", quoted(text.as_bytes())))
             }
+            Part::Labels => unreachable!("no word begins them"),
             Part::Order => rules.order = keyword(text, label)?,
             Part::Motion => rules.motion = keyword(text, label)?,
             Part::Goal => rules.goal = keyword(text, label)?,

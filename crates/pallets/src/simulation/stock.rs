@@ -40,8 +40,8 @@ pub fn dealt(store: &Instance, log: &Arrivals, seed: u64) -> Result<Instance, St
             cells.len()
         ));
     }
-    let labels = cells.into_iter().zip(least.into_iter().chain(log.pallets.iter().cycle()).cloned()).collect();
-    Ok(Instance { labels, ..store.clone() })
+    let labels = cells.into_iter().map(|cell| cell + 1).zip(least.into_iter().chain(log.pallets.iter().cycle()));
+    store.to_builder().labels(labels).build().map_err(|invalid| invalid.to_string())
 }
 
 /// The store with so many empty cells: its own as far as they go, and then any whose pallets the log can spare.
@@ -59,7 +59,6 @@ pub fn with_holes(store: &Instance, holes: usize, log: &Arrivals, seed: u64) -> 
     others.shuffle(&mut random);
     others.reverse();
     others.retain(|(_, article)| kept.get_mut(article).filter(|count| **count > 0).map(|count| *count -= 1).is_none());
-    let empty =
-        own.into_iter().chain(others.into_iter().rev().map(|(cell, _)| cell)).take(holes).sorted().collect_vec();
-    (empty.len() == holes).then(|| Instance { empty, ..store.clone() })
+    let empty = own.into_iter().chain(others.into_iter().rev().map(|(cell, _)| cell)).take(holes).map(|cell| cell + 1);
+    store.to_builder().empty(empty).build().ok().filter(|varied| varied.empty.len() == holes)
 }

@@ -3,7 +3,6 @@
 use super::recording::Recording;
 use crate::cli::arguments::Simulate;
 use crate::cli::interrupt::cancel_on_interrupt;
-use crate::instance::MAX_SIDE_WITH_STEPS;
 use crate::simulation::{simulate, with_holes, Arrivals, Capacity, Day, Figures, RandomDemand, LEAST_MEASURED};
 use crate::{Canceller, Controller, Instance};
 use grid::Failure;
@@ -60,13 +59,9 @@ impl<'a> Study<'a> {
             let store = with_holes(store, holes, log.as_ref().unwrap_or(&Arrivals::default()), options.seed)
                 .ok_or_else(no_room)?;
             let store = match robots {
-                Some(count) => {
-                    store.with_robots(count, &mut ChaCha8Rng::seed_from_u64(options.seed)).ok_or_else(|| {
-                        Failure::Usage(format!(
-                            "{count} robots need more cells than that, and sides of {MAX_SIDE_WITH_STEPS} at most"
-                        ))
-                    })?
-                }
+                Some(count) => store
+                    .with_robots(count, &mut ChaCha8Rng::seed_from_u64(options.seed))
+                    .map_err(|invalid| Failure::Usage(invalid.to_string()))?,
                 None => store,
             };
             Controller::new(&store).map_err(|refusal| Failure::in_file(&options.store, refusal))?;

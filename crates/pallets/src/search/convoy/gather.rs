@@ -266,9 +266,8 @@ mod tests {
         let costs = crate::search::convoy::CONVOY_WEIGHTS.route_costs();
         let topology = Topology::new(&start, EdgeCosts { straight: 1.0, spreading: 0.0 });
         let mut gatherer = Gatherer::new(start.position.clone(), costs);
-        let gather = move || {
-            crate::budget::with_work(u64::MAX, |mut meter| gatherer.run(&topology, costs, 100_000, &mut meter))
-        };
+        let gather =
+            move || crate::budget::with_work(u64::MAX, |mut meter| gatherer.run(&topology, costs, 100_000, &mut meter));
         let moves = std::thread::Builder::new().stack_size(32 << 10).spawn(gather).unwrap().join().unwrap();
         assert!(moves.unwrap().is_some());
     }
