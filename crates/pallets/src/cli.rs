@@ -6,6 +6,7 @@ mod control;
 mod generate;
 mod interrupt;
 mod planning;
+mod progress;
 mod show;
 mod simulate;
 

@@ -15,7 +15,7 @@ mod position;
 mod robots;
 mod rules;
 mod search;
-mod simulation;
+pub mod simulation;
 mod store;
 mod strategy;
 mod text;

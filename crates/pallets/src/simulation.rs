@@ -1,17 +1,22 @@
 //! Runs the controller through a log or through random requests, and reports the waits.
+//!
+//! A [`Study`] takes a store and its [`Demand`], and gives a [`Run`] for each design. `examples/study.rs` shows one.
 
 mod arrivals;
 mod capacity;
 mod dates;
 mod day;
 mod log;
+mod recording;
+mod run;
 mod statistics;
 mod stock;
+mod study;
 
-pub(crate) use arrivals::{Arrivals, RandomDemand, Skew, MOST_REQUESTS};
-pub(crate) use capacity::{Capacity, LEAST_MEASURED};
-pub(crate) use dates::DateOrder;
-pub(crate) use day::{simulate, Day};
-pub(crate) use log::{read_log, LogOptions, Role};
-pub(crate) use statistics::{Figures, Hour};
-pub(crate) use stock::{dealt, with_holes};
+pub use arrivals::{Skew, MOST_REQUESTS};
+pub use dates::DateOrder;
+pub use log::{Log, LogFormat, Role};
+pub use recording::Recording;
+pub use run::{Request, Run};
+pub use statistics::{Figures, Hour};
+pub use study::{Demand, InvalidStudy, Study};

@@ -4,8 +4,8 @@ use crate::control::DEFAULT_STEP_BUDGET_MS;
 use crate::instance::{Pattern, Sequence, Walls, MAX_HANDLING, MAX_ROBOTS, MAX_SIDE};
 use crate::planner::{DEFAULT_BUDGET_MS, DEFAULT_THREADS};
 use crate::rules::{Goal, Motion, Order};
-use crate::simulation::{DateOrder, Role, Skew, MOST_REQUESTS};
-use crate::{Budget, Instance, Planner};
+use crate::simulation::{DateOrder, LogFormat, Role, Run, Skew, MOST_REQUESTS};
+use crate::{Budget, Planner};
 use clap::builder::{PossibleValue, PossibleValuesParser, RangedU64ValueParser, TypedValueParser};
 use clap::{value_parser, ArgGroup, Args, Parser, Subcommand};
 use std::num::NonZeroUsize;
@@ -174,7 +174,8 @@ pub struct Simulate {
 
 impl Simulate {
     /// What writes a page of one run alone, as it is typed in a shell.
-    pub fn command_for(&self, rate: Option<f64>, store: &Instance) -> String {
+    pub fn command_for(&self, run: &Run) -> String {
+        let rate = run.rate;
         let text = |path: &PathBuf| path.to_string_lossy().into_owned();
         let columns = self.columns.iter().map(|(role, heading)| format!("{role}={heading}"));
         let options = [
@@ -185,8 +186,8 @@ impl Simulate {
             ("--columns", columns.reduce(|one, other| format!("{one},{other}"))),
             ("--dates", self.dates.map(|order| order.to_string())),
             ("--step-seconds", self.step_seconds.map(|seconds| seconds.to_string())),
-            ("--empty", Some(store.empty.len().to_string())),
-            ("--robots", self.robots.first().map(|_| store.robots.len().to_string())),
+            ("--empty", Some(run.empty.to_string())),
+            ("--robots", self.robots.first().and(run.robots).map(|robots| robots.to_string())),
             ("--seed", Some(self.seed.to_string())),
             ("--work", self.work.map(|work| work.to_string())),
             ("--output", Some("run.html".into())),
@@ -197,9 +198,12 @@ impl Simulate {
         format!("pallets simulate {}", shlex::try_join(words.iter().map(String::as_str)).unwrap_or_default())
     }
 
-    /// A store with few holes has little to plan, and waits as long with less work than `control` has.
-    pub fn budget(&self, store: &Instance) -> Budget {
-        budget(0, self.work.or(Some(DEFAULT_STEP_BUDGET_MS.min(4 + store.empty.len() as u64 / 4))))
+    pub fn budget(&self) -> Option<Budget> {
+        self.work.map(|work| budget(0, Some(work)))
+    }
+
+    pub fn log_format(&self) -> LogFormat {
+        LogFormat { columns: self.columns.clone(), step_seconds: self.step_seconds, dates: self.dates }
     }
 }
 

@@ -2,20 +2,17 @@
 
 use super::arguments;
 use super::interrupt::cancel_on_interrupt;
-use super::{read_instance, tell};
+use super::{progress, read_instance, tell};
 use crate::instance::Purpose;
 use crate::plan::{Format, PlanWriter};
 use crate::{Goal, Instance, Plan, Planner, Summary};
 use grid::Failure;
-use indicatif::{ProgressBar, ProgressStyle};
 use itertools::Itertools;
 use serde_json::{json, Value};
 use std::io::{self, IsTerminal};
 use std::ops::ControlFlow;
 use std::path::PathBuf;
 use std::process::ExitCode;
-
-const BAR_LENGTH: u64 = 100;
 
 pub fn plan(options: &arguments::Plan) -> Result<ExitCode, Failure> {
     let instance = instance_from(&options.instance)?;
@@ -26,15 +23,7 @@ pub fn plan(options: &arguments::Plan) -> Result<ExitCode, Failure> {
         tell(format_args!("pallets: {impossible}"));
         return Ok(ExitCode::from(if impossible.is_proven { 1 } else { 2 }));
     }
-    let style = ProgressStyle::with_template("planning {wide_bar} {percent}%").expect("the template is valid");
-    let bar = ProgressBar::new(BAR_LENGTH).with_style(style);
-    let shown = bar.clone();
-    let progress = move |share: f64| {
-        let position = (share * BAR_LENGTH as f64) as u64;
-        if position > shown.position() {
-            shown.set_position(position);
-        }
-    };
+    let (bar, progress) = progress::bar("planning {wide_bar} {percent}%");
     let planner = options.effort.planner().canceller(cancel_on_interrupt()).on_progress(progress);
     let mut writer = PlanWriter::new(io::stdout().lock(), if options.json { Format::Json } else { Format::Text });
     let summary = write_plan(&planner, &instance, |part| {

@@ -2,22 +2,20 @@
 
 mod page;
 mod plot;
-mod recording;
-mod study;
 mod table;
 mod waits;
 
 use super::arguments::Simulate;
-use super::interrupt::INTERRUPTED;
+use super::interrupt::{cancel_on_interrupt, INTERRUPTED};
+use super::progress;
 use super::{guard_map, read_instance, tell};
 use crate::instance::Purpose;
-use crate::simulation::{dealt, read_log, LogOptions};
+use crate::simulation::{Demand, InvalidStudy, Log, Study};
 use grid::{open_input, Failure};
 use serde_json::json;
 use std::io::{self, Write};
 use std::path::Path;
 use std::process::ExitCode;
-use study::Study;
 
 pub fn simulate(options: &Simulate) -> Result<ExitCode, Failure> {
     let inputs: Vec<&Path> = [&options.store].into_iter().chain(&options.log).map(AsRef::as_ref).collect();
@@ -25,22 +23,8 @@ pub fn simulate(options: &Simulate) -> Result<ExitCode, Failure> {
         return Err(Failure::Usage("the store and the log cannot both come from standard input".into()));
     }
     let purpose = if options.robots.is_empty() { Purpose::Running } else { Purpose::PlacingRobots };
-    let mut store = read_instance(&options.store, purpose)?;
-    let mut log = None;
-    if let Some(path) = &options.log {
-        let Simulate { columns, step_seconds, dates, .. } = options;
-        let reading = LogOptions {
-            columns,
-            step_seconds: *step_seconds,
-            dates: *dates,
-            store: (!options.deal).then_some(&store),
-        };
-        let log = log.insert(read_log(open_input(path)?, &reading).map_err(|error| Failure::in_file(path, error))?);
-        if options.deal {
-            store = dealt(&store, log, options.seed).map_err(|cause| Failure::in_file(path, cause))?;
-        }
-    }
-    let study = Study::new(options, &store, log)?;
+    let store = read_instance(&options.store, purpose)?;
+    let demand = demand(options)?;
     // A file that can't be written should not cost the runs.
     if options.output.is_some() && options.output == options.save_waits {
         return Err(Failure::Usage("--output and --save-waits name the same file".into()));
@@ -51,7 +35,21 @@ pub fn simulate(options: &Simulate) -> Result<ExitCode, Failure> {
         grid::Draft::create(output, &inputs)?.discard();
     }
 
-    let (runs, planned) = study.run_all();
+    let (bar, progress) = progress::bar("simulating {wide_bar} {percent}%, {eta} left");
+    let study = Study::new(store, demand).map_err(|invalid| failure(invalid, options))?;
+    let study = study
+        .empty(options.empty.iter().copied())
+        .robots(options.robots.iter().copied())
+        .seed(options.seed)
+        .budget(options.budget())
+        .figures_only(options.save_waits.is_none())
+        .record(options.output.is_some())
+        .canceller(cancel_on_interrupt())
+        .on_progress(progress);
+    let runs = study.run();
+    bar.finish_and_clear();
+    let runs = runs.map_err(|invalid| failure(invalid, options))?;
+    let planned = study.runs();
     let is_partial = runs.len() < planned;
     let text = if options.json {
         format!(
@@ -76,4 +74,21 @@ pub fn simulate(options: &Simulate) -> Result<ExitCode, Failure> {
     }
     options.save_waits.iter().chain(&options.output).for_each(|output| tell(format_args!("wrote {output:?}")));
     written.map(|()| ExitCode::SUCCESS)
+}
+
+fn demand(options: &Simulate) -> Result<Demand, Failure> {
+    let Some(path) = &options.log else {
+        return Ok(Demand::Random { rates: options.rate.clone(), requests: options.requests, skew: options.skew });
+    };
+    let log = Log::read(open_input(path)?, &options.log_format()).map_err(|error| Failure::in_file(path, error))?;
+    Ok(if options.deal { Demand::DealtLog(log) } else { Demand::Log(log) })
+}
+
+/// It names the file that is at fault.
+fn failure(invalid: InvalidStudy, options: &Simulate) -> Failure {
+    match (&invalid, &options.log) {
+        (InvalidStudy::Store(_), _) => Failure::in_file(&options.store, invalid),
+        (InvalidStudy::Demand(_), Some(log)) => Failure::in_file(log, invalid),
+        _ => Failure::Usage(invalid.to_string()),
+    }
 }

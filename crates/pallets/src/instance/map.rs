@@ -8,8 +8,14 @@ use std::io::Read;
 
 const LONGEST_LABEL: usize = 100;
 
-/// The builder has the floor and its labels.
-pub(super) fn read_map(source: impl Read) -> Result<InstanceBuilder, InputError> {
+impl InstanceBuilder {
+    /// Starts with the floor and the labels of a map, as the manual describes it.
+    pub fn read_map(source: impl Read) -> Result<InstanceBuilder, InputError> {
+        read_map(source)
+    }
+}
+
+fn read_map(source: impl Read) -> Result<InstanceBuilder, InputError> {
     let rows = rows_of(&Sheet::read(source)?)?;
     let shape = Shape { rows: rows.len(), cols: rows.iter().map(Row::width).max().unwrap_or(0) };
     let field = |cell: Cell| &rows[cell.row].fields[cell.col];

@@ -1,7 +1,6 @@
 //! Reads an instance from text.
 
 use super::builder::{InstanceBuilder, Part};
-use super::map::read_map;
 use super::names::describe;
 use super::{Instance, MAX_HANDLING, MAX_SIDE};
 use crate::rules::{Goal, Motion, Order};
@@ -102,7 +101,7 @@ fn read_parts(input: impl Read, open: MapOpener, purpose: Purpose) -> Result<(In
         Some(Word { text: name, line, .. }) => match open(&name) {
             Ok(file) => {
                 let in_map = |error: InputError| InputError { line, cause: format!("in the map {name:?}, {error}") };
-                (InstanceBuilder { map: Some(name.clone()), ..read_map(file).map_err(in_map)? }, line)
+                (InstanceBuilder { map: Some(name.clone()), ..InstanceBuilder::read_map(file).map_err(in_map)? }, line)
             }
             // Above two sides, such a line is a title.
             Err(error) => read_sides(&mut words)

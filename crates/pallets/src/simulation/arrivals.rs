@@ -34,8 +34,16 @@ pub struct Arrivals {
 /// This share of the requests is for that share of the articles.
 #[derive(Clone, Copy)]
 pub struct Skew {
+    /// Between 0 and 1.
     pub requests: f64,
+    /// Between 0 and 1.
     pub articles: f64,
+}
+
+impl Skew {
+    pub(super) fn is_valid(self) -> bool {
+        [self.requests, self.articles].iter().all(|&share| 0.0 < share && share < 1.0)
+    }
 }
 
 impl std::fmt::Display for Skew {

@@ -10,6 +10,7 @@ use fxhash::{FxHashMap, FxHashSet};
 use grid::{quoted, InputError};
 use itertools::Itertools;
 use std::io::Read;
+use std::sync::Arc;
 use strum::{Display, EnumString};
 
 const LAST_STEP: usize = 1_000_000_000_000_000;
@@ -20,20 +21,34 @@ const MOST_TITLE_ROWS: usize = 100;
 #[derive(Clone, Copy, Debug, PartialEq, Display, EnumString)]
 #[strum(serialize_all = "lowercase", ascii_case_insensitive)]
 pub enum Role {
+    /// The steps that were made before the request.
     Step,
+    /// Its time, with or without a date.
     Time,
+    /// The label or the first cell of its pallet.
     Pallet,
+    /// Whether it picks, ships or stores.
     Kind,
+    /// What it belongs to.
     Order,
 }
 
-pub struct LogOptions<'a> {
+/// What a log does not show by itself.
+#[derive(Clone, Debug, Default)]
+pub struct LogFormat {
     /// The headings that are not the names of their roles.
-    pub columns: &'a [(Role, String)],
+    pub columns: Vec<(Role, String)>,
+    /// How long a step takes. A log with times needs it.
     pub step_seconds: Option<f64>,
+    /// Which comes first in its dates.
     pub dates: Option<DateOrder>,
-    /// The store that must hold the articles, unless they are to be dealt.
-    pub store: Option<&'a Instance>,
+}
+
+/// The requests of a real day.
+pub struct Log {
+    pub(super) arrivals: Arc<Arrivals>,
+    /// By pallet, the first that names it.
+    lines: Vec<u64>,
 }
 
 struct Columns {
@@ -69,7 +84,7 @@ impl Texts {
     }
 }
 
-impl LogOptions<'_> {
+impl LogFormat {
     fn heading(&self, role: Role) -> Option<&str> {
         self.columns.iter().rfind(|(own, _)| *own == role).map(|(_, heading)| heading.as_str())
     }
@@ -106,49 +121,80 @@ impl LogOptions<'_> {
     }
 }
 
-pub fn read_log(source: impl Read, options: &LogOptions) -> Result<Arrivals, InputError> {
-    let sheet = Sheet::read(source)?;
-    let header = |delimiter: u8| {
-        let mut rows = sheet.rows(delimiter);
-        let found =
-            rows.by_ref().take(MOST_TITLE_ROWS).flatten().find_map(|row| Some((options.columns_in(&row)?, row.line)));
-        Some((found?, rows))
-    };
-    let ((columns, line), rows) = DELIMITERS.into_iter().find_map(header).ok_or_else(|| options.no_header(&sheet))?;
-    let mut texts: [Texts; 3] = Default::default();
-    let mut list = Vec::new();
-    for row in rows.filter_ok(|row| row.width() > 0) {
-        let row = row?;
-        if list.len() == MOST_REQUESTS {
-            return Err(row.error(format!("the log is past the limit of {MOST_REQUESTS} requests")));
-        }
-        list.push(arrival_of(&row, &columns, &mut texts).map_err(|cause| row.error(cause))?);
-    }
-    let [mut pallets, orders, times] = texts;
-    match (columns.has_times, options.step_seconds) {
-        _ if list.is_empty() => return Err(InputError { line, cause: "the log has no request".into() }),
-        (true, None) => {
-            return Err(InputError {
-                line,
-                cause: "the log has times; say how long a step takes with --step-seconds".into(),
-            })
-        }
-        (true, Some(seconds)) => {
-            let moments = read_times(&times.list, options.dates).map_err(|fault| times.error(fault))?;
-            let first = moments.iter().map(|moment| moment.instant).fold(f64::MAX, f64::min);
-            for arrival in &mut list {
-                let moment = moments[arrival.step as usize];
-                *arrival =
-                    Arrival { step: ((moment.instant - first) / seconds) as u64, time: Some(moment.clock), ..*arrival };
+impl Log {
+    /// Reads CSV, as the manual describes it.
+    pub fn read(source: impl Read, options: &LogFormat) -> Result<Log, InputError> {
+        let sheet = Sheet::read(source)?;
+        let header = |delimiter: u8| {
+            let mut rows = sheet.rows(delimiter);
+            let found = rows
+                .by_ref()
+                .take(MOST_TITLE_ROWS)
+                .flatten()
+                .find_map(|row| Some((options.columns_in(&row)?, row.line)));
+            Some((found?, rows))
+        };
+        let ((columns, line), rows) =
+            DELIMITERS.into_iter().find_map(header).ok_or_else(|| options.no_header(&sheet))?;
+        let mut texts: [Texts; 3] = Default::default();
+        let mut list = Vec::new();
+        for row in rows.filter_ok(|row| row.width() > 0) {
+            let row = row?;
+            if list.len() == MOST_REQUESTS {
+                return Err(row.error(format!("the log is past the limit of {MOST_REQUESTS} requests")));
             }
+            list.push(arrival_of(&row, &columns, &mut texts).map_err(|cause| row.error(cause))?);
         }
-        (false, seconds) => list
-            .iter_mut()
-            .for_each(|arrival| arrival.time = seconds.map(|seconds| (arrival.step as f64 * seconds) as i64)),
+        let [pallets, orders, times] = texts;
+        match (columns.has_times, options.step_seconds) {
+            _ if list.is_empty() => return Err(InputError { line, cause: "the log has no request".into() }),
+            (true, None) => {
+                return Err(InputError {
+                    line,
+                    cause: "the log has times; say how long a step takes with --step-seconds".into(),
+                })
+            }
+            (true, Some(seconds)) => {
+                let moments = read_times(&times.list, options.dates).map_err(|fault| times.error(fault))?;
+                let first = moments.iter().map(|moment| moment.instant).fold(f64::MAX, f64::min);
+                for arrival in &mut list {
+                    let moment = moments[arrival.step as usize];
+                    *arrival = Arrival {
+                        step: ((moment.instant - first) / seconds) as u64,
+                        time: Some(moment.clock),
+                        ..*arrival
+                    };
+                }
+            }
+            (false, seconds) => list
+                .iter_mut()
+                .for_each(|arrival| arrival.time = seconds.map(|seconds| (arrival.step as f64 * seconds) as i64)),
+        }
+        list.sort_by_key(|arrival| arrival.step);
+        Ok(Log {
+            arrivals: Arc::new(Arrivals { list, pallets: pallets.list, orders: orders.list }),
+            lines: pallets.lines,
+        })
     }
-    list.sort_by_key(|arrival| arrival.step);
-    options.store.iter().try_for_each(|store| match_articles(&mut pallets, &list, store))?;
-    Ok(Arrivals { list, pallets: pallets.list, orders: orders.list })
+
+    /// Each article must be in the store, or enter it at some time. It gets the name that it has there.
+    pub(super) fn match_articles(&mut self, store: &Instance) -> Result<(), InputError> {
+        let Arrivals { list, pallets, .. } = Arc::make_mut(&mut self.arrivals);
+        let articles = Articles::new(store);
+        let entering: FxHashSet<u32> =
+            list.iter().filter(|arrival| arrival.kind == Kind::Store).map(|arrival| arrival.pallet).collect();
+        for (name, index) in pallets.iter_mut().zip(0..).filter(|(_, index)| !entering.contains(index)) {
+            let Some(article) = articles.find(name).or_else(|| articles.find(without_zero_decimals(name))) else {
+                let cause = format!(
+                    "there is no pallet {} in the store; draw it on a Map:, or give --deal",
+                    quoted(name.as_bytes())
+                );
+                return Err(InputError { line: self.lines[index as usize], cause });
+            };
+            *name = articles.name(article).into();
+        }
+        Ok(())
+    }
 }
 
 /// With a column of times, its step is for now the index of its time.
@@ -174,22 +220,6 @@ fn arrival_of(row: &Row, columns: &Columns, [pallets, orders, times]: &mut [Text
         order: optional(columns.order).map(|order| orders.index_of(order, row.line)),
         time: None,
     })
-}
-
-/// Each article is in the store, or enters it at some time.
-fn match_articles(pallets: &mut Texts, list: &[Arrival], store: &Instance) -> Result<(), InputError> {
-    let articles = Articles::new(store);
-    let entering: FxHashSet<u32> =
-        list.iter().filter(|arrival| arrival.kind == Kind::Store).map(|arrival| arrival.pallet).collect();
-    for index in (0..pallets.list.len()).filter(|&index| !entering.contains(&(index as u32))) {
-        let name = &pallets.list[index];
-        let article = articles.find(name).or_else(|| articles.find(without_zero_decimals(name)));
-        let missing = || {
-            format!("there is no pallet {} in the store; draw it on a Map:, or give --deal", quoted(name.as_bytes()))
-        };
-        pallets.list[index] = articles.name(article.ok_or_else(|| pallets.error((index, missing())))?).into();
-    }
-    Ok(())
 }
 
 /// Three zeros could be thousands, and stay.

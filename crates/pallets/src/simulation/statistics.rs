@@ -17,40 +17,53 @@ const WAITS_PER_RUN: f64 = 10.0;
 /// The requests that came in one hour of the clock, on any day.
 #[derive(Clone, Copy, Debug, Serialize)]
 pub struct Hour {
+    /// From 0 to 23.
     pub hour: i64,
+    /// Those that were served.
     pub requests: usize,
+    /// In steps.
     pub mean_wait: f64,
 }
 
 /// Waits are in steps, and are those of the requests that were served.
 #[derive(Clone, Debug, Serialize)]
 pub struct Figures {
+    /// All that came.
     pub requests: usize,
+    /// Those for which there was no pallet, no way out or no room.
     pub unserved: usize,
     /// The first requests, which the mean, its interval and the percentile leave out.
     pub warm_up: usize,
+    /// After the warm-up.
     pub mean_wait: f64,
     /// At 95%. There is one only where the store keeps up, and so has a steady mean.
     pub interval: Option<[f64; 2]>,
+    /// The wait that 95 of 100 requests do not pass.
     pub percentile_95: u64,
+    /// Of any request.
     pub longest_wait: u64,
+    /// With the moves of idle holes.
     pub moves_per_request: f64,
+    /// From the first request to the last service.
     pub served_per_step: f64,
     /// The share of the time, from the first request to the last service, in which a robot works.
     pub robot_utilisation: Option<f64>,
     /// `None` for a log, which has no steady state, and where the run cannot tell.
     pub keeps_up: Option<bool>,
+    /// Those that were served whole.
     pub orders: usize,
     /// From an order's first request until its last is served.
     pub mean_order_wait: Option<f64>,
+    /// Those of a log with times, in their order.
     pub hours: Vec<Hour>,
+    /// The one with the longest mean wait.
     pub worst_hour: Option<Hour>,
 }
 
 impl Figures {
     /// The day has a request. One that really starts with an idle store has no warm-up. `is_within_capacity` is what
     /// the store's capacity says of its rate.
-    pub fn of(day: &Day, has_warm_up: bool, is_within_capacity: Option<bool>) -> Figures {
+    pub(super) fn of(day: &Day, has_warm_up: bool, is_within_capacity: Option<bool>) -> Figures {
         let requests = day.outcomes.len();
         let warm_up = if has_warm_up { requests / REQUESTS_PER_WARM_UP } else { 0 };
         let waits = day.outcomes[warm_up..].iter().filter_map(Outcome::wait).collect_vec();

@@ -1,10 +1,10 @@
 //! The page of a simulation: its table, a plot of the waits, and each run as an animation.
 
 use super::plot::plot;
-use super::study::Run;
 use super::table;
-use crate::animate::Page;
 use crate::cli::arguments::Simulate;
+use crate::simulation::Recording;
+use crate::simulation::Run;
 use itertools::Itertools;
 use minijinja::context;
 use std::path::Path;
@@ -39,8 +39,8 @@ pub fn render(options: &Simulate, mut runs: Vec<Run>) -> String {
     let mut rows = table::rows(&runs, options.step_seconds).into_iter();
     let headings = rows.next();
     let shown = runs.iter().zip(rows).zip(&recordings).map(|((run, cells), recording)| {
-        let command = (recording.is_cut && runs.len() > 1).then(|| options.command_for(run.rate, &recording.store));
-        context! { cells, description => description(run, options), is_cut => recording.is_cut, command }
+        let command = (recording.is_cut() && runs.len() > 1).then(|| options.command_for(run));
+        context! { cells, description => description(run, options), is_cut => recording.is_cut(), command }
     });
     let results = context! {
         headings,
@@ -50,7 +50,5 @@ pub fn render(options: &Simulate, mut runs: Vec<Run>) -> String {
         is_in_minutes => options.step_seconds.is_some(),
         plot => plot(&runs, options.step_seconds),
     };
-    let instance = &recordings[0].store.clone();
-    let runs = recordings.into_iter().map(|recording| recording.run).collect();
-    Page { title: &file_name(&options.store), instance, runs, fault: None, results: Some(results) }.render()
+    Recording::page(recordings, &file_name(&options.store), results).expect("a study has a run")
 }

@@ -1,7 +1,7 @@
 //! The results of a simulation in cells and sentences, for the terminal and the page.
 
-use super::study::Run;
 use crate::simulation::Hour;
+use crate::simulation::Run;
 use itertools::Itertools;
 
 /// The number of steps in which waits are given: one, or those of a minute.

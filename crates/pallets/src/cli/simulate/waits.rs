@@ -1,7 +1,7 @@
 //! Each request of each run, for a spreadsheet.
 
-use super::study::Run;
-use chrono::DateTime;
+use crate::simulation::Run;
+use chrono::TimeDelta;
 use grid::spreadsheet::as_text;
 
 const HEADINGS: &str =
@@ -19,21 +19,17 @@ pub fn csv(runs: &[Run], step_seconds: Option<f64>) -> Vec<u8> {
             as_text(name)
         }
     };
-    let clock = |seconds: i64| DateTime::from_timestamp(seconds, 0).map(|moment| moment.naive_utc().to_string());
-    for (run, (arrivals, day)) in runs.iter().filter_map(|run| Some((run, run.requests.as_ref()?))) {
-        for outcome in &day.outcomes {
-            let arrival = outcome.arrival;
-            let order = arrival.order.map(|order| text(&arrivals.orders[order as usize]));
-            let request = (text(&arrivals.pallets[arrival.pallet as usize]), arrival.kind, order, arrival.step);
-            let (served, door) = outcome.service.unzip();
-            let seconds = outcome.wait().zip(step_seconds).map(|(wait, seconds)| wait as f64 * seconds);
-            let served_time =
-                arrival.time.zip(seconds).and_then(|(time, wait)| clock(time.saturating_add(wait as i64)));
-            let times =
-                (arrival.time.and_then(clock), served_time, seconds.map(|seconds| format!("{:.2}", seconds / 60.0)));
-            writer
-                .serialize(((run.rate, run.robots, run.empty), request, (served, outcome.wait(), door), times))
-                .expect("memory takes any row");
+    for run in runs {
+        for request in run.requests() {
+            let asked = (text(request.pallet), request.kind, request.order.map(text), request.arrival);
+            let served = (request.wait.map(|wait| request.arrival + wait), request.wait, request.door);
+            let seconds = request.wait.zip(step_seconds).map(|(wait, seconds)| wait as f64 * seconds);
+            let duration = seconds.and_then(|seconds| TimeDelta::try_seconds(seconds as i64));
+            let served_time = request.time.zip(duration).and_then(|(time, wait)| time.checked_add_signed(wait));
+            let times = [request.time, served_time].map(|time| time.map(|time| time.to_string()));
+            let minutes = seconds.map(|seconds| format!("{:.2}", seconds / 60.0));
+            let row = ((run.rate, run.robots, run.empty), asked, served, times, minutes);
+            writer.serialize(row).expect("memory takes any row");
         }
     }
     writer.into_inner().expect("memory takes any row")

@@ -1,22 +1,25 @@
 //! The start of a simulated day, as far as a page can hold it.
 
-use crate::animate::{Request, Run};
+use super::arrivals::Arrivals;
+use super::day::Day;
+use crate::animate::{Page, Request, Run};
 use crate::control::Report;
 use crate::instance::Instance;
-use crate::simulation::{Arrivals, Day};
 use crate::store::{Kind, Served};
 use crate::Controller;
 use fxhash::FxHashMap;
 use itertools::Itertools;
+use serde::Serialize;
 
 /// The runs of one page share about so many.
 const MOST_MOVES: usize = 2_000_000;
 const MOST_REQUESTS: usize = 100_000;
 
+/// The steps of a run, for an animation.
 pub struct Recording {
-    pub store: Instance,
-    pub run: Run,
-    pub is_cut: bool,
+    store: Instance,
+    run: Run,
+    is_cut: bool,
     runs: usize,
     /// By cell, the number that the page has for its pallet.
     pallets: Vec<usize>,
@@ -26,8 +29,22 @@ pub struct Recording {
 }
 
 impl Recording {
+    /// One page that plays these runs of a study, below the `results` that `page/results.html` lays out.
+    /// `None` without a run.
+    pub fn page(recordings: Vec<Recording>, title: &str, results: impl Serialize) -> Option<String> {
+        let instance = &recordings.first()?.store.clone();
+        let runs = recordings.into_iter().map(|recording| recording.run).collect();
+        let results = Some(minijinja::Value::from_serialize(results));
+        Some(Page { title, instance, runs, fault: None, results }.render())
+    }
+
+    /// Whether it ends before its run does. The runs of a study share 2 million moves and 100,000 requests.
+    pub fn is_cut(&self) -> bool {
+        self.is_cut
+    }
+
     /// For one of so many runs.
-    pub fn new(store: &Instance, runs: usize) -> Recording {
+    pub(super) fn new(store: &Instance, runs: usize) -> Recording {
         let pallets = (1..=store.shape.area()).collect_vec();
         Recording {
             store: store.clone(),
@@ -41,7 +58,7 @@ impl Recording {
     }
 
     /// Takes the step that the controller has just made. `indexes` are the day's, by ticket.
-    pub fn add(&mut self, controller: &Controller, report: &Report, indexes: &[usize]) {
+    pub(super) fn add(&mut self, controller: &Controller, report: &Report, indexes: &[usize]) {
         let store = controller.store();
         let index = |square| store.floor().index(square);
         self.is_cut |= self.run.steps.moves() * self.runs >= MOST_MOVES || indexes.len() * self.runs > MOST_REQUESTS;
@@ -68,7 +85,7 @@ impl Recording {
         slides.for_each(|slide| self.pallets[index(slide.to)] = self.pallets[index(slide.from)]);
     }
 
-    pub fn finish(&mut self, arrivals: &Arrivals, day: &Day) {
+    pub(super) fn finish(&mut self, arrivals: &Arrivals, day: &Day) {
         let Run { skips, steps, requests, labels, .. } = &mut self.run;
         let shown = |step: u64| {
             step - skips[..skips.partition_point(|&(from, skipped)| from + skipped <= step)]
