@@ -1,6 +1,6 @@
 //! Turns a plan, or a simulated day, into a page that plays it.
 
-use crate::check::{replay, Fault, Rejection, Replay};
+use crate::check::{visit_steps, Fault, Rejection, Replay};
 use crate::instance::Instance;
 use crate::plan::{letters, Departure, Move};
 use crate::rules::{Command, Order};
@@ -100,18 +100,14 @@ pub(crate) struct Page<'a> {
 /// assert!(page.contains("&lt;mine&gt;"));
 /// ```
 pub fn animate(instance: &Instance, plan: impl Read, title: &str) -> Result<String, Rejection> {
-    let (page, replay) = page_up_to_fault(instance, plan, title).map_err(Rejection::Unreadable)?;
+    let (page, replay) = animate_up_to_fault(instance, plan, title).map_err(Rejection::Unreadable)?;
     replay.verdict().map(|_| page)
 }
 
 /// The page of any plan that can be read. An invalid one plays up to its fault, which is marked.
-pub(crate) fn page_up_to_fault(
-    instance: &Instance,
-    plan: impl Read,
-    title: &str,
-) -> Result<(String, Replay), InputError> {
+pub fn animate_up_to_fault(instance: &Instance, plan: impl Read, title: &str) -> Result<(String, Replay), InputError> {
     let mut run = Run::new(instance);
-    let replay = replay(instance, plan, MOST_MOVES, |moves, commands| run.steps.push(moves, commands))?;
+    let replay = visit_steps(instance, plan, MOST_MOVES, |moves, commands| run.steps.push(moves, commands))?;
     let request = |pallet: usize, left: Option<&Departure>| Request {
         pallet,
         kind: Kind::Ship,

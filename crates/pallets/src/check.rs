@@ -4,7 +4,7 @@ mod robots;
 mod store;
 
 use crate::instance::Instance;
-use crate::plan::{letters, read_moves, Departure, Item, Move, Notation, Plan, Taken, Written};
+use crate::plan::{letters, read_moves, total_wait, Departure, Item, Move, Notation, Plan, Taken, Written};
 use crate::rules::Command;
 use grid::InputError;
 use std::fmt;
@@ -34,15 +34,20 @@ impl std::error::Error for Rejection {}
 
 /// How far a plan got.
 #[derive(Default)]
-pub(crate) struct Replay {
-    /// The legal moves and steps, up to the first illegal one. In single motion each move is a step.
+pub struct Replay {
+    /// The legal moves, up to the first illegal one.
     pub moves: u64,
+    /// Their steps. In single motion each move is one.
     pub steps: u64,
+    /// The requests that they serve.
     pub departures: Vec<Departure>,
+    /// `None` if the plan is valid.
     pub fault: Option<Fault>,
 }
 
-pub(crate) struct Fault {
+/// What makes a plan invalid.
+pub struct Fault {
+    /// It says where and how.
     pub cause: String,
     /// Otherwise the plan ends too early.
     pub is_illegal_step: bool,
@@ -53,7 +58,12 @@ pub(crate) struct Fault {
 }
 
 impl Replay {
-    pub fn verdict(self) -> Result<u64, Rejection> {
+    /// The sum of the steps in which the requests are served.
+    pub fn wait(&self) -> u64 {
+        total_wait(&self.departures)
+    }
+
+    pub(crate) fn verdict(self) -> Result<u64, Rejection> {
         self.fault.map_or(Ok(self.moves), |fault| Err(Rejection::Invalid(fault.cause)))
     }
 }
@@ -68,7 +78,12 @@ impl Replay {
 /// assert_eq!(fault.to_string(), "line 1: move 2 (1) is illegal: there is no free cell next to it");
 /// ```
 pub fn check(instance: &Instance, plan: impl Read) -> Result<u64, Rejection> {
-    replay(instance, plan, u64::MAX, |_, _| ()).map_err(Rejection::Unreadable)?.verdict()
+    replay(instance, plan).map_err(Rejection::Unreadable)?.verdict()
+}
+
+/// As [`check`], but it also says how far an invalid plan gets. It fails if the text is no plan.
+pub fn replay(instance: &Instance, plan: impl Read) -> Result<Replay, InputError> {
+    visit_steps(instance, plan, u64::MAX, |_, _| ())
 }
 
 /// For a plan that is not yet text.
@@ -81,7 +96,7 @@ pub(crate) fn is_valid(instance: &Instance, plan: &Plan) -> bool {
     plan.steps().all(|step| make_step(step.map(Written::from).collect())) && store.first_waiting().is_none()
 }
 
-pub(crate) fn replay(
+pub(crate) fn visit_steps(
     instance: &Instance,
     plan: impl Read,
     most_moves: u64,

@@ -7,17 +7,12 @@ mod generate;
 mod interrupt;
 mod planning;
 mod progress;
-mod show;
 mod simulate;
 
-use crate::animate::page_up_to_fault;
-use crate::check::{replay, Replay};
-use crate::instance::{Instance, Purpose};
-use crate::plan::total_wait;
-use crate::rules::Goal;
 use arguments::{Arguments, Command, Files};
 use clap::Parser;
 use grid::{exit_on_failure, open_input, Failure};
+use pallets::{animate_up_to_fault, replay, Goal, Instance, Purpose, Replay};
 use serde_json::json;
 use std::fmt::Display;
 use std::fs::File;
@@ -26,7 +21,6 @@ use std::path::{Path, PathBuf};
 use std::process::ExitCode;
 
 /// Runs the `pallets` command on the process's arguments.
-#[doc(hidden)]
 pub fn run_command_line() -> ExitCode {
     let arguments = Arguments::parse();
     let ended = match arguments.command {
@@ -36,7 +30,7 @@ pub fn run_command_line() -> ExitCode {
         Some(Command::Batch(options)) => batch::batch(&options),
         Some(Command::Control(options)) => control::control(&options),
         Some(Command::Simulate(options)) => simulate::simulate(&options),
-        Some(Command::Show { instance }) => show::show(&instance),
+        Some(Command::Show { instance }) => show(&instance),
         Some(Command::Generate(options)) => generate::generate(&options),
     };
     exit_on_failure("pallets", ended)
@@ -53,7 +47,13 @@ fn read_instance(path: &Path, purpose: Purpose) -> Result<Instance, Failure> {
 
 /// Refuses an output that would replace the map of an instance.
 fn guard_map(output: &Path, path: &Path, instance: &Instance) -> Result<(), Failure> {
-    instance.map.iter().try_for_each(|name| grid::guard_inputs(output, &[&path.with_file_name(name)]))
+    instance.map().iter().try_for_each(|name| grid::guard_inputs(output, &[&path.with_file_name(name)]))
+}
+
+fn show(path: &Path) -> Result<ExitCode, Failure> {
+    let instance = read_instance(path, Purpose::Showing)?;
+    writeln!(io::stdout(), "{}", instance.drawing()).map_err(Failure::Output)?;
+    Ok(ExitCode::SUCCESS)
 }
 
 fn open(Files { instance, plan }: &Files) -> Result<(Instance, Box<dyn Read>), Failure> {
@@ -78,10 +78,10 @@ fn report(replay: &Replay) -> ExitCode {
 
 fn check(files: &Files, json: bool) -> Result<ExitCode, Failure> {
     let (instance, plan) = open(files)?;
-    let replay = replay(&instance, plan, u64::MAX, |_, _| ()).map_err(|error| Failure::in_file(&files.plan, error))?;
+    let replay = replay(&instance, plan).map_err(|error| Failure::in_file(&files.plan, error))?;
     let status = report(&replay);
+    let wait = replay.wait();
     let cause = replay.fault.map(|fault| fault.cause);
-    let wait = total_wait(&replay.departures);
     let written = match cause {
         _ if json => {
             let mut object = json!({ "valid": cause.is_none(), "moves": replay.moves, "cause": cause, "wait": wait });
@@ -93,7 +93,7 @@ fn check(files: &Files, json: bool) -> Result<ExitCode, Failure> {
         }
         None => {
             let steps = if instance.has_steps() { format!("{} steps, ", replay.steps) } else { String::new() };
-            let wait = if instance.rules.goal == Goal::Wait { format!(", total wait {wait}") } else { String::new() };
+            let wait = if instance.goal() == Goal::Wait { format!(", total wait {wait}") } else { String::new() };
             writeln!(io::stdout(), "valid: {steps}{} moves{wait}", replay.moves)
         }
         Some(_) => Ok(()),
@@ -109,7 +109,7 @@ fn animate(files: &Files, output: Option<PathBuf>) -> Result<ExitCode, Failure> 
     let (instance, plan) = open(files)?;
     let title = files.instance.file_name().unwrap_or_default().to_string_lossy();
     let (page, replay) =
-        page_up_to_fault(&instance, plan, &title).map_err(|error| Failure::in_file(&files.plan, error))?;
+        animate_up_to_fault(&instance, plan, &title).map_err(|error| Failure::in_file(&files.plan, error))?;
     let output =
         output.unwrap_or_else(|| grid::page::path_beside(&files.plan, "plan", |title| title.starts_with("Pallets: ")));
     grid::guard_programs(&output)?;

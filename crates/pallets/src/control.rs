@@ -12,7 +12,7 @@ mod state;
 mod steering;
 
 pub(crate) use articles::Articles;
-pub use controller::{Controller, Refusal};
-pub(crate) use controller::{Report, DEFAULT_STEP_BUDGET_MS};
-pub(crate) use session::{Answer, Id, NewRequest, Question, Session};
-pub(crate) use state::{Header, State};
+pub(crate) use controller::Report;
+pub use controller::{Controller, Refusal, DEFAULT_STEP_BUDGET_MS};
+pub use session::{Answer, Id, NewRequest, Question, Session};
+pub use state::{Header, State};

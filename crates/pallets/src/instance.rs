@@ -6,9 +6,10 @@ mod map;
 mod names;
 mod possible;
 mod read;
+mod show;
 
 use crate::floor::Floor;
-use crate::rules::{Motion, Rules};
+use crate::rules::{Goal, Motion, Rules};
 use builder::Part;
 pub use builder::{InstanceBuilder, InvalidInstance};
 pub use draw::{Pattern, Recipe, Sequence, Walls};
@@ -17,17 +18,18 @@ use itertools::Itertools;
 pub(crate) use possible::put_in_possible_order;
 pub use possible::Impossible;
 use rand::seq::SliceRandom;
-pub(crate) use read::Purpose;
+pub use read::{MapOpener, Purpose};
 use std::collections::BTreeMap;
 use std::fmt;
 
-pub(crate) const MAX_SIDE: usize = 1_000;
+/// The longest side of a store.
+pub const MAX_SIDE: usize = 1_000;
 /// A plan of steps is held in memory whole, and a full order of this size just fits.
 pub(crate) const MAX_SIDE_WITH_STEPS: usize = 200;
-/// A step of their plan is one word.
-pub(crate) const MAX_ROBOTS: usize = 1_000;
-/// Each step of handling may be a line of the plan.
-pub(crate) const MAX_HANDLING: usize = 1_000;
+/// The most robots. A step of their plan is one word.
+pub const MAX_ROBOTS: usize = 1_000;
+/// The longest handling. Each of its steps may be a line of the plan.
+pub const MAX_HANDLING: usize = 1_000;
 
 /// A store with its doors and its empty cells, distinct pallets requested from it, and the rules by which they move.
 ///
@@ -70,7 +72,18 @@ impl Instance {
         Instance::builder(shape.rows, shape.cols).build().expect("the sides are valid")
     }
 
-    pub(crate) fn has_steps(&self) -> bool {
+    /// The file from which its floor was read, as it names it.
+    pub fn map(&self) -> Option<&str> {
+        self.map.as_deref()
+    }
+
+    /// What a plan is judged by.
+    pub fn goal(&self) -> Goal {
+        self.rules.goal
+    }
+
+    /// Whether several pallets can move at once, under a motion or by robots.
+    pub fn has_steps(&self) -> bool {
         self.rules.motion.has_steps()
     }
 
@@ -104,7 +117,7 @@ impl Instance {
     }
 
     /// The parts that hold a rule other than the default.
-    pub(crate) fn rule_parts(&self) -> impl Iterator<Item = String> {
+    fn rule_parts(&self) -> impl Iterator<Item = String> {
         let parts = |Rules { order, motion, goal, handling, has_robots }| {
             let motion = if has_robots { Motion::default() } else { motion };
             [

@@ -1,5 +1,7 @@
-//! The `pallets` command.
+//! The `pallets` command. It is a program of its own, so that it can use only what the library makes public.
+
+mod cli;
 
 fn main() -> std::process::ExitCode {
-    pallets::run_command_line()
+    cli::run_command_line()
 }

@@ -12,7 +12,7 @@ pub(crate) use read::{read_moves, Item, Notation, Taken, Written};
 use serde::Serialize;
 use std::fmt;
 use std::sync::Arc;
-pub(crate) use write::{Format, PlanWriter};
+pub use write::{Format, PlanWriter};
 
 /// What a plan is judged by: first its goal, and then its moves.
 #[derive(Clone, Copy, Debug, Default, PartialEq, Eq, PartialOrd, Ord)]

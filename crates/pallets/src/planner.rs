@@ -16,9 +16,10 @@ use std::sync::atomic::{AtomicBool, Ordering};
 use std::sync::Arc;
 use std::time::Duration;
 
-/// It is the same on every machine, so that a budget of work gives the same plan everywhere.
-pub(crate) const DEFAULT_THREADS: NonZeroUsize = NonZeroUsize::new(2).unwrap();
-pub(crate) const DEFAULT_BUDGET_MS: u64 = 8000;
+/// A planner's threads are as many on every machine, so that a budget of work gives the same plan everywhere.
+pub const DEFAULT_THREADS: NonZeroUsize = NonZeroUsize::new(2).unwrap();
+/// The time that a planner takes, unless it is told otherwise.
+pub const DEFAULT_BUDGET_MS: u64 = 8000;
 /// An order of single moves is planned in sections whose distances add up to no more, which bounds the memory.
 const LONGEST_SECTION: usize = 10_000_000;
 
@@ -234,7 +235,7 @@ mod tests {
             let [whole, two, many] =
                 [distance, distance - 1, 500].map(|longest| planner(longest).solve(&instance).unwrap());
             for Solution { plan, summary } in [&two, &many] {
-                let replay = crate::check::replay(&instance, plan.to_string().as_bytes(), u64::MAX, |_, _| ()).unwrap();
+                let replay = crate::check::replay(&instance, plan.to_string().as_bytes()).unwrap();
                 assert!(
                     replay.fault.is_none() && replay.moves == summary.moves && replay.departures == plan.departures()
                 );

@@ -1,13 +1,13 @@
 //! The command line.
 
-use crate::control::DEFAULT_STEP_BUDGET_MS;
-use crate::instance::{Pattern, Sequence, Walls, MAX_HANDLING, MAX_ROBOTS, MAX_SIDE};
-use crate::planner::{DEFAULT_BUDGET_MS, DEFAULT_THREADS};
-use crate::rules::{Goal, Motion, Order};
-use crate::simulation::{DateOrder, LogFormat, Role, Run, Skew, MOST_REQUESTS};
-use crate::{Budget, Planner};
 use clap::builder::{PossibleValue, PossibleValuesParser, RangedU64ValueParser, TypedValueParser};
 use clap::{value_parser, ArgGroup, Args, Parser, Subcommand};
+use pallets::control::DEFAULT_STEP_BUDGET_MS;
+use pallets::simulation::{DateOrder, LogFormat, Role, Run, Skew, MOST_REQUESTS};
+use pallets::{Budget, Planner};
+use pallets::{Goal, Motion, Order};
+use pallets::{Pattern, Sequence, Walls, MAX_HANDLING, MAX_ROBOTS, MAX_SIDE};
+use pallets::{DEFAULT_BUDGET_MS, DEFAULT_THREADS};
 use std::num::NonZeroUsize;
 use std::path::PathBuf;
 use std::str::FromStr;

@@ -5,13 +5,12 @@ mod plain;
 
 use super::arguments::Control;
 use super::{read_instance, tell};
-use crate::control::{Header, Session, State};
-use crate::instance::{Instance, Purpose};
-use crate::text::decoded;
-use crate::Controller;
-use grid::Failure;
+use grid::{Failure, Utf8Reader};
+use pallets::control::{Header, Session, State};
+use pallets::Controller;
+use pallets::{Instance, Purpose};
 use std::fs::{self, File};
-use std::io::{self, BufRead, ErrorKind, Read, Write};
+use std::io::{self, BufRead, BufReader, ErrorKind, Read, Write};
 use std::path::Path;
 use std::process::ExitCode;
 
@@ -27,7 +26,7 @@ pub fn control(options: &Control) -> Result<ExitCode, Failure> {
     let controller = Controller::new(&store).map_err(|refusal| Failure::in_file(&options.store, refusal))?;
     let mut session = Session::new(controller.budget(options.budget()));
     options.state.iter().try_for_each(|path| resume(&mut session, &store, path))?;
-    let mut input = decoded(io::stdin().lock());
+    let mut input = BufReader::new(Utf8Reader::from(io::stdin().lock()));
     let mut status = ExitCode::SUCCESS;
     for line_number in 1_u64.. {
         let Some(line) = read_line(&mut input).map_err(|error| Failure::cannot("read the requests", error))? else {
@@ -41,7 +40,7 @@ pub fn control(options: &Control) -> Result<ExitCode, Failure> {
                 .and_then(json::question)
                 .map(|question| session.answer(question))
                 .unwrap_or_else(|cause| session.refusal(cause)),
-            false => session.answer(plain::question(line, steps)),
+            false => session.answer(plain::question(line, &session)),
         };
         // An answer that has gone out must be in the state.
         for path in options.state.iter().filter(|_| session.steps() > steps) {

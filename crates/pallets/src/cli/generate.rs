@@ -2,8 +2,8 @@
 
 use super::arguments::Generate;
 use super::tell;
-use crate::instance::{Instance, Recipe};
 use grid::{Failure, Shape};
+use pallets::{Instance, Recipe};
 use rand::{Rng, SeedableRng};
 use rand_chacha::ChaCha8Rng;
 use std::io::{self, Write};
@@ -32,18 +32,16 @@ fn recipe(options: &Generate) -> Result<Recipe, String> {
         .robots(options.robots.map(|_| 1));
     let store = store.goal(options.goal).handling(options.handling);
     let store = if options.doors.is_empty() { store } else { store.doors(options.doors.clone()) };
-    let Instance { shape, doors, rules, .. } = store.build().map_err(|invalid| invalid.to_string())?;
+    let store = store.build().map_err(|invalid| invalid.to_string())?;
+    let plain = Recipe::on(&store, options.requests as usize);
     let recipe = Recipe {
-        shape,
-        requests: options.requests as usize,
-        empty: options.empty.map_or(doors.len(), |empty| empty as usize),
+        empty: options.empty.map_or(plain.empty, |empty| empty as usize),
         pattern: options.pattern,
         sequence: options.sequence,
         empty_pattern: options.empty_pattern,
         are_doors_filled: options.filled_doors,
-        doors,
         walls: options.walls.clone(),
-        rules,
+        ..plain
     };
     if !recipe.fits() {
         let Recipe { shape: Shape { rows, cols }, requests, empty, .. } = recipe;

@@ -1,6 +1,6 @@
 //! Ctrl-C.
 
-use crate::Canceller;
+use pallets::Canceller;
 use std::time::{Duration, Instant};
 
 /// What shells report after Ctrl-C.

@@ -3,11 +3,11 @@
 use super::arguments;
 use super::interrupt::cancel_on_interrupt;
 use super::{progress, read_instance, tell};
-use crate::instance::Purpose;
-use crate::plan::{Format, PlanWriter};
-use crate::{Goal, Instance, Plan, Planner, Summary};
 use grid::Failure;
 use itertools::Itertools;
+use pallets::Purpose;
+use pallets::{Format, PlanWriter};
+use pallets::{Goal, Instance, Plan, Planner, Summary};
 use serde_json::{json, Value};
 use std::io::{self, IsTerminal};
 use std::ops::ControlFlow;
@@ -17,7 +17,7 @@ use std::process::ExitCode;
 pub fn plan(options: &arguments::Plan) -> Result<ExitCode, Failure> {
     let instance = instance_from(&options.instance)?;
     if io::stderr().is_terminal() {
-        tell(description(&instance));
+        tell(format_args!("read {}", instance.description()));
     }
     if let Err(impossible) = instance.check_possible() {
         tell(format_args!("pallets: {impossible}"));
@@ -66,23 +66,6 @@ pub fn members(summary: Summary, instance: &Instance) -> Vec<(&'static str, Valu
     members
 }
 
-/// What was read, so that a list which landed in the wrong part shows.
-fn description(instance: &Instance) -> String {
-    let counted =
-        |cells: &[usize], noun: &str| format!("{} {noun}{}", cells.len(), if cells.len() == 1 { "" } else { "s" });
-    let counts = [
-        counted(&instance.requests, "request"),
-        counted(&instance.empty, "empty cell"),
-        counted(&instance.doors, "door"),
-    ];
-    format!(
-        "read a store of {}x{} with {}",
-        instance.shape.rows,
-        instance.shape.cols,
-        counts.into_iter().chain(instance.rule_parts()).join(", ")
-    )
-}
-
 /// The words name a file, or are the instance itself.
 fn instance_from(words: &[PathBuf]) -> Result<Instance, Failure> {
     let text = words.iter().map(|word| word.display()).join(" ");
@@ -98,7 +81,7 @@ fn instance_from(words: &[PathBuf]) -> Result<Instance, Failure> {
 
 fn report(summary: Summary, instance: &Instance) {
     let Summary { moves, steps, wait, lower_bound, .. } = summary;
-    let (length, objective, best) = match instance.rules.goal {
+    let (length, objective, best) = match instance.goal() {
         _ if !instance.has_steps() => (format!("{moves} moves"), moves, ""),
         Goal::Makespan => (format!("{moves} moves in {steps} steps"), steps, "the steps are proven fewest"),
         Goal::Wait => (format!("{moves} moves in {steps} steps, total wait {wait}"), wait, "the wait is proven least"),

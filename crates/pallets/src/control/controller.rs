@@ -15,7 +15,8 @@ use std::sync::atomic::AtomicBool;
 use std::sync::Arc;
 use std::time::Duration;
 
-pub(crate) const DEFAULT_STEP_BUDGET_MS: u64 = 20;
+/// The time for a step, unless a controller is told otherwise.
+pub const DEFAULT_STEP_BUDGET_MS: u64 = 20;
 
 /// Why a controller can't run a store, or take a request.
 #[derive(Clone, Debug, PartialEq, Eq)]

@@ -4,6 +4,7 @@ use super::controller::Controller;
 use crate::plan::{letters, Move};
 use crate::rules::Command;
 use crate::store::{Kind, Step, Store, Ticket};
+use crate::text::Words;
 use fxhash::FxHashMap;
 use itertools::Itertools;
 use serde::{Deserialize, Serialize};
@@ -14,7 +15,9 @@ use std::fmt;
 #[derive(Clone, Debug, PartialEq, Eq, Hash, Serialize, Deserialize)]
 #[serde(untagged, expecting = "a text or a whole number")]
 pub enum Id {
+    /// As it was written.
     Text(String),
+    /// It is not the same as its digits in a text.
     Number(i64),
 }
 
@@ -27,22 +30,33 @@ impl fmt::Display for Id {
     }
 }
 
+/// A request as it comes.
 #[derive(Serialize, Deserialize)]
 #[serde(deny_unknown_fields)]
 pub struct NewRequest {
+    /// No other open request has it.
     pub id: Id,
+    /// What it asks for.
     #[serde(default)]
     pub kind: Kind,
+    /// A label, or a first cell.
     pub pallet: Id,
 }
 
+/// What has happened since the last step.
 #[derive(Default)]
 pub struct Question {
+    /// The step that is asked for, from 1.
     pub step: Option<u64>,
+    /// The new ones.
     pub requests: Vec<NewRequest>,
+    /// The requests that are withdrawn.
     pub cancel: Vec<Id>,
+    /// All the blocked cells, if they have changed.
     pub blocked: Option<Vec<usize>>,
+    /// The last step's moves that were not made, or the robots that did nothing.
     pub failed: Vec<Id>,
+    /// The pallets whose cells are asked for.
     pub located: Vec<Id>,
     /// What of it could not be read.
     pub errors: Vec<String>,
@@ -54,18 +68,26 @@ pub struct Service {
     door: usize,
 }
 
+/// One step.
 #[derive(Clone, Default, Serialize, Deserialize)]
 pub struct Answer {
+    /// Its number.
     pub step: u64,
+    /// As a plan has them.
     pub moves: Vec<String>,
+    /// The robots' letters.
     #[serde(default, skip_serializing_if = "Option::is_none")]
     pub commands: Option<String>,
+    /// Just before the moves, or at their end.
     pub served: Vec<Service>,
+    /// The cells of the pallets that were asked for.
     #[serde(rename = "where")]
     pub located: BTreeMap<String, Vec<usize>>,
+    /// What could not be obeyed.
     pub errors: Vec<String>,
 }
 
+/// Answers each question with one step of a controller.
 pub struct Session {
     pub(super) controller: Controller,
     /// Of the requests that were open before the last step's moves.
@@ -77,11 +99,13 @@ pub struct Session {
 }
 
 impl Session {
+    /// The controller has made no step.
     pub fn new(controller: Controller) -> Session {
         let before = controller.store.clone();
         Session { controller, ids: FxHashMap::default(), before, step: Step::default(), answer: Answer::default() }
     }
 
+    /// Those that it has answered with.
     pub fn steps(&self) -> u64 {
         self.answer.step
     }
@@ -93,6 +117,12 @@ impl Session {
         Answer { step: self.answer.step, commands, errors: vec![cause], ..Answer::default() }
     }
 
+    /// The pallets that a line of text names, and the words that can't be read.
+    pub fn names_in(&self, line: &[u8]) -> Vec<Result<String, String>> {
+        Words::new(line).map(|word| word.map(|word| word.text).map_err(|error| error.cause)).collect()
+    }
+
+    /// The last question gets its answer again.
     pub fn answer(&mut self, question: Question) -> Answer {
         let next = self.answer.step + 1;
         match question.step {

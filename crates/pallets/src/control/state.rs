@@ -20,6 +20,7 @@ pub struct Header {
 }
 
 impl Header {
+    /// Whether this program can read the rest.
     pub fn check(&self) -> Result<(), String> {
         match self.version {
             _ if self.format != FORMAT => Err("this is not the state of a controller".into()),
@@ -72,6 +73,7 @@ fn labels_of(instance: &Instance) -> BTreeMap<String, Vec<usize>> {
 }
 
 impl Session {
+    /// For the instance that its controller was made from.
     pub fn state(&self, instance: &Instance) -> State {
         let Session { controller, ids, before, step, answer } = self;
         let floor = before.floor();

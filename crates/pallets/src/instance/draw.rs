@@ -91,8 +91,16 @@ pub struct Recipe {
 }
 
 impl Recipe {
+    /// A random order on the sides, the doors and the rules of this store. The doors are the empty cells.
+    pub fn on(store: &Instance, requests: usize) -> Recipe {
+        Recipe {
+            doors: store.doors.clone(),
+            rules: store.rules,
+            ..Recipe::new(store.shape, requests, store.doors.len())
+        }
+    }
+
     /// A random order, with the door among the empty cells.
-    #[cfg(any(test, feature = "tuning"))]
     pub fn new(shape: Shape, requests: usize, empty: usize) -> Recipe {
         let pattern = Pattern::Scattered;
         Recipe {

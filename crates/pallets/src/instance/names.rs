@@ -24,7 +24,7 @@ impl fmt::Display for Name<'_> {
 }
 
 #[derive(Serialize)]
-pub(crate) struct NamedDeparture<'a> {
+struct NamedDeparture<'a> {
     pallet: Name<'a>,
     step: u64,
     door: usize,
@@ -36,11 +36,12 @@ impl Instance {
         self.labels.get(&cell).map_or(Name::Cell(cell + 1), |label| Name::Label(label))
     }
 
-    pub(crate) fn named(&self, departures: &[Departure]) -> Vec<NamedDeparture<'_>> {
+    /// The departures as JSON has them, each with its pallet's label if it has one.
+    pub fn named(&self, departures: &[Departure]) -> impl Serialize + '_ {
         departures
             .iter()
             .map(|&Departure { pallet, step, door }| NamedDeparture { pallet: self.name_of(pallet - 1), step, door })
-            .collect()
+            .collect::<Vec<_>>()
     }
 }
 

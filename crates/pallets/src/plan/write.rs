@@ -6,12 +6,16 @@ use itertools::Itertools;
 use serde_json::{json, Value};
 use std::io::{self, BufWriter, Write};
 
+/// How a plan is written.
 #[derive(Clone, Copy, PartialEq)]
 pub enum Format {
+    /// Its moves or commands alone.
     Text,
+    /// One object, with its departures.
     Json,
 }
 
+/// Writes the parts that [`crate::Planner::stream`] gives.
 pub struct PlanWriter<W: Write> {
     output: BufWriter<W>,
     format: Format,
@@ -44,6 +48,7 @@ fn write_step(output: &mut impl Write, moves: impl Iterator<Item = Move>) -> io:
 }
 
 impl<W: Write> PlanWriter<W> {
+    /// It buffers the output.
     pub fn new(output: W, format: Format) -> PlanWriter<W> {
         let output = BufWriter::with_capacity(1 << 16, output);
         PlanWriter { output, format, has_begun: false, departures: Vec::new(), schedule: None, commands: None }

@@ -1,6 +1,6 @@
 //! `control --json`. Each item of a question is read alone, so that a bad one costs no other.
 
-use crate::control::{Answer, Question};
+use pallets::control::{Answer, Question};
 use serde::de::DeserializeOwned;
 use serde_json::{Map, Value};
 

@@ -1,20 +1,21 @@
 //! The plain protocol: the pallets to pick from, and the moves as a plan has them.
 
-use crate::control::{Answer, Id, NewRequest, Question};
-use crate::store::Kind;
-use crate::text::Words;
+use pallets::control::{Answer, Id, NewRequest, Question, Session};
+use pallets::Kind;
 
-/// A bad word does not cost the line's other requests. The ids are made from the `steps` so far.
-pub fn question(line: Result<&[u8], String>, steps: u64) -> Question {
+/// A bad word does not cost the line's other requests. The ids are made from the steps so far.
+pub fn question(line: Result<&[u8], String>, session: &Session) -> Question {
     let mut question = Question { errors: line.clone().err().into_iter().collect(), ..Question::default() };
-    for (word, number) in Words::new(line.ok().filter(|line| line.trim_ascii() != b"-").unwrap_or_default()).zip(1..) {
+    for (word, number) in
+        session.names_in(line.ok().filter(|line| line.trim_ascii() != b"-").unwrap_or_default()).into_iter().zip(1..)
+    {
         match word {
             Ok(word) => question.requests.push(NewRequest {
-                id: Id::Text(format!("{}.{number}", steps + 1)),
+                id: Id::Text(format!("{}.{number}", session.steps() + 1)),
                 kind: Kind::Pick,
-                pallet: Id::Text(word.text),
+                pallet: Id::Text(word),
             }),
-            Err(error) => question.errors.push(error.cause),
+            Err(cause) => question.errors.push(cause),
         }
     }
     question

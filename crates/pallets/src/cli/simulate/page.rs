@@ -3,10 +3,10 @@
 use super::plot::plot;
 use super::table;
 use crate::cli::arguments::Simulate;
-use crate::simulation::Recording;
-use crate::simulation::Run;
 use itertools::Itertools;
 use minijinja::context;
+use pallets::simulation::Recording;
+use pallets::simulation::Run;
 use std::path::Path;
 
 fn file_name(path: &Path) -> String {

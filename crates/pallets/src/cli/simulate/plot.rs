@@ -1,8 +1,8 @@
 //! Plots the mean waits: by the hour of a log, by the rate, or else by the robots or the empty cells.
 
 use super::table::{counted, store_of, unit};
-use crate::simulation::Run;
 use itertools::Itertools;
+use pallets::simulation::Run;
 use plotters::prelude::*;
 use serde::Serialize;
 

@@ -1,8 +1,8 @@
 //! The results of a simulation in cells and sentences, for the terminal and the page.
 
-use crate::simulation::Hour;
-use crate::simulation::Run;
 use itertools::Itertools;
+use pallets::simulation::Hour;
+use pallets::simulation::Run;
 
 /// The number of steps in which waits are given: one, or those of a minute.
 pub fn unit(step_seconds: Option<f64>) -> f64 {

@@ -1,8 +1,8 @@
 //! Each request of each run, for a spreadsheet.
 
-use crate::simulation::Run;
 use chrono::TimeDelta;
 use grid::spreadsheet::as_text;
+use pallets::simulation::Run;
 
 const HEADINGS: &str =
     "rate,robots,empty,pallet,kind,order,arrival,served,wait,door,arrival_time,served_time,wait_minutes";
