@@ -4,7 +4,6 @@
 
 mod arrivals;
 mod capacity;
-mod dates;
 mod day;
 mod log;
 mod recording;
@@ -14,8 +13,7 @@ mod stock;
 mod study;
 
 pub use arrivals::{Skew, MOST_REQUESTS};
-pub use dates::DateOrder;
-pub use log::{Log, LogFormat, Role};
+pub use log::{DateOrder, Log, LogFormat, LogSummary, Role, Skipped, TimeFormat};
 pub use recording::Recording;
 pub use run::{Request, Run};
 pub use statistics::{Figures, Hour};

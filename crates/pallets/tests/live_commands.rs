@@ -133,7 +133,7 @@ fn a_log_gives_the_same_figures_however_it_was_saved() {
         ("step,pallet\r0,9\r1.5,9", "line 3: a step must"),
         ("step,pallet\n1.000,9", "line 2: a step must"),
         ("step,pallet\n0,10", "line 2: there is no pallet \"10\""),
-        ("step,pallet\n0", "line 2: a pallet must"),
+        ("step,pallet\n0", "line 1: the log has no request"),
         ("step,pallet,note\n0,1,\"rush\n4,9,\n", "line 2: a quote is not closed"),
         ("step,pallet,note\n0,1,\"rush\n4,9,\n5,9,\"late\n", "line 2: a quote is not closed"),
         ("step,pallet\n0,1\n1,020,5", "line 3: this row has 3 fields"),
@@ -150,7 +150,7 @@ fn fuzzed_logs_get_a_table_or_an_error_with_its_line() {
         let status = ended.get_output().status.code();
         let [table, told] = texts(ended);
         assert!(
-            (status == Some(0) && table.starts_with("rate")) || (status == Some(2) && told.contains(": line ")),
+            (status == Some(0) && table.starts_with("The log has")) || (status == Some(2) && told.contains(": line ")),
             "{told}"
         );
     }

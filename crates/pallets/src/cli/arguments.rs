@@ -3,8 +3,8 @@
 use clap::builder::{PossibleValue, PossibleValuesParser, RangedU64ValueParser, TypedValueParser};
 use clap::{value_parser, ArgGroup, Args, Parser, Subcommand};
 use pallets::control::DEFAULT_STEP_BUDGET_MS;
-use pallets::simulation::{DateOrder, LogFormat, Role, Run, Skew, MOST_REQUESTS};
-use pallets::{Budget, Planner};
+use pallets::simulation::{DateOrder, LogFormat, Role, Run, Skew, TimeFormat, MOST_REQUESTS};
+use pallets::{Budget, Kind, Planner};
 use pallets::{Goal, Motion, Order};
 use pallets::{Pattern, Sequence, Walls, MAX_HANDLING, MAX_ROBOTS, MAX_SIDE};
 use pallets::{DEFAULT_BUDGET_MS, DEFAULT_THREADS};
@@ -134,12 +134,18 @@ pub struct Simulate {
     /// So many in 100 random requests are for so many in 100 articles, as in 80/20; by default all are equally wanted
     #[arg(long, value_name = "A/B", conflicts_with = "log", value_parser = skew)]
     pub skew: Option<Skew>,
-    /// Real requests in place of random ones: CSV with the columns step or time, and pallet, and perhaps kind and order
+    /// Real requests in place of random ones: CSV or a workbook with the columns pallet, and step or else date, time or both, and perhaps kind and order
     #[arg(long, value_name = "FILE")]
     pub log: Option<PathBuf>,
-    /// The log's own headings for those columns, as in time=Date,pallet=SKU
+    /// The log's own headings for those columns, as in time=Date,pallet=SKU; kind= says that it has no such column
     #[arg(long, value_name = "ROLE=HEADING,...", value_delimiter = ',', conflicts_with = "rate", value_parser = column)]
     pub columns: Vec<(Role, String)>,
+    /// The log's own words for the kinds, as in pick=PCK,ship=Out,store=In; skip=WORD is for rows that are no request
+    #[arg(long, value_name = "KIND=WORD,...", value_delimiter = ',', conflicts_with = "rate", value_parser = kind_word)]
+    pub kinds: Vec<(Option<Kind>, String)>,
+    /// How the log's times are written, where they do not show it: a pattern such as '%d.%m.%Y %H%M', or for numbers days, hours, minutes, seconds or milliseconds; give it once for each form
+    #[arg(long, value_name = "FORMAT", conflicts_with = "rate")]
+    pub time_format: Vec<TimeFormat>,
     /// Which comes first in the log's dates, where they do not show it
     #[arg(long, value_name = "ORDER", conflicts_with = "rate", value_parser = keyword::<DateOrder>(), ignore_case = true)]
     pub dates: Option<DateOrder>,
@@ -178,12 +184,16 @@ impl Simulate {
         let rate = run.rate;
         let text = |path: &PathBuf| path.to_string_lossy().into_owned();
         let columns = self.columns.iter().map(|(role, heading)| format!("{role}={heading}"));
+        let kind = |kind: &Option<Kind>| kind.map_or("skip".into(), |kind| kind.to_string());
+        let kinds = self.kinds.iter().map(|(own, word)| format!("{}={word}", kind(own)));
+        let formats = self.time_format.iter().map(|format| ("--time-format", Some(format.to_string())));
         let options = [
             ("--rate", rate.map(|rate| rate.to_string())),
             ("--requests", rate.map(|_| self.requests.to_string())),
             ("--skew", self.skew.map(|skew| skew.to_string())),
             ("--log", self.log.as_ref().map(text)),
             ("--columns", columns.reduce(|one, other| format!("{one},{other}"))),
+            ("--kinds", kinds.reduce(|one, other| format!("{one},{other}"))),
             ("--dates", self.dates.map(|order| order.to_string())),
             ("--step-seconds", self.step_seconds.map(|seconds| seconds.to_string())),
             ("--empty", Some(run.empty.to_string())),
@@ -192,7 +202,8 @@ impl Simulate {
             ("--work", self.work.map(|work| work.to_string())),
             ("--output", Some("run.html".into())),
         ];
-        let options = options.into_iter().filter_map(|(flag, value)| Some([flag.into(), value?])).flatten();
+        let options =
+            options.into_iter().chain(formats).filter_map(|(flag, value)| Some([flag.into(), value?])).flatten();
         let words: Vec<String> =
             [text(&self.store)].into_iter().chain(self.deal.then(|| "--deal".into())).chain(options).collect();
         format!("pallets simulate {}", shlex::try_join(words.iter().map(String::as_str)).unwrap_or_default())
@@ -203,7 +214,13 @@ impl Simulate {
     }
 
     pub fn log_format(&self) -> LogFormat {
-        LogFormat { columns: self.columns.clone(), step_seconds: self.step_seconds, dates: self.dates }
+        LogFormat {
+            columns: self.columns.clone(),
+            kinds: self.kinds.clone(),
+            step_seconds: self.step_seconds,
+            dates: self.dates,
+            time_formats: self.time_format.clone(),
+        }
     }
 }
 
@@ -224,7 +241,13 @@ fn skew(text: &str) -> Result<Skew, String> {
 fn column(text: &str) -> Result<(Role, String), String> {
     let column =
         text.split_once('=').and_then(|(role, heading)| Some((role.trim().parse().ok()?, heading.trim().into())));
-    column.ok_or("it is ROLE=HEADING, and the roles are step, time, pallet, kind and order".into())
+    column.ok_or("it is ROLE=HEADING, and the roles are step, date, time, pallet, kind and order".into())
+}
+
+fn kind_word(text: &str) -> Result<(Option<Kind>, String), String> {
+    let kind = |name: &str| if name.eq_ignore_ascii_case("skip") { Some(None) } else { name.parse().ok().map(Some) };
+    let named = text.split_once('=').and_then(|(name, word)| Some((kind(name.trim())?, word.trim().into())));
+    named.ok_or("it is KIND=WORD, and the kinds are pick, ship, store and skip".into())
 }
 
 fn seconds(text: &str) -> Result<f64, String> {

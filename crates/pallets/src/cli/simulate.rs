@@ -25,6 +25,11 @@ pub fn simulate(options: &Simulate) -> Result<ExitCode, Failure> {
     let purpose = if options.robots.is_empty() { Purpose::Running } else { Purpose::PlacingRobots };
     let store = read_instance(&options.store, purpose)?;
     let demand = demand(options)?;
+    let summary = match &demand {
+        Demand::Log(log) | Demand::DealtLog(log) => Some(log.summary().clone()),
+        Demand::Random { .. } => None,
+    };
+    let opening = summary.as_ref().map(|summary| format!("{summary}\n")).unwrap_or_default();
     // A file that can't be written should not cost the runs.
     if options.output.is_some() && options.output == options.save_waits {
         return Err(Failure::Usage("--output and --save-waits name the same file".into()));
@@ -54,10 +59,10 @@ pub fn simulate(options: &Simulate) -> Result<ExitCode, Failure> {
     let text = if options.json {
         format!(
             "{}\n",
-            json!({ "runs": runs, "seed": options.seed, "step_seconds": options.step_seconds, "partial": is_partial })
+            json!({ "log": summary, "runs": runs, "seed": options.seed, "step_seconds": options.step_seconds, "partial": is_partial })
         )
     } else {
-        table::text(&runs, options.step_seconds)
+        opening.clone() + &table::text(&runs, options.step_seconds)
     };
     let written = io::stdout().write_all(text.as_bytes()).map_err(Failure::Output);
     if is_partial {
@@ -70,7 +75,7 @@ pub fn simulate(options: &Simulate) -> Result<ExitCode, Failure> {
         grid::save(output, &inputs, &waits::csv(&runs, options.step_seconds))?;
     }
     if let Some(output) = &options.output {
-        grid::save(output, &inputs, page::render(options, runs).as_bytes())?;
+        grid::save(output, &inputs, page::render(options, &opening, runs).as_bytes())?;
     }
     options.save_waits.iter().chain(&options.output).for_each(|output| tell(format_args!("wrote {output:?}")));
     written.map(|()| ExitCode::SUCCESS)

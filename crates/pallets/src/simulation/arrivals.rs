@@ -29,6 +29,8 @@ pub struct Arrivals {
     pub list: Vec<Arrival>,
     pub pallets: Vec<String>,
     pub orders: Vec<String>,
+    /// Otherwise the times count from the first midnight.
+    pub has_dates: bool,
 }
 
 /// This share of the requests is for that share of the articles.
@@ -100,7 +102,7 @@ impl RandomDemand {
         Arrivals {
             list: self.arrivals(rate).take(requests).collect(),
             pallets: self.pallets.clone(),
-            orders: Vec::new(),
+            ..Arrivals::default()
         }
     }
 }

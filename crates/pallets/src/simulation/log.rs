@@ -1,47 +1,67 @@
 //! Reads the requests of a day as a warehouse's software exports them.
 
+mod calendar;
+mod columns;
+mod forms;
+mod midnight;
+mod summary;
+mod texts;
+mod times;
+mod unused;
+
 use super::arrivals::{Arrival, Arrivals, MOST_REQUESTS};
-use super::dates::{read_times, DateOrder};
 use crate::control::Articles;
 use crate::instance::Instance;
 use crate::store::Kind;
-use crate::text::{number, Row, Sheet, DELIMITERS};
-use fxhash::{FxHashMap, FxHashSet};
+use crate::text::{number, Row, Sheet};
+use calendar::Calendar;
+use chrono::DateTime;
+use columns::Columns;
+pub use columns::Role;
+pub use forms::TimeFormat;
+use forms::{DAY, SECOND};
+use fxhash::FxHashSet;
 use grid::{quoted, InputError};
 use itertools::Itertools;
 use std::io::Read;
 use std::sync::Arc;
-use strum::{Display, EnumString};
+pub use summary::{LogSummary, Skipped};
+use texts::Texts;
+pub use times::DateOrder;
+use unused::Unused;
 
 const LAST_STEP: usize = 1_000_000_000_000_000;
-/// The row that names the columns is among so many first ones.
-const MOST_TITLE_ROWS: usize = 100;
-
-/// What a column says.
-#[derive(Clone, Copy, Debug, PartialEq, Display, EnumString)]
-#[strum(serialize_all = "lowercase", ascii_case_insensitive)]
-pub enum Role {
-    /// The steps that were made before the request.
-    Step,
-    /// Its time, with or without a date.
-    Time,
-    /// The label or the first cell of its pallet.
-    Pallet,
-    /// Whether it picks, ships or stores.
-    Kind,
-    /// What it belongs to.
-    Order,
-}
 
 /// What a log does not show by itself.
 #[derive(Clone, Debug, Default)]
 pub struct LogFormat {
-    /// The headings that are not the names of their roles.
+    /// The headings that are not the names of their roles. An empty one says that the log has no such column.
     pub columns: Vec<(Role, String)>,
-    /// How long a step takes. A log with times needs it.
+    /// The warehouse's own words for the kinds. `None` is for the rows that are no request.
+    pub kinds: Vec<(Option<Kind>, String)>,
+    /// How long a step takes, from 0.001 to 3600. A log with times needs it.
     pub step_seconds: Option<f64>,
     /// Which comes first in its dates.
     pub dates: Option<DateOrder>,
+    /// Those of its times, where they do not show theirs.
+    pub time_formats: Vec<TimeFormat>,
+}
+
+impl LogFormat {
+    /// `None` for a row that is no request.
+    fn kind_of(&self, text: &str) -> Result<Option<Kind>, String> {
+        let own = self.kinds.iter().filter(|(_, word)| word.to_lowercase() == text.to_lowercase());
+        let unknown = |_| {
+            let word = quoted(text.as_bytes());
+            format!("a kind must be pick, ship or store, not {word}; say which it is, as in --kinds ship={word} or --kinds skip={word}")
+        };
+        match own.map(|&(kind, _)| kind).all_equal_value() {
+            Ok(kind) => Ok(kind),
+            Err(Some(_)) => Err(format!("--kinds gives {} two meanings", quoted(text.as_bytes()))),
+            Err(None) if text.is_empty() => Ok(Some(Kind::Pick)),
+            Err(None) => text.parse().map(Some).map_err(unknown),
+        }
+    }
 }
 
 /// The requests of a real day.
@@ -49,132 +69,170 @@ pub struct Log {
     pub(super) arrivals: Arc<Arrivals>,
     /// By pallet, the first that names it.
     lines: Vec<u64>,
+    summary: LogSummary,
 }
 
-struct Columns {
-    /// That of the steps or of the times.
-    when: usize,
-    has_times: bool,
-    pallet: usize,
-    kind: Option<usize>,
-    order: Option<usize>,
-    width: usize,
+struct Reader<'a> {
+    format: &'a LogFormat,
+    columns: Columns,
+    unused: Unused,
+    list: Vec<Arrival>,
+    pallets: Texts,
+    orders: Texts,
+    calendar: Calendar,
+    skipped: Vec<Skipped>,
 }
 
-/// Each distinct text, with the line on which it first stands.
-#[derive(Default)]
-struct Texts {
-    list: Vec<String>,
-    lines: Vec<u64>,
-    indexes: FxHashMap<String, u32>,
-}
-
-impl Texts {
-    fn index_of(&mut self, text: &str, line: u64) -> u32 {
-        self.indexes.get(text).copied().unwrap_or_else(|| {
-            self.indexes.insert(text.into(), self.list.len() as u32);
-            self.list.push(text.into());
-            self.lines.push(line);
-            self.list.len() as u32 - 1
-        })
+impl Reader<'_> {
+    fn skip(&mut self, row: &Row, reason: &'static str) {
+        match self.skipped.iter_mut().find(|skipped| skipped.reason == reason) {
+            Some(skipped) => skipped.rows += 1,
+            None => self.skipped.push(Skipped { reason, rows: 1, line: row.line }),
+        }
     }
 
-    fn error(&self, (index, cause): (usize, String)) -> InputError {
-        InputError { line: self.lines[index], cause }
-    }
-}
-
-impl LogFormat {
-    fn heading(&self, role: Role) -> Option<&str> {
-        self.columns.iter().rfind(|(own, _)| *own == role).map(|(_, heading)| heading.as_str())
-    }
-
-    fn columns_in(&self, row: &Row) -> Option<Columns> {
-        let find = |role: Role| {
-            let heading = self.heading(role).map_or(role.to_string(), str::to_lowercase);
-            row.fields.iter().positions(|field| field.to_lowercase() == heading).exactly_one().ok()
+    fn read_row(&mut self, row: &Row) -> Result<(), String> {
+        let headings = self.columns.headings.fields.len();
+        if row.width() > headings {
+            return Err(format!("this row has {} fields, and the headings are {headings}", row.width()));
+        }
+        let field = |role: Role| self.columns.field(row, role);
+        let pallet = field(Role::Pallet).unwrap_or_default();
+        let kind = match () {
+            _ if self.columns.are_repeated_in(row) => Err("the headings again"),
+            _ if pallet.is_empty() => Err("no pallet"),
+            _ => self.format.kind_of(field(Role::Kind).unwrap_or_default())?.ok_or("a kind to skip"),
         };
-        let step = find(Role::Step).filter(|_| self.heading(Role::Time).is_none());
-        let columns = Columns {
-            when: step.or(find(Role::Time))?,
-            has_times: step.is_none(),
-            pallet: find(Role::Pallet)?,
-            kind: find(Role::Kind),
-            order: find(Role::Order),
-            width: row.fields.len(),
+        let kind = match kind {
+            Ok(kind) => kind,
+            Err(reason) => {
+                self.skip(row, reason);
+                return Ok(());
+            }
         };
-        self.columns.iter().all(|&(role, _)| find(role).is_some()).then_some(columns)
+        if self.list.len() == MOST_REQUESTS {
+            return Err(format!("the log is past the limit of {MOST_REQUESTS} requests"));
+        }
+        if pallet.starts_with('#') || pallet.contains('\u{FFFD}') {
+            return Err(format!(
+                "a pallet must be a cell's number or a label in UTF-8, not {}",
+                quoted(pallet.as_bytes())
+            ));
+        }
+        let step = field(Role::Step).map(|step| number(without_zero_decimals(step), "a step", 0..=LAST_STEP));
+        let order = field(Role::Order).filter(|order| !order.is_empty());
+        if step.is_none() {
+            self.calendar.note(row, &self.columns);
+        }
+        self.unused.note(row);
+        self.list.push(Arrival {
+            step: step.unwrap_or(Ok(0))? as u64,
+            pallet: self.pallets.index_of(pallet, row.line),
+            kind,
+            order: order.map(|order| self.orders.index_of(order, row.line)),
+            time: None,
+        });
+        Ok(())
     }
 
-    /// It names the headings of the first row that is as wide as any.
-    fn no_header(&self, sheet: &Sheet) -> InputError {
-        let rows = DELIMITERS.into_iter().flat_map(|delimiter| sheet.rows(delimiter).take(10).flatten());
-        let widest = rows.min_by_key(|row| (std::cmp::Reverse(row.width()), row.line));
-        let found =
-            widest.iter().flat_map(|row| row.fields.iter().take(30)).map(|field| quoted(field.as_bytes())).join(", ");
-        let named = self.columns.iter().map(|(_, heading)| format!(" and {heading:?}")).join("");
-        let advice = "name one for each role, as in --columns time=Date,pallet=SKU";
-        let cause = format!(
-            "no row names the columns step or time, and pallet{named}; the headings seem to be {found}; {advice}"
-        );
-        InputError { line: widest.map_or(1, |row| row.line), cause }
+    fn check_kinds(&self) -> Result<(), InputError> {
+        if self.columns.of(Role::Kind).is_some() {
+            return Ok(());
+        }
+        self.unused.check(Role::Kind, &self.columns, self.format)?;
+        match self.format.kinds.is_empty() {
+            true => Ok(()),
+            false => Err(self.columns.headings.error("--kinds needs a column; name it, as in --columns kind=Type")),
+        }
+    }
+
+    /// Gives each request its step and its time, and sorts them. Returns whether those have dates.
+    fn count_steps(&mut self) -> Result<bool, InputError> {
+        let step_seconds = self.format.step_seconds;
+        if self.columns.of(Role::Step).is_some() {
+            for arrival in &mut self.list {
+                arrival.time = step_seconds.map(|seconds| (arrival.step as f64 * seconds) as i64);
+            }
+            self.list.sort_by_key(|arrival| arrival.step);
+            return Ok(false);
+        }
+        let no_length = "the log has times; say how long a step takes with --step-seconds";
+        let nanoseconds = step_seconds.map(|seconds| (seconds * 1e9).round() as u128).filter(|&length| length > 0);
+        let nanoseconds = nanoseconds.ok_or_else(|| self.columns.headings.error(no_length))?;
+        let moments = self.calendar.moments(&mut self.columns, self.format)?;
+        let has_dates = moments[0].has_date;
+        if !has_dates {
+            self.unused.check(Role::Date, &self.columns, self.format)?;
+        } else if moments.iter().all(|moment| moment.time_of_day() == 0) {
+            self.unused.check(Role::Time, &self.columns, self.format)?;
+        }
+        let first = moments.iter().map(|moment| moment.instant()).min().unwrap_or(0);
+        for (arrival, moment) in self.list.iter_mut().zip(moments) {
+            arrival.step = moment.instant().abs_diff(first);
+            arrival.time = Some(moment.clock.div_euclid(SECOND));
+        }
+        // By the microsecond, so that the order of the rows changes nothing within a step.
+        self.list.sort_by_key(|arrival| arrival.step);
+        self.list.iter_mut().for_each(|arrival| arrival.step = (u128::from(arrival.step) * 1000 / nanoseconds) as u64);
+        Ok(has_dates)
+    }
+
+    fn finish(mut self) -> Result<Log, InputError> {
+        if self.list.is_empty() {
+            return Err(self.columns.headings.error("the log has no request"));
+        }
+        self.check_kinds()?;
+        let has_dates = self.count_steps()?;
+        let when = |arrival: &Arrival| match arrival.time.filter(|_| self.columns.of(Role::Step).is_none()) {
+            Some(time) => clock(time, has_dates),
+            None => format!("step {}", arrival.step),
+        };
+        let summary = LogSummary {
+            requests: self.list.iter().map(|arrival| arrival.kind).counts().into_iter().collect(),
+            first: when(&self.list[0]),
+            last: when(&self.list[self.list.len() - 1]),
+            columns: self.columns.named(),
+            skipped: self.skipped,
+        };
+        let arrivals = Arrivals { list: self.list, pallets: self.pallets.list, orders: self.orders.list, has_dates };
+        Ok(Log { arrivals: Arc::new(arrivals), lines: self.pallets.lines, summary })
+    }
+}
+
+fn clock(seconds: i64, has_date: bool) -> String {
+    let time = DateTime::from_timestamp_secs(seconds).unwrap_or_default().naive_utc();
+    match seconds / (DAY / SECOND) {
+        _ if has_date => time.to_string(),
+        0 => time.time().to_string(),
+        days => format!("{} of day {}", time.time(), days + 1),
     }
 }
 
 impl Log {
-    /// Reads CSV, as the manual describes it.
-    pub fn read(source: impl Read, options: &LogFormat) -> Result<Log, InputError> {
+    /// Reads CSV or a workbook's first sheet, as the manual describes them.
+    pub fn read(source: impl Read, format: &LogFormat) -> Result<Log, InputError> {
         let sheet = Sheet::read(source)?;
-        let header = |delimiter: u8| {
-            let mut rows = sheet.rows(delimiter);
-            let found = rows
-                .by_ref()
-                .take(MOST_TITLE_ROWS)
-                .flatten()
-                .find_map(|row| Some((options.columns_in(&row)?, row.line)));
-            Some((found?, rows))
+        let (columns, rows) = Columns::find(&sheet, format)?;
+        let mut reader = Reader {
+            format,
+            unused: Unused::new(&columns),
+            columns,
+            list: Vec::new(),
+            pallets: Texts::default(),
+            orders: Texts::default(),
+            calendar: Calendar::default(),
+            skipped: Vec::new(),
         };
-        let ((columns, line), rows) =
-            DELIMITERS.into_iter().find_map(header).ok_or_else(|| options.no_header(&sheet))?;
-        let mut texts: [Texts; 3] = Default::default();
-        let mut list = Vec::new();
         for row in rows.filter_ok(|row| row.width() > 0) {
             let row = row?;
-            if list.len() == MOST_REQUESTS {
-                return Err(row.error(format!("the log is past the limit of {MOST_REQUESTS} requests")));
-            }
-            list.push(arrival_of(&row, &columns, &mut texts).map_err(|cause| row.error(cause))?);
+            reader.read_row(&row).map_err(|cause| row.error(cause))?;
         }
-        let [pallets, orders, times] = texts;
-        match (columns.has_times, options.step_seconds) {
-            _ if list.is_empty() => return Err(InputError { line, cause: "the log has no request".into() }),
-            (true, None) => {
-                return Err(InputError {
-                    line,
-                    cause: "the log has times; say how long a step takes with --step-seconds".into(),
-                })
-            }
-            (true, Some(seconds)) => {
-                let moments = read_times(&times.list, options.dates).map_err(|fault| times.error(fault))?;
-                let first = moments.iter().map(|moment| moment.instant).fold(f64::MAX, f64::min);
-                for arrival in &mut list {
-                    let moment = moments[arrival.step as usize];
-                    *arrival = Arrival {
-                        step: ((moment.instant - first) / seconds) as u64,
-                        time: Some(moment.clock),
-                        ..*arrival
-                    };
-                }
-            }
-            (false, seconds) => list
-                .iter_mut()
-                .for_each(|arrival| arrival.time = seconds.map(|seconds| (arrival.step as f64 * seconds) as i64)),
-        }
-        list.sort_by_key(|arrival| arrival.step);
-        Ok(Log {
-            arrivals: Arc::new(Arrivals { list, pallets: pallets.list, orders: orders.list }),
-            lines: pallets.lines,
-        })
+        reader.finish()
+    }
+
+    /// What was read.
+    pub fn summary(&self) -> &LogSummary {
+        &self.summary
     }
 
     /// Each article must be in the store, or enter it at some time. It gets the name that it has there.
@@ -195,31 +253,6 @@ impl Log {
         }
         Ok(())
     }
-}
-
-/// With a column of times, its step is for now the index of its time.
-fn arrival_of(row: &Row, columns: &Columns, [pallets, orders, times]: &mut [Texts; 3]) -> Result<Arrival, String> {
-    let field = |column: usize| row.fields.get(column).unwrap_or_default();
-    let optional = |column: Option<usize>| column.map(field).filter(|text| !text.is_empty());
-    if row.width() > columns.width {
-        return Err(format!("this row has {} fields, and the headings are {}", row.width(), columns.width));
-    }
-    let step = match columns.has_times {
-        true => times.index_of(field(columns.when), row.line).into(),
-        false => number(without_zero_decimals(field(columns.when)), "a step", 0..=LAST_STEP)? as u64,
-    };
-    let pallet = field(columns.pallet);
-    if pallet.is_empty() || pallet.starts_with('#') || pallet.contains('\u{FFFD}') {
-        return Err(format!("a pallet must be a cell's number or a label in UTF-8, not {}", quoted(pallet.as_bytes())));
-    }
-    let unknown = |kind: &str| format!("a kind must be pick, ship or store, not {}", quoted(kind.as_bytes()));
-    Ok(Arrival {
-        step,
-        pallet: pallets.index_of(pallet, row.line),
-        kind: optional(columns.kind).map_or(Ok(Kind::Pick), |kind| kind.parse().map_err(|_| unknown(kind)))?,
-        order: optional(columns.order).map(|order| orders.index_of(order, row.line)),
-        time: None,
-    })
 }
 
 /// Three zeros could be thousands, and stay.

@@ -41,6 +41,11 @@ impl Sheet {
         Ok(Sheet(text + "\n" + END))
     }
 
+    /// Those that may split its rows.
+    pub fn delimiters(&self) -> &'static [u8] {
+        &DELIMITERS
+    }
+
     /// Without the empty lines. Each field is trimmed.
     pub fn rows(&self, delimiter: u8) -> impl Iterator<Item = Result<Row, InputError>> + '_ {
         let mut builder = csv::ReaderBuilder::new();

@@ -33,8 +33,8 @@ fn likeliest(runs: &[Run]) -> usize {
         .unwrap_or(0)
 }
 
-/// Each run has its recording.
-pub fn render(options: &Simulate, mut runs: Vec<Run>) -> String {
+/// Each run has its recording. The `opening` says what was read.
+pub fn render(options: &Simulate, opening: &str, mut runs: Vec<Run>) -> String {
     let recordings = runs.iter_mut().filter_map(|run| run.recording.take()).collect_vec();
     let mut rows = table::rows(&runs, options.step_seconds).into_iter();
     let headings = rows.next();
@@ -43,6 +43,7 @@ pub fn render(options: &Simulate, mut runs: Vec<Run>) -> String {
         context! { cells, description => description(run, options), is_cut => recording.is_cut(), command }
     });
     let results = context! {
+        opening,
         headings,
         runs => shown.collect_vec(),
         first => likeliest(&runs),
