@@ -24,6 +24,8 @@ impl Outcome {
 pub struct Day {
     /// In the order of arrival.
     pub outcomes: Vec<Outcome>,
+    /// Whether the times of the arrivals have any.
+    pub has_dates: bool,
     pub moves: u64,
     pub robots: usize,
     /// Summed over the robots: the steps in which one drives, lifts, sets down or holds a pallet.
@@ -38,7 +40,8 @@ pub fn simulate(
     mut watch: impl FnMut(&Controller, &Report, &[usize]) -> ControlFlow<()>,
 ) -> Option<Day> {
     let outcomes = arrivals.list.iter().map(|&arrival| Outcome { arrival, service: None }).collect();
-    let mut day = Day { outcomes, robots: controller.store.robots().len(), ..Day::default() };
+    let mut day =
+        Day { outcomes, has_dates: arrivals.has_dates, robots: controller.store.robots().len(), ..Day::default() };
     let mut coming = arrivals.list.iter().enumerate().peekable();
     let mut indexes = Vec::new();
     loop {

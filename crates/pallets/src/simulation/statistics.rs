@@ -1,6 +1,7 @@
 //! The figures of a simulated day.
 
 use super::day::{Day, Outcome};
+use chrono::NaiveDate;
 use itertools::Itertools;
 use serde::Serialize;
 use statrs::distribution::{ContinuousCDF, StudentsT};
@@ -14,9 +15,13 @@ const SHORTEST_BATCH: usize = 8;
 /// A run is steady only if it lasts for so many mean waits.
 const WAITS_PER_RUN: f64 = 10.0;
 
-/// The requests that came in one hour of the clock, on any day.
+/// The requests that came in one hour of one day.
 #[derive(Clone, Copy, Debug, Serialize)]
 pub struct Hour {
+    /// `None` if the log has no dates.
+    pub date: Option<NaiveDate>,
+    /// The log's first day is 1.
+    pub day: i64,
     /// From 0 to 23.
     pub hour: i64,
     /// Those that were served.
@@ -112,16 +117,17 @@ fn order_waits(day: &Day) -> Vec<u64> {
 }
 
 fn hours(day: &Day) -> Vec<Hour> {
-    let timed = day
-        .outcomes
-        .iter()
-        .filter_map(|outcome| Some((outcome.arrival.time?.div_euclid(3600).rem_euclid(24), outcome.wait()?)));
-    timed
-        .into_group_map()
-        .into_iter()
-        .sorted()
-        .map(|(hour, waits)| Hour { hour, requests: waits.len(), mean_wait: mean(&waits) })
-        .collect()
+    let hour_of = |outcome: &Outcome| Some(outcome.arrival.time?.div_euclid(3600));
+    let first_day = day.outcomes.iter().filter_map(hour_of).min().unwrap_or(0).div_euclid(24);
+    let timed = day.outcomes.iter().filter_map(|outcome| Some((hour_of(outcome)?, outcome.wait()?)));
+    let hour = |(hours, waits): (i64, Vec<u64>)| Hour {
+        date: NaiveDate::from_epoch_days(hours.div_euclid(24) as i32).filter(|_| day.has_dates),
+        day: 1 + hours.div_euclid(24) - first_day,
+        hour: hours.rem_euclid(24),
+        requests: waits.len(),
+        mean_wait: mean(&waits),
+    };
+    timed.into_group_map().into_iter().sorted().map(hour).collect()
 }
 
 fn mean(waits: &[u64]) -> f64 {

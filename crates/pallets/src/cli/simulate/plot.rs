@@ -52,9 +52,11 @@ fn points(runs: &[Run], across: Across, unit: f64) -> Vec<Point> {
             keeps_up: figures.keeps_up != Some(false),
         };
         match across {
-            Across::Hour => {
-                figures.hours.iter().map(|own| point(own.hour as f64, own.mean_wait, store_of(run))).collect()
-            }
+            Across::Hour => figures
+                .hours
+                .iter()
+                .map(|own| point((24 * (own.day - 1) + own.hour) as f64, own.mean_wait, store_of(run)))
+                .collect(),
             Across::Rate => vec![point(run.rate.unwrap_or(0.0), figures.mean_wait, store_of(run))],
             Across::Robots => {
                 vec![point(run.robots.unwrap_or(0) as f64, figures.mean_wait, counted(run.empty, "empty cell"))]
@@ -113,11 +115,16 @@ impl Plot {
             .y_label_area_size(56)
             .build_cartesian_2d(range, 0.0..top)?;
         let plain = |value: &f64| ((value * 1e9).round() / 1e9).to_string();
-        let whole = |value: &f64| {
-            Some(plain(value)).filter(|text| across == Across::Rate || !text.contains(['.', '-'])).unwrap_or_default()
+        let whole = |value: &f64| match across {
+            Across::Rate => plain(value),
+            _ if plain(value).contains(['.', '-']) => String::new(),
+            Across::Hour if right < 48.0 => plain(&(value % 24.0)),
+            Across::Hour => plain(&(1.0 + (value / 24.0).floor())),
+            _ => plain(value),
         };
         let title = match across {
-            Across::Hour => "hour of the clock",
+            Across::Hour if right < 48.0 => "hour of the clock",
+            Across::Hour => "day of the log",
             Across::Rate => "requests for each step",
             Across::Robots => "robots",
             Across::Empty => "empty cells",

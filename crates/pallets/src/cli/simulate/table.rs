@@ -3,6 +3,10 @@
 use itertools::Itertools;
 use pallets::simulation::Hour;
 use pallets::simulation::Run;
+use std::collections::BTreeMap;
+
+/// A longer log gets a row for each day.
+const MOST_HOURS: usize = 48;
 
 /// The number of steps in which waits are given: one, or those of a minute.
 pub fn unit(step_seconds: Option<f64>) -> f64 {
@@ -23,6 +27,19 @@ pub fn store_of(run: &Run) -> String {
     robots.into_iter().chain([counted(run.empty, "empty cell")]).join(" and ")
 }
 
+fn has_several_days(runs: &[Run]) -> bool {
+    runs.iter().flat_map(|run| &run.figures.hours).any(|hour| hour.day > 1)
+}
+
+pub fn day_name(hour: &Hour) -> String {
+    hour.date.map_or(format!("day {}", hour.day), |date| date.to_string())
+}
+
+fn hour_name(hour: &Hour, has_days: bool) -> String {
+    let day = has_days.then(|| day_name(hour));
+    day.into_iter().chain([format!("{:02}:00", hour.hour)]).join(" ")
+}
+
 /// The headings, and a row for each run. A column that says nothing of any run is left out.
 pub fn rows(runs: &[Run], step_seconds: Option<f64>) -> Vec<Vec<String>> {
     let wait = |steps: f64| format!("{:.1}", steps / unit(step_seconds));
@@ -32,7 +49,8 @@ pub fn rows(runs: &[Run], step_seconds: Option<f64>) -> Vec<Vec<String>> {
         (_, Some(false)) => Some("can't keep up".into()),
         _ => run.rate.map(|_| "can't tell".into()),
     };
-    let worst = |Hour { hour, mean_wait, .. }: Hour| format!("{} at {hour:02}:00", wait(mean_wait));
+    let has_days = has_several_days(runs);
+    let worst = |hour: Hour| format!("{} at {}", wait(hour.mean_wait), hour_name(&hour, has_days));
     type Cell<'a> = &'a dyn Fn(&Run) -> Option<String>;
     let columns: &[(&str, Cell)] = &[
         ("rate", &|run| Some(rate(run))),
@@ -79,17 +97,33 @@ pub fn warnings(runs: &[Run]) -> Vec<String> {
         .collect()
 }
 
-/// The mean wait of each run, by the hour in which the requests came.
-fn hours(runs: &[Run], step_seconds: Option<f64>) -> Vec<Vec<String>> {
-    let all =
-        runs.iter().flat_map(|run| &run.figures.hours).sorted_by_key(|own| (own.hour, std::cmp::Reverse(own.requests)));
-    let row = |first: &Hour| {
-        let own = runs.iter().map(|run| run.figures.hours.iter().find(|own| own.hour == first.hour));
-        let waits = own.map(|own| own.map_or("-".into(), |own| format!("{:.1}", own.mean_wait / unit(step_seconds))));
-        [format!("{:02}:00", first.hour), first.requests.to_string()].into_iter().chain(waits).collect()
+/// The mean wait of each run, by the hour in which the requests came, or else in the worst hour of each day.
+fn hours(runs: &[Run], step_seconds: Option<f64>) -> Option<String> {
+    let is_by_day = runs.iter().any(|run| run.figures.hours.len() > MOST_HOURS);
+    let has_days = has_several_days(runs);
+    let mut periods: BTreeMap<(i64, i64), Vec<Vec<&Hour>>> = BTreeMap::new();
+    for (index, run) in runs.iter().enumerate() {
+        for hour in &run.figures.hours {
+            let period = (hour.day, if is_by_day { 0 } else { hour.hour });
+            periods.entry(period).or_insert_with(|| vec![Vec::new(); runs.len()])[index].push(hour);
+        }
+    }
+    let cell = |hours: &Vec<&Hour>| {
+        let worst = hours.iter().max_by(|one, other| one.mean_wait.total_cmp(&other.mean_wait))?;
+        let when = if is_by_day { format!(" at {}", hour_name(worst, false)) } else { String::new() };
+        Some(format!("{:.1}{when}", worst.mean_wait / unit(step_seconds)))
     };
-    let headings = ["hour".into(), "requests".into()].into_iter().chain(runs.iter().map(store_of)).collect();
-    [headings].into_iter().chain(all.unique_by(|own| own.hour).map(row)).collect()
+    let row = |by_run: &Vec<Vec<&Hour>>| {
+        let first = by_run.iter().flatten().next()?;
+        let name = if is_by_day { day_name(first) } else { hour_name(first, has_days) };
+        let requests = by_run.iter().map(|hours| hours.iter().map(|hour| hour.requests).sum::<usize>()).max()?;
+        let cells = by_run.iter().map(|hours| cell(hours).unwrap_or("-".into()));
+        Some([name, requests.to_string()].into_iter().chain(cells).collect())
+    };
+    let (title, period) = if is_by_day { ("The worst hour of each day:\n", "day") } else { ("", "hour") };
+    let headings = [period.into(), "requests".into()].into_iter().chain(runs.iter().map(store_of)).collect();
+    let rows = [headings].into_iter().chain(periods.values().filter_map(row)).collect_vec();
+    (rows.len() > 1).then(|| format!("\n{title}{}", aligned(&rows)))
 }
 
 fn aligned(rows: &[Vec<String>]) -> String {
@@ -102,7 +136,6 @@ fn aligned(rows: &[Vec<String>]) -> String {
 
 pub fn text(runs: &[Run], step_seconds: Option<f64>) -> String {
     let notes = step_seconds.map(|_| "The waits are in minutes.".into()).into_iter().chain(warnings(runs));
-    let hours =
-        Some(hours(runs, step_seconds)).filter(|rows| rows.len() > 1).map(|rows| format!("\n{}", aligned(&rows)));
+    let hours = hours(runs, step_seconds);
     aligned(&rows(runs, step_seconds)) + &notes.map(|note| note + "\n").join("") + &hours.unwrap_or_default()
 }
