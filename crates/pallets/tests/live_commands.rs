@@ -183,20 +183,34 @@ fn a_table_shows_that_more_holes_wait_less_and_says_when_a_store_cannot_keep_up(
 }
 
 #[test]
-fn a_store_keeps_up_below_its_capacity_and_a_log_gets_no_verdict() {
-    for store in
-        ["6x8 Doors: 44 Empty: 1 9 20 44 Motion: block", "9x9 Empty: 1 9 20 41 81 Motion: parallel Handling: 2"]
-    {
-        let folder = folder_with(&[("store", store.as_bytes())]);
-        let capacity = runs(&folder, "--rate 1 --requests 1 --work 0")[0]["capacity"].as_f64().unwrap();
-        let rates = [0.5, 0.9, 1.1, 3.0].map(|load| load * capacity);
-        let table = runs(&folder, &format!("--rate {} --work 0", rates.iter().join(",")));
-        assert_eq!(table.iter().map(|run| &run["keeps_up"]).collect_vec(), [true, true, false, false], "{table:?}");
-        let backlog = |run: &Value| run["mean_wait"].as_f64().unwrap() * run["rate"].as_f64().unwrap();
-        assert!(backlog(&table[1]) < 15.0 && backlog(&table[3]) > 40.0, "{table:?}");
-    }
+fn a_store_is_said_to_fall_behind_only_if_its_backlog_grows() {
+    let folder = folder_with(&[("store", b"20x20 Doors: 390 Empty: 1 9 20 44 390 Motion: block Handling: 2")]);
+    let capacity = runs(&folder, "--rate 1 --requests 1 --work 0")[0]["capacity"].as_f64().unwrap();
+    let rates = [0.5, 0.9, 3.0].map(|load| load * capacity);
+    let table = runs(&folder, &format!("--rate {} --work 0 --requests 600", rates.iter().join(",")));
+    assert_eq!(table.iter().map(|run| &run["keeps_up"]).collect_vec(), [true, true, false], "{table:?}");
+
+    // A small store serves far more at a longer backlog.
+    let folder = folder_with(&[("store", b"4x5 Empty: 1 2 5 Motion: parallel")]);
+    let level = &runs(&folder, "--rate 0.6 --work 0 --requests 4000 --save-waits waits")[0];
+    assert!(level["capacity"].as_f64().unwrap() < 0.5 && level["keeps_up"] == true, "{level}");
+    let rows = fs::read_to_string(folder.path().join("waits")).unwrap();
+    let waits = rows.lines().skip(1).map(|row| row.split(',').nth(8).unwrap().parse::<u64>().unwrap()).collect_vec();
+    let [first, second] = [&waits[..2000], &waits[2000..]].map(|half| half.iter().sum::<u64>());
+    assert!(second < first + first / 5);
+
     let logged = &runs(&folder_with(&[]), "--log log")[0];
     assert!(logged["keeps_up"].is_null() && logged["interval"].is_null());
+}
+
+#[test]
+fn a_store_whose_robots_are_shut_in_ends_its_simulation() {
+    let store = b"3x4 Walls: 5-8 Doors: 4 12 Empty: 3 4 9-12 Robots: 9";
+    let folder = folder_with(&[("store", store), ("log", b"step,pallet\n0,1\n")]);
+    let [_, told] = texts(run(&folder, "simulate store --rate 0.1 --requests 20", b"").code(2));
+    assert!(told.contains("no pallet that can reach a door"), "{told}");
+    let [table, _] = texts(run(&folder, "simulate store --log log --output page.html", b"").success());
+    assert!(table.contains("leave out 1 request") && !table.contains("NaN"), "{table}");
 }
 
 #[test]

@@ -1,6 +1,6 @@
 //! The requests of a day, and how random ones are drawn.
 
-use crate::control::Articles;
+use crate::control::{is_staffed, Articles};
 use crate::instance::Instance;
 use crate::store::{Kind, Store};
 use itertools::Itertools;
@@ -68,8 +68,10 @@ impl RandomDemand {
         let (store, _) = Store::new(instance);
         let floor = store.floor();
         let cuts = floor.exits().map(|exits| (exits, exits.cuts.count(store.holes())));
+        let has_robot = is_staffed(&store, floor);
         let squares = floor
             .squares()
+            .filter(|&square| has_robot(square))
             .filter(|&square| cuts.as_ref().is_none_or(|(exits, counts)| exits.find(floor, counts, square).is_some()));
         let within_reach = squares.filter_map(|square| store.article_on(square)).collect_vec();
         let articles = Articles::new(instance);

@@ -1,12 +1,13 @@
-//! The rate at which a store can serve requests, and so whether it keeps up with a given one.
+//! The rate at which a store can serve requests, and whether it keeps up with a given one.
 //!
-//! A store serves the more, the more requests it can choose from. With most of its pallets awaited it would keep up
-//! with any rate, since one visit serves several. So its capacity is measured at a fixed backlog: one that keeps every
-//! hole or every robot at work, and is at most a fifth of the pallets.
+//! A store serves the more, the more requests it can choose from, and one visit to a door may serve several. Its
+//! capacity is measured at a short backlog: one that keeps every hole or every robot at work, and is at most a fifth of
+//! the pallets. Below that rate it keeps up. Above it, only the run can show whether the backlog levels off.
 
 use super::arrivals::RandomDemand;
+use super::day::Day;
 use super::statistics::interval;
-use crate::control::Controller;
+use crate::control::{Controller, Report};
 use itertools::Itertools;
 
 const PALLETS_PER_AWAITED: usize = 5;
@@ -45,18 +46,41 @@ impl Capacity {
             for arrival in arrivals.by_ref().take(backlog - controller.open_requests()) {
                 controller.request(&demand.pallets[arrival.pallet as usize], arrival.kind).ok()?;
             }
-            let served = controller.report_step(|_| ()).served;
+            let Report { served, refused, .. } = controller.report_step(|_| ());
             goes_on(served.len()).then_some(())?;
             steps.extend(served.iter().map(|served| served.step));
+            // They count too, so that the measurement ends whatever becomes of its requests.
+            steps.extend(refused.iter().map(|_| controller.store.steps()));
         }
         let gaps = steps[warm_up..].iter().tuple_windows().map(|(one, next)| next - one).collect_vec();
         let [shortest, longest] = interval(&gaps)?;
         Some(Capacity { rate: (shortest * longest).sqrt().recip(), interval: [longest.recip(), shortest.recip()] })
     }
 
-    /// `None` where the rate is too near to tell.
-    pub fn keeps_up(self, rate: f64) -> Option<bool> {
+    /// For a day of requests at this rate. `None` where it cannot tell.
+    pub fn keeps_up(self, rate: f64, day: &Day) -> Option<bool> {
         let [least, most] = self.interval;
-        (!(least..=most).contains(&rate)).then_some(rate < least)
+        // Where as many come as are served, the backlog still wanders by about this much.
+        let chance = (day.outcomes.len() as f64).sqrt();
+        match growth(day) {
+            _ if rate < least => Some(true),
+            growth if growth < chance / 4.0 => Some(true),
+            growth if growth > chance && rate > most => Some(false),
+            _ => None,
+        }
     }
+}
+
+/// By how much the mean backlog that the last third of the requests find is longer than that of the first third.
+fn growth(day: &Day) -> f64 {
+    let services = day.outcomes.iter().map(|outcome| outcome.arrival.step + outcome.wait().unwrap_or(0));
+    let services = services.sorted_unstable().collect_vec();
+    let backlog = |index: usize| {
+        let served = services.partition_point(|&step| step <= day.outcomes[index].arrival.step);
+        index as f64 - served as f64
+    };
+    let third = services.len().div_ceil(3);
+    let first: f64 = (0..third).map(backlog).sum();
+    let last: f64 = (services.len() - third..services.len()).map(backlog).sum();
+    (last - first) / third as f64
 }

@@ -39,8 +39,8 @@ pub struct Figures {
     pub unserved: usize,
     /// The first requests, which the mean, its interval and the percentile leave out.
     pub warm_up: usize,
-    /// After the warm-up.
-    pub mean_wait: f64,
+    /// After the warm-up. `None` if no such request was served.
+    pub mean_wait: Option<f64>,
     /// At 95%. There is one only where the store keeps up, and so has a steady mean.
     pub interval: Option<[f64; 2]>,
     /// The wait that 95 of 100 requests do not pass.
@@ -66,9 +66,9 @@ pub struct Figures {
 }
 
 impl Figures {
-    /// The day has a request. One that really starts with an idle store has no warm-up. `is_within_capacity` is what
-    /// the store's capacity says of its rate.
-    pub(super) fn of(day: &Day, has_warm_up: bool, is_within_capacity: Option<bool>) -> Figures {
+    /// The day has a request. One that really starts with an idle store has no warm-up. One that is too
+    /// short for an interval is not said to keep up.
+    pub(super) fn of(day: &Day, has_warm_up: bool, keeps_up: Option<bool>) -> Figures {
         let requests = day.outcomes.len();
         let warm_up = if has_warm_up { requests / REQUESTS_PER_WARM_UP } else { 0 };
         let waits = day.outcomes[warm_up..].iter().filter_map(Outcome::wait).collect_vec();
@@ -76,7 +76,7 @@ impl Figures {
         let first = day.outcomes[0].arrival.step;
         let span = day.outcomes[requests - 1].arrival.step - first;
         let interval =
-            interval(&waits).filter(|_| is_within_capacity == Some(true) && span as f64 > WAITS_PER_RUN * mean(&waits));
+            interval(&waits).filter(|_| keeps_up == Some(true) && span as f64 > WAITS_PER_RUN * mean(&waits));
         let length = served.iter().max().map_or(1, |end| end - first).max(1) as f64;
         let order_waits = order_waits(day);
         let hours = hours(day);
@@ -84,7 +84,7 @@ impl Figures {
             requests,
             unserved: requests - served.len(),
             warm_up,
-            mean_wait: mean(&waits),
+            mean_wait: (!waits.is_empty()).then(|| mean(&waits)),
             interval,
             percentile_95: waits
                 .iter()
@@ -97,7 +97,7 @@ impl Figures {
             served_per_step: served.len() as f64 / length,
             robot_utilisation: (day.robots > 0)
                 .then(|| (day.working_steps as f64 / day.robots as f64 / length).min(1.0)),
-            keeps_up: is_within_capacity.filter(|&is_within| !is_within || interval.is_some()),
+            keeps_up: keeps_up.filter(|&keeps_up| !keeps_up || interval.is_some()),
             orders: order_waits.len(),
             mean_order_wait: (!order_waits.is_empty()).then(|| mean(&order_waits)),
             worst_hour: hours.iter().copied().max_by(|one, other| one.mean_wait.total_cmp(&other.mean_wait)),
@@ -190,7 +190,7 @@ mod tests {
         let Figures { warm_up, mean_wait, percentile_95, longest_wait, moves_per_request, .. } =
             Figures::of(&day, true, Some(true));
         assert_eq!((warm_up, percentile_95, longest_wait, moves_per_request), (11, 95, 500, 2.0));
-        assert!((mean_wait - 50.5).abs() < 1e-9);
+        assert!((mean_wait.unwrap() - 50.5).abs() < 1e-9);
         assert!(Figures::of(&Day { outcomes: vec![outcome(3)], ..Day::default() }, true, Some(true))
             .interval
             .is_none());

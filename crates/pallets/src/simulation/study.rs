@@ -211,7 +211,9 @@ impl Study {
         Controller::new(&store).map_err(|refusal| InvalidStudy::Store(refusal.to_string()))?;
         let random = RandomDemand::new(&store, skew, self.seed);
         if random.pallets.is_empty() && log.list.is_empty() {
-            return Err(InvalidStudy::Store("the store has no pallet that can reach a door".into()));
+            return Err(InvalidStudy::Store(
+                "the store has no pallet that can reach a door, for want of empty cells or robots".into(),
+            ));
         }
         Ok(Variation { store, random, capacity: OnceLock::new() })
     }
@@ -243,14 +245,14 @@ impl Study {
             Some(_) => Some((*capacity.get_or_init(|| Capacity::of(self.controller(store), random, goes_on)))?),
             None => None,
         };
-        let is_within_capacity = capacity.zip(rate).and_then(|(capacity, rate)| capacity.keeps_up(rate));
+        let keeps_up = capacity.zip(rate).and_then(|(capacity, rate)| capacity.keeps_up(rate, &day));
         Some(Run {
             rate,
             empty: store.empty.len(),
             robots: store.rules.has_robots.then_some(store.robots.len()),
             capacity: capacity.map(|capacity| capacity.rate),
             out_of_reach: random.pallets_out_of_reach,
-            figures: Figures::of(&day, rate.is_some(), is_within_capacity),
+            figures: Figures::of(&day, rate.is_some(), keeps_up),
             recording,
             outcomes: self.keeps_requests.then_some((arrivals, day.outcomes)),
         })

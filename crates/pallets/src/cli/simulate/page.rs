@@ -27,7 +27,9 @@ fn description(run: &Run, options: &Simulate) -> String {
 
 /// The one that a reader would most likely choose: at the highest rate at which any keeps up, the shortest wait.
 fn likeliest(runs: &[Run]) -> usize {
-    let merit = |run: &Run| (run.figures.keeps_up != Some(false), run.rate.unwrap_or(0.0), -run.figures.mean_wait);
+    let merit = |run: &Run| {
+        (run.figures.keeps_up != Some(false), run.rate.unwrap_or(0.0), run.figures.mean_wait.map(|wait| -wait))
+    };
     runs.iter()
         .position_max_by(|one, other| merit(one).partial_cmp(&merit(other)).unwrap_or(std::cmp::Ordering::Equal))
         .unwrap_or(0)

@@ -43,6 +43,7 @@ enum Across {
 fn points(runs: &[Run], across: Across, unit: f64) -> Vec<Point> {
     let of_run = |(index, run): (usize, &Run)| {
         let figures = &run.figures;
+        let Some(mean_wait) = figures.mean_wait else { return Vec::new() };
         let point = |across: f64, wait: f64, line: String| Point {
             line,
             run: index,
@@ -57,18 +58,18 @@ fn points(runs: &[Run], across: Across, unit: f64) -> Vec<Point> {
                 .iter()
                 .map(|own| point((24 * (own.day - 1) + own.hour) as f64, own.mean_wait, store_of(run)))
                 .collect(),
-            Across::Rate => vec![point(run.rate.unwrap_or(0.0), figures.mean_wait, store_of(run))],
+            Across::Rate => vec![point(run.rate.unwrap_or(0.0), mean_wait, store_of(run))],
             Across::Robots => {
-                vec![point(run.robots.unwrap_or(0) as f64, figures.mean_wait, counted(run.empty, "empty cell"))]
+                vec![point(run.robots.unwrap_or(0) as f64, mean_wait, counted(run.empty, "empty cell"))]
             }
             Across::Empty => vec![point(
                 run.empty as f64,
-                figures.mean_wait,
+                mean_wait,
                 run.rate.map_or("the log".into(), |rate| format!("rate {rate}")),
             )],
         }
     };
-    runs.iter().enumerate().flat_map(of_run).filter(|point| point.wait.is_finite()).collect()
+    runs.iter().enumerate().flat_map(of_run).collect()
 }
 
 pub fn plot(runs: &[Run], step_seconds: Option<f64>) -> Plot {
