@@ -2,6 +2,7 @@
 
 mod builder;
 mod draw;
+mod headings;
 mod map;
 mod names;
 mod possible;

@@ -3,10 +3,13 @@
 //! White space, commas, semicolons and quotes all separate, so that a spreadsheet's file reads as a typed one does.
 //! `#` starts a comment.
 
+mod labels;
 mod sheet;
+mod workbook;
 
 use grid::{quoted, InputError, Utf8Reader};
-pub use sheet::{Row, Sheet, DELIMITERS};
+pub use labels::{join_labels, Phrases};
+pub use sheet::{Row, Sheet};
 use std::io::{BufRead, BufReader, Read};
 use std::ops::RangeInclusive;
 
@@ -30,6 +33,8 @@ pub struct Word {
     pub line: u64,
     /// Whether a comma alone joins it to the word before, where cells are told apart by quotes or semicolons.
     pub is_within_cell: bool,
+    /// All the text of the quotes that it is the first word of, and how many words they hold. Only `Phrases` finds it.
+    pub quotation: Option<(String, usize)>,
 }
 
 impl Word {
@@ -90,7 +95,7 @@ impl<R: BufRead> Words<R> {
     }
 
     /// A line ends at CR, or at LF unless CR came just before.
-    fn skip(&mut self, byte: u8) {
+    fn consume(&mut self, byte: u8) {
         self.source.consume(1);
         self.line += u64::from(byte == b'\r' || (byte == b'\n' && !self.is_after_return));
         self.is_after_return = byte == b'\r';
@@ -98,6 +103,11 @@ impl<R: BufRead> Words<R> {
 
     /// Fills `word`, and returns whether there was one.
     pub fn read(&mut self, word: &mut Word) -> Result<bool, InputError> {
+        self.read_unless_quoted(word, false)
+    }
+
+    /// With `stops_at_quotes`, it finds none if it comes to text in quotes first. A comment there is still skipped.
+    fn read_unless_quoted(&mut self, word: &mut Word, stops_at_quotes: bool) -> Result<bool, InputError> {
         let mut skipped = 0;
         word.is_within_cell = false;
         while let Some(byte) = self.peek()? {
@@ -108,9 +118,12 @@ impl<R: BufRead> Words<R> {
                 word.is_within_cell = skipped == 0 && byte == b',' && (self.is_in_quotes || self.has_semicolons);
                 self.is_in_quotes ^= byte == b'"';
                 self.has_semicolons |= byte == b';';
-                self.skip(byte);
+                self.consume(byte);
+                if stops_at_quotes && byte == b'"' && self.is_in_quotes && self.peek()? != Some(b'#') {
+                    return Ok(false);
+                }
             } else if self.is_in_long_word {
-                self.skip(byte);
+                self.consume(byte);
             } else if self.read_bytes()? {
                 let text = std::str::from_utf8(&self.bytes).ok().filter(|text| !text.contains(['\0', '\u{FFFD}']));
                 text.ok_or_else(|| self.error("this is not readable as text; save it as UTF-8".into()))?
@@ -128,7 +141,7 @@ impl<R: BufRead> Words<R> {
         const NO_BREAK_SPACE: &[u8] = "\u{A0}".as_bytes();
         self.bytes.clear();
         while let Some(byte) = self.peek()?.filter(|&byte| !separates(byte) && byte != b'#') {
-            self.skip(byte);
+            self.consume(byte);
             self.bytes.push(byte);
             if self.bytes.ends_with(NO_BREAK_SPACE) {
                 self.bytes.truncate(self.bytes.len() - NO_BREAK_SPACE.len());
@@ -146,7 +159,8 @@ impl<R: BufRead> Words<R> {
     fn skip_comment(&mut self) -> Result<(), InputError> {
         let mut start = Vec::new();
         while let Some(byte) = self.peek()?.filter(|byte| !b"\r\n".contains(byte)) {
-            self.skip(byte);
+            self.consume(byte);
+            self.is_in_quotes &= byte != b'"';
             start.extend((start.len() < LONGEST_WORD).then_some(byte));
         }
         let length = start.iter().position(|&byte| separates(byte)).unwrap_or(start.len());

@@ -64,12 +64,64 @@ fn what_cannot_be_told_is_named_with_its_row_and_column() {
         ("P,1\nP,D", "3", "row 1, column 2: this label is also the number of the P in row 1, column 1"),
         ("P,#N/A\nP,D", "3", "row 1, column 2: this looks like a spreadsheet's error"),
         (HALL, "A", "names two pallets, on cell 8 (row 2, column 3) and on cell 11 (row 3, column 1)"),
-        (HALL, "B 2", "splits \"B 2\", on cell 3 (row 1, column 3)"),
+        (HALL, "B 2", "write \"B 2\", on cell 3 (row 1, column 3), with its quotes"),
+        ("PP#\nP.P\nD.P", "1", "line 1: this row is one field; separate its cells"),
+        ("A,B,C,D\nP,P,.,D", "5", "line 1: these look like the letters of the columns"),
+        ("A,B,C,D\nP,P,.,P", "5", "the letters of the columns"),
+        ("P,P,P,.,D\nbay,a,b,c,d", "1", "line 2: these look like the letters"),
         (HALL, "1", "is called \"007\""),
         (HALL, "2 Doors: 3", "the map takes the place of Doors:"),
     ] {
         let told = hall(map, order).refusal("in/order");
         assert!(told.contains(cause), "{told}");
+    }
+}
+
+#[test]
+fn headings_round_a_map_are_no_cells() {
+    let clean = hall(HALL, "").output("show in/order");
+    for (top, side) in [(",A,B,C,D,E", "1234"), (",1,2,3,4,5", "abcd"), (",0,1,2,3,4", "4321")] {
+        let rows: String = side.chars().zip(HALL.lines()).map(|(heading, row)| format!("{heading},{row}\n")).collect();
+        assert_eq!(hall(format!("{top}\n{rows}"), "").output("show in/order"), clean);
+    }
+    for map in ["A,B,C,D\nE,F,.,G", "A,B,C,d\nP,P,.,D"] {
+        assert!(hall(map, "").output("show in/order").starts_with("1:A 2:B 3:C 4D."));
+    }
+}
+
+#[test]
+fn a_label_in_quotes_is_one_word_and_other_quotes_only_separate() {
+    let map = "green tea;green;tea\nBin #3;a,b;D";
+    for (order, cells) in [
+        ("\"green tea\"", "1"),
+        ("Request: \"Bin #3\",\"a,b\" green tea", "2 3 4 5"),
+        ("\"Request: tea green\"\n\"# a note\"\n\" green tea \"", "1 2 3"),
+    ] {
+        let shown = hall(map, order).output("show in/order");
+        let requested = ["1:green tea*", "2:green*", "3:tea*", "4:Bin #3*", "5:a,b*"].map(|cell| shown.contains(cell));
+        assert_eq!(requested, ['1', '2', '3', '4', '5'].map(|cell| cells.contains(cell)), "{order}");
+    }
+    hall("green tea,D", "Motion: block").run("control in/order", "\"green tea\"\n").success().stdout("1E\n");
+}
+
+#[test]
+fn a_workbook_gives_what_its_csv_file_gives() {
+    let data =
+        |name: &str| std::fs::read(format!("{}/tests/data/workbooks/{name}", env!("CARGO_MANIFEST_DIR"))).unwrap();
+    let waits = |hall: &str, log: &str| {
+        let folder = self::hall(data(hall), "Motion: block");
+        folder.write("log", data(log));
+        let report = folder.output("simulate in/order --log log --step-seconds 0.5 --work 0 --save-waits waits");
+        (report, folder.read("waits"), folder.output("show in/order"))
+    };
+    let clean = waits("hall.csv", "log.csv");
+    assert!(clean.0.contains("from 2025-03-01 23:59:59 to 2025-04-03 08:20:00"), "{}", clean.0);
+    for ending in ["xlsx", "xls", "ods"] {
+        let [hall, log, stamps] = ["hall", "log", "stamps"].map(|name| format!("{name}.{ending}"));
+        assert_eq!(waits(&hall, &log), clean, "{ending}");
+        assert_eq!(waits(&hall, &stamps).1, clean.1, "{ending}");
+        let whole = data(&hall);
+        assert!(self::hall(&whole[..whole.len() / 2], "").refusal("show in/order").contains("no workbook"));
     }
 }
 

@@ -4,7 +4,7 @@ use super::controller::Controller;
 use crate::plan::{letters, Move};
 use crate::rules::Command;
 use crate::store::{Kind, Step, Store, Ticket};
-use crate::text::Words;
+use crate::text::{join_labels, Phrases};
 use fxhash::FxHashMap;
 use itertools::Itertools;
 use serde::{Deserialize, Serialize};
@@ -119,7 +119,10 @@ impl Session {
 
     /// The pallets that a line of text names, and the words that can't be read.
     pub fn names_in(&self, line: &[u8]) -> Vec<Result<String, String>> {
-        Words::new(line).map(|word| word.map(|word| word.text).map_err(|error| error.cause)).collect()
+        let is_label = |text: &str| self.controller.articles.find(text).is_some();
+        join_labels(Phrases::new(line), is_label)
+            .map(|word| word.map(|word| word.text).map_err(|error| error.cause))
+            .collect()
     }
 
     /// The last question gets its answer again.

@@ -1,7 +1,8 @@
 //! Reads a floor as people draw it: a line for each row, and a field for each cell.
 
+use super::headings::without_headings;
 use super::{Instance, InstanceBuilder, MAX_SIDE};
-use crate::text::{Row, Sheet, DELIMITERS};
+use crate::text::{Row, Sheet};
 use grid::{Cell, InputError, Shape};
 use itertools::Itertools;
 use std::io::Read;
@@ -16,8 +17,12 @@ impl InstanceBuilder {
 }
 
 fn read_map(source: impl Read) -> Result<InstanceBuilder, InputError> {
-    let rows = rows_of(&Sheet::read(source)?)?;
+    let rows = without_headings(rows_of(&Sheet::read(source)?)?)?;
+    check_separators(&rows)?;
     let shape = Shape { rows: rows.len(), cols: rows.iter().map(Row::width).max().unwrap_or(0) };
+    if shape.rows.max(shape.cols) > MAX_SIDE {
+        return Err(rows[rows.len() - 1].error(format!("a side is limited to {MAX_SIDE}")));
+    }
     let field = |cell: Cell| &rows[cell.row].fields[cell.col];
     let at = |cell: Cell, cause: &str| {
         rows[cell.row].error(format!("row {}, column {}: {cause}", cell.row + 1, cell.col + 1))
@@ -73,6 +78,16 @@ fn read_map(source: impl Read) -> Result<InstanceBuilder, InputError> {
     }
 }
 
+/// Marks with nothing between them would read as one column of labels.
+fn check_separators(rows: &[Row]) -> Result<(), InputError> {
+    let is_one_column = rows.iter().all(|row| row.width() <= 1);
+    let has_door = rows.iter().any(|row| row.fields[0].eq_ignore_ascii_case("D"));
+    match rows.iter().find(|row| row.fields[0].len() > 1).filter(|_| is_one_column && !has_door) {
+        Some(row) => Err(row.error("this row is one field; separate its cells with commas or spaces, as in P,P,.,D")),
+        None => Ok(()),
+    }
+}
+
 /// They all have the same number of fields.
 fn rows_of(sheet: &Sheet) -> Result<Vec<Row>, InputError> {
     // A label may hold another separator, but hardly in every row.
@@ -81,13 +96,15 @@ fn rows_of(sheet: &Sheet) -> Result<Vec<Row>, InputError> {
             sheet.rows(*delimiter).take(MAX_SIDE).flatten().map(|row| row.fields.len()).filter(|&count| count > 1);
         counts.counts().into_iter().map(|(count, rows)| (rows, count)).max()
     };
-    let delimiter = DELIMITERS.into_iter().filter(|delimiter| rows_split(delimiter).is_some()).max_by_key(rows_split);
+    let delimiters = sheet.delimiters().iter().copied();
+    let delimiter = delimiters.filter(|delimiter| rows_split(delimiter).is_some()).max_by_key(rows_split);
+    let is_split_by_spaces = delimiter.is_none() && matches!(sheet, Sheet::Text(_));
     let is_hint = |row: &Row| row.line == 1 && row.fields.as_slice().starts_with("sep=");
     let all = sheet
         .rows(delimiter.unwrap_or(b','))
         .filter_ok(|row| !is_hint(row) && (row.fields.len() > 1 || row.width() > 0));
     let mut rows: Vec<Row> = all.take(2 * MAX_SIDE).try_collect()?;
-    for row in rows.iter_mut().filter(|_| delimiter.is_none()) {
+    for row in rows.iter_mut().filter(|_| is_split_by_spaces) {
         row.fields = row.fields.as_slice().split_whitespace().collect();
     }
     rows.truncate(rows.iter().rposition(|row| row.width() > 0).map_or(0, |last| last + 1));
@@ -97,7 +114,8 @@ fn rows_of(sheet: &Sheet) -> Result<Vec<Row>, InputError> {
     for (index, row) in rows.iter().enumerate() {
         let count = row.fields.len();
         let cause = match () {
-            _ if index == MAX_SIDE || row.width() > MAX_SIDE => format!("a side is limited to {MAX_SIDE}"),
+            // One more may be the headings.
+            _ if index > MAX_SIDE || row.width() > MAX_SIDE + 1 => format!("a side is limited to {MAX_SIDE}"),
             _ if count < usual || row.width() > usual => format!("this row has {count} fields, and most have {usual}"),
             _ if index > first_drawn && row.width() == 0 => {
                 "a blank row would cut the hall in two; remove it, or fill it with #".into()

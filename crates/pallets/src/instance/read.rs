@@ -4,8 +4,8 @@ use super::builder::{InstanceBuilder, Part};
 use super::names::describe;
 use super::{Instance, MAX_HANDLING, MAX_SIDE};
 use crate::rules::{Goal, Motion, Order};
-use crate::text::{decoded, number, Word, Words};
-use fxhash::FxHashMap;
+use crate::text::{decoded, join_labels, number, Phrases, Word};
+use fxhash::{FxHashMap, FxHashSet};
 use grid::{quoted, InputError};
 use itertools::Itertools;
 use std::fmt::Display;
@@ -95,7 +95,7 @@ impl Instance {
 
 /// With the line of its sides or its map.
 fn read_parts(input: impl Read, open: MapOpener, purpose: Purpose) -> Result<(Instance, u64), InputError> {
-    let mut words = Words::new(decoded(input)).peekable();
+    let mut words = Phrases::new(decoded(input)).peekable();
     let (builder, line) = match skip_titles(&mut words)? {
         None => read_sides(&mut words)?,
         Some(Word { text: name, line, .. }) => match open(&name) {
@@ -111,7 +111,8 @@ fn read_parts(input: impl Read, open: MapOpener, purpose: Purpose) -> Result<(In
     let cells =
         builder.labels.iter().map(|(&cell, label)| (label.clone(), cell - 1)).into_group_map().into_iter().collect();
     let mut reader = Reader { builder, parts: Vec::new(), label_line: line, lines: FxHashMap::default(), cells };
-    for word in words {
+    let labels: FxHashSet<String> = reader.cells.keys().cloned().collect();
+    for word in join_labels(words, |text| labels.contains(text)) {
         reader.read_word(&word?)?;
     }
     reader.end_part()?;
@@ -293,7 +294,7 @@ impl Reader {
                 let starts_so = |label: &str| label.split([' ', ',', ';', '"', '#']).next() == Some(text);
                 let split = labels.iter().find(|(_, label)| starts_so(label));
                 let advice = split.map(|(&cell, label)| {
-                    format!("; an order splits {label:?}, on {}, into several words", describe(*shape, cell - 1))
+                    format!("; write {label:?}, on {}, with its quotes", describe(*shape, cell - 1))
                 });
                 Err(format!("the map has no pallet called {word}{}", advice.unwrap_or_default()))
             }
