@@ -206,8 +206,13 @@ fn an_entry_has_a_home_and_a_name_and_its_modes_and_times_change_nothing() {
     let desk = Desk::new();
     let grades = desk.0.path().join("grades");
     desk.write("grades", "kept");
+    let hard_stack =
+        rustix::process::getrlimit(rustix::process::Resource::Stack).maximum.map_or(-1, |size| size as i64);
     let habits = format!(
-        "import getpass, os, pathlib, shelve, shutil
+        "import getpass, os, pathlib, shelve, resource, shutil, subprocess
+pathlib.Path('new').touch(); open('new').close(); os.utime('new'); subprocess.run(['cp', '-p', 'new', 'kept'], check=True)
+resource.setrlimit(resource.RLIMIT_STACK, resource.getrlimit(resource.RLIMIT_STACK)[1:] * 2)
+assert resource.getrlimit(resource.RLIMIT_STACK)[0] == {hard_stack}; os.utime({grades:?})
 shutil.copy2(__file__, 'copy'); shelve.open('shelf').close(); getpass.getuser()
 (pathlib.Path.home() / 'log').write_text('1'); os.chmod({grades:?}, 0o777); os.utime({grades:?}, (0, 0))"
     );
@@ -226,7 +231,9 @@ fn a_script_for_node_plays() {
     let desk = Desk::new();
     let script = "#!/usr/bin/env node\nprocess.stdin.once('data', () => { console.log('0 0\\nFIN\\n0 2\\nFIN'); process.exit() })";
     desk.write("class/main.js", script);
-    assert_verdicts(&ranked(&desk, "6", ""), &[("main.js", "OK")]);
+    desk.write("class/bare.js", script.split_once('\n').unwrap().1);
+    desk.write("class/typo.js", "let (");
+    assert_verdicts(&ranked(&desk, "6", ""), &[("main.js", "OK"), ("bare.js", "OK"), ("typo.js", "CE SyntaxError")]);
 }
 
 #[test]

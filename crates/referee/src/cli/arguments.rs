@@ -19,7 +19,7 @@ use std::path::{Path, PathBuf};
 use std::time::Duration;
 
 const PLAYERS_HELP: &str = "\
-A player is an executable, a source file (.cpp, .cc, .c, .rs, .py, .java), a command in quotes, or builtin:dumb,
+A player is an executable, a source file (.cpp, .cc, .c, .rs, .py, .java, .js), a command in quotes, or builtin:dumb,
 builtin:hunt or builtin:density. NAME= may go in front. `--` is needed only before a command that has options.
 Such a player is your own, and has your rights. A folder holds entries, which are confined.";
 

@@ -93,7 +93,11 @@ impl Limits {
             let limit = amount(current).max(amount(usual)).min(amount(maximum));
             let _ = setrlimit(resource, Rlimit { current: Some(limit).filter(|&limit| limit < u64::MAX), maximum });
         }
-        self.stack_mb.inspect(|size| fix(Resource::Stack, size << 20));
+        if let Some(size) = self.stack_mb {
+            // A program may ask for more, since its memory is metered anyway.
+            let maximum = getrlimit(Resource::Stack).maximum;
+            let _ = setrlimit(Resource::Stack, Rlimit { current: Some(amount(maximum).min(size << 20)), maximum });
+        }
         self.address_space_mb.inspect(|size| fix(Resource::As, size << 20));
     }
 }

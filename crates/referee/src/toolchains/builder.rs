@@ -25,6 +25,8 @@ pub(crate) struct Builder<'a> {
     /// For entries, unless `--wrap` takes its place.
     pub(super) sandbox: Option<Sandbox>,
     pub(super) toolchains: Toolchains,
+    /// It holds what a confined Python runs first.
+    pub(super) prelude: Folder,
 }
 
 impl<'a> Builder<'a> {
@@ -44,6 +46,7 @@ impl<'a> Builder<'a> {
             environment,
             sandbox: None,
             toolchains: Toolchains::default(),
+            prelude: Folder::new()?,
         };
         if has_entries && !builder.wrapper.is_used() {
             let advice = "give a sandbox of your own with --wrap";
@@ -59,7 +62,10 @@ impl<'a> Builder<'a> {
         self.toolchains = Toolchains::find(|command| self.ask(command));
         let surroundings = [std::env::current_dir().ok(), std::env::home_dir(), Some(std::env::temp_dir())];
         let private: Vec<PathBuf> = private.iter().cloned().chain(surroundings.into_iter().flatten()).collect();
-        self.sandbox = Some(Sandbox::new(self.toolchains.folders(), &private));
+        let prelude = self.prelude.path();
+        let written = std::fs::write(prelude.join("sitecustomize.py"), include_str!("sitecustomize.py"));
+        written.map_err(|error| error.to_string())?;
+        self.sandbox = Some(Sandbox::new(&[self.toolchains.folders(), &[prelude.into()]].concat(), &private));
         let folder = Arc::new(Folder::new().map_err(|failure| failure.to_string())?);
         let policy = self.compiler_policy(Owner::Student);
         let probe = Program { folder: Some(folder), policy, ..Program::new(vec!["true".into()]) };

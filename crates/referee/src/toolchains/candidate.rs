@@ -38,6 +38,10 @@ impl Project<'_> {
         found.extend(rust::candidates(self, &written_in(&[Language::Rust]), files));
         found.extend(python::candidates(self, &written_in(&[Language::Python])));
         found.extend(java::candidates(self, &written_in(&[Language::Java]), files));
+        for source in written_in(&[Language::JavaScript]) {
+            let checked = self.compile(vec!["node".into(), "--check".into(), source.into()]);
+            found.push(Built::of(source, checked.map(|_| vec!["node".into(), source.into()])));
+        }
         found.extend(self.scripts(files));
         found.into_iter().map(|built| self.candidate(built)).collect()
     }

@@ -104,7 +104,6 @@ fn rust(ask: Ask) -> Option<Toolchains> {
     Some(Toolchains::at(Path::new(answer.lines().last()?), &["rustc", "cargo"]))
 }
 
-/// For scripts that name it in their first line.
 fn node(ask: Ask) -> Option<Toolchains> {
     let answer = ask(command(&["node", "--print", "process.execPath"]))?;
     Some(Toolchains::at(Path::new(answer.lines().last()?).ancestors().nth(2)?, &["node"]))

@@ -9,6 +9,7 @@ pub(crate) enum Language {
     Rust,
     Python,
     Java,
+    JavaScript,
 }
 
 impl Language {
@@ -21,6 +22,7 @@ impl Language {
             "rs" => Some(Language::Rust),
             "py" => Some(Language::Python),
             "java" => Some(Language::Java),
+            "js" | "mjs" | "cjs" => Some(Language::JavaScript),
             _ => None,
         }
     }

@@ -47,6 +47,7 @@ impl Builder<'_> {
         let mut environment = self.environment.clone();
         if sandbox.is_some() {
             environment.added.extend(self.toolchains.variables());
+            environment.added.push(("PYTHONPATH", self.prelude.path().into()));
             environment.added.extend(IN_SANDBOX.map(|(name, value)| (name, value.into())));
         }
         let wrapper = if is_wrapped { self.wrapper.clone() } else { Default::default() };

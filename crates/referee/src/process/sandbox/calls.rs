@@ -1,7 +1,7 @@
 //! The system calls that a confined program may make. All others fail, so a call that a new kernel adds is closed too.
 //!
 //! Among the missing are those for sockets, for tracing, for leaving the process group, for memory that no process is
-//! charged for, and for what Landlock does not guard: a file's owner and attributes, and `truncate`. Nor does it guard
+//! charged for, and for what Landlock does not guard: a file's attributes, and `truncate`. Nor does it guard owners,
 //! modes and times, but ordinary programs set those, so such calls succeed and change nothing.
 
 use libc::*;
@@ -51,13 +51,15 @@ const FREE: &[&[c_long]] = &[
 ];
 
 const IGNORED: &[&[c_long]] = &[
-    &[SYS_fchmod, SYS_fchmodat, SYS_utimensat],
+    &[SYS_fchmod, SYS_fchmodat, SYS_fchown, SYS_fchownat, SYS_utimensat],
     #[cfg(target_arch = "x86_64")]
     &[SYS_chmod, SYS_utime, SYS_utimes, SYS_futimesat],
 ];
 /// A program that copies a file asks for its attributes, and goes on where the disk seems to have none.
-const UNSUPPORTED: [c_long; 6] =
-    [SYS_listxattr, SYS_llistxattr, SYS_flistxattr, SYS_getxattr, SYS_lgetxattr, SYS_fgetxattr];
+const UNSUPPORTED: &[&[c_long]] = &[
+    &[SYS_listxattr, SYS_llistxattr, SYS_flistxattr, SYS_getxattr, SYS_lgetxattr, SYS_fgetxattr],
+    &[SYS_setxattr, SYS_lsetxattr, SYS_fsetxattr, SYS_removexattr, SYS_lremovexattr, SYS_fremovexattr],
+];
 /// Java asks so for the length of aarch64's vectors.
 const PR_SVE_GET_VL: c_int = 51;
 
@@ -152,7 +154,7 @@ fn compile(rules: Rules, listed: SeccompAction, others: SeccompAction) -> Result
 pub(super) fn filters(scopes_signals: bool) -> Result<Vec<BpfProgram>, BackendError> {
     // The calls since Linux 5.1 seem not to exist, so that libraries fall back on older ones, whose flags a filter can see.
     let newer = (SYS_pidfd_send_signal..SYS_pidfd_send_signal + CALLS_TO_COME).filter(|&call| call != SYS_close_range);
-    let answers = [(newer.collect(), ENOSYS), (IGNORED.concat(), 0), (UNSUPPORTED.to_vec(), EOPNOTSUPP)];
+    let answers = [(newer.collect(), ENOSYS), (IGNORED.concat(), 0), (UNSUPPORTED.concat(), EOPNOTSUPP)];
     let mut allowed = whatever_the_arguments(FREE.concat());
     allowed.extend(by_arguments(restrictions(scopes_signals))?);
     let mut filters = Vec::new();
