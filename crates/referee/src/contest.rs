@@ -12,7 +12,7 @@ mod trial;
 
 pub(crate) use dialogue::Event;
 pub(crate) use outcome::{Contest, Cost, Outcome, Results, RunId};
-pub(crate) use player::{Contestant, PassedOver, Status};
+pub(crate) use player::{Contestant, PassedOver, Status, IN_A_ROSTER};
 pub(crate) use rules::Rules;
 pub(crate) use schedule::{in_parallel, Observer, Schedule};
 pub(crate) use trial::{trial, Reaction};

@@ -5,7 +5,7 @@ mod naming;
 
 pub(crate) use lineup::{absolute_text, Lineup};
 
-use crate::contest::{in_parallel, Contestant, RunId};
+use crate::contest::{in_parallel, Contest, Contestant};
 use crate::entries::Unpacked;
 use crate::executable;
 use crate::process::{cores, own_file, Folder, Program};
@@ -36,25 +36,27 @@ enum Source {
 pub(crate) type Programs = BTreeMap<usize, Result<Program, Fault>>;
 
 impl Lineup {
-    /// Builds those that have a run to play, and notes in `contestants` which file plays.
+    /// Builds these players, and notes in the contest which file plays. Only a tournament leaves an entry in doubt.
     pub fn build(
         &self,
-        runs: &[RunId],
+        numbers: &[usize],
         builder: &Builder,
         jobs: usize,
-        contestants: &mut [Contestant],
+        contest: &mut Contest,
     ) -> Result<Programs, Failure> {
-        let numbers = runs.iter().map(|run| run.player).unique().collect_vec();
         let style = ProgressStyle::with_template("{wide_bar} {pos}/{len} built").expect("the template is valid");
         let bar = ProgressBar::new(numbers.len() as u64).with_style(style).with_finish(ProgressFinish::AndClear);
-        let build = |&number: &usize| self.players[number].build(builder).inspect(|_| bar.inc(1));
-        let built = in_parallel(&numbers, jobs.min(cores()), build);
+        let named = contest.contestants.iter().map(|contestant| contestant.program.clone()).collect_vec();
+        let build =
+            |&number: &usize| self.players[number].build(named[number].as_deref(), builder).inspect(|_| bar.inc(1));
+        let built = in_parallel(numbers, jobs.min(cores()), build);
         let mut programs = Programs::new();
         // What a stopped compiler says is not true of its source.
         for (number, choice) in numbers.iter().zip(built).filter(|_| !builder.stop.load(Ordering::Relaxed)) {
             // A compiler that could not be started beside others gets another try alone.
             let choice = choice.or_else(|_| build(number))?;
-            let contestant = &mut contestants[*number];
+            let contestant = &mut contest.contestants[*number];
+            contestant.doubt = choice.doubt.filter(|_| contest.is_ranked);
             contestant.program = choice.file;
             contestant.passed_over =
                 [self.players[*number].contestant.passed_over.clone(), choice.passed_over].concat();
@@ -66,12 +68,12 @@ impl Lineup {
 
 impl Player {
     /// A failure is the user's or the referee's. The player's own goes into the result.
-    fn build(&self, builder: &Builder) -> Result<Choice, Failure> {
+    fn build(&self, named: Option<&str>, builder: &Builder) -> Result<Choice, Failure> {
         let choice = match &self.source {
             Source::Own(named) => build_own(&named.words, builder)?,
             Source::Entry(entry) => match &entry.obstacle {
                 Some(cause) => Choice::of(Err(Fault::compile_error(cause))),
-                None => builder.entry(&entry.sources)?,
+                None => builder.entry(&entry.sources, named)?,
             },
         };
         match choice.program {

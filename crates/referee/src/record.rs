@@ -1,7 +1,8 @@
 //! The record of a run: one JSON object a line, so that whatever was written before a crash can be read.
 //!
-//! Version 4 is written. Version 3 does not say who has seen the boards, and all its players share them. Versions 1 and 2 lack the contest and the boards that nobody reached, and version 1 is of one
-//! player, whose lines name no run.
+//! Version 5 is written. Version 4 has no roster and no entry in doubt, and its late entries may have boards of their
+//! own. Version 3 does not say who has seen the boards. Versions 1 and 2 lack the contest and the boards that nobody
+//! reached, and version 1 is of one player, whose lines name no run.
 
 mod read;
 mod write;
@@ -16,7 +17,7 @@ use serde::{Deserialize, Serialize};
 use std::borrow::Cow;
 
 const FORMAT: &str = "battleship-record";
-const LATEST_VERSION: u64 = 4;
+const LATEST_VERSION: u64 = 5;
 
 /// The first line.
 #[derive(Serialize, Deserialize)]

@@ -39,7 +39,8 @@ pub(super) fn write(
     record: &Record,
     earlier: &[Contestant],
 ) -> Result<(), Failure> {
-    let received = standings.iter().filter(|standing| standing.is_received()).count();
+    let received =
+        standings.iter().filter(|standing| standing.is_received() && standing.contestant.doubt.is_none()).count();
     let students = standings.iter().filter(|standing| standing.contestant.is_entry || !results.contest.has_entries());
     let students = students.sorted_by_key(|standing| standing.player).collect_vec();
     let pages = students.iter().map(|standing| feedback_page(results, standing, received, record));

@@ -48,11 +48,15 @@ impl Run<'_> {
         let stop = &catch_signals()?;
         self.contest.contestants = lineup.players.iter().map(|player| player.contestant.clone()).collect();
         let kept = self.earlier.map(|earlier| earlier.keep(&mut self.contest)).transpose()?.unwrap_or_default();
-        let all_runs = (0..self.contest.sets.len()).cartesian_product(0..lineup.players.len());
-        let runs =
-            all_runs.map(|(set, player)| RunId { set, player }).filter(|run| !kept.contains_key(run)).collect_vec();
+        let runs_left = |contest: &Contest| {
+            let players = contest.graded().map(|(player, _)| player).filter(|&player| player < lineup.players.len());
+            let all = (0..contest.sets.len()).cartesian_product(players.collect_vec());
+            all.map(|(set, player)| RunId { set, player }).filter(|run| !kept.contains_key(run)).collect_vec()
+        };
         let builder = Builder::new(&self.contest, &private, stop)?;
-        let programs = lineup.build(&runs, &builder, self.jobs, &mut self.contest.contestants)?;
+        let players = runs_left(&self.contest).iter().map(|run| run.player).unique().collect_vec();
+        let programs = lineup.build(&players, &builder, self.jobs, &mut self.contest)?;
+        let runs = runs_left(&self.contest);
         self.play_and_record(&runs, &programs, &kept, stop)
     }
 

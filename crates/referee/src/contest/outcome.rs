@@ -85,6 +85,11 @@ impl Contest {
         self.contestants.iter().enumerate().filter(|(_, contestant)| contestant.status != Status::Withdrawn)
     }
 
+    /// Those of them that get a grade.
+    pub fn graded(&self) -> impl Iterator<Item = (usize, &Contestant)> {
+        self.listed().filter(|(_, contestant)| contestant.doubt.is_none())
+    }
+
     pub fn has_entries(&self) -> bool {
         self.contestants.iter().any(|contestant| contestant.is_entry)
     }
@@ -97,7 +102,7 @@ pub(crate) struct Results {
 
 impl Results {
     fn is_finished(&self, set: usize) -> bool {
-        self.contest.listed().all(|(player, _)| self.outcomes.contains_key(&RunId { set, player }))
+        self.contest.graded().all(|(player, _)| self.outcomes.contains_key(&RunId { set, player }))
     }
 
     /// Those that every player finished. No other counts.
@@ -115,14 +120,14 @@ impl Results {
         !self.missing_sets().is_empty()
     }
 
-    /// A listed player's runs on the finished sets.
+    /// A graded player's runs on the finished sets.
     pub fn of_player(&self, player: usize) -> Vec<(RunId, &Outcome)> {
         let runs = self.finished_sets().into_iter().map(|set| RunId { set, player });
         runs.map(|run| (run, &self.outcomes[&run])).collect()
     }
 
     pub fn has_everyone_passed(&self) -> bool {
-        let is_listed = |run: &RunId| self.contest.contestants[run.player].status != Status::Withdrawn;
-        self.outcomes.iter().all(|(run, outcome)| outcome.passed() || !is_listed(run))
+        let has_passed = |player: usize| self.of_player(player).iter().all(|(_, outcome)| outcome.passed());
+        self.contest.listed().all(|(player, contestant)| contestant.doubt.is_none() && has_passed(player))
     }
 }

@@ -2,6 +2,9 @@
 
 use serde::{Deserialize, Serialize};
 
+/// It ends the advice for an entry in doubt.
+pub(crate) const IN_A_ROSTER: &str = "in the file that --save-roster FILE.csv writes, and type --roster FILE.csv";
+
 /// What reports and records say of a player.
 #[derive(Clone, Default, Serialize, Deserialize)]
 pub(crate) struct Contestant {
@@ -22,7 +25,9 @@ pub(crate) struct Contestant {
     pub folder: Option<String>,
     /// It draws the fresh boards of an entry that came once the contest's own were known.
     pub fresh_seed: Option<u64>,
-    /// The file of an entry that plays.
+    /// Why it has no grade, and what would settle that. Any runs that it has do not count.
+    pub doubt: Option<String>,
+    /// The file of an entry that plays. Before it is built, this is the one that must.
     pub program: Option<String>,
     pub passed_over: Vec<PassedOver>,
 }

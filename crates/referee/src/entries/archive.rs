@@ -2,6 +2,7 @@
 
 use super::tree::{Kind, Node, Origin};
 use flate2::read::MultiGzDecoder;
+use itertools::Itertools;
 use std::fs::File;
 use std::io::{self, BufReader, ErrorKind, Read, Seek};
 use std::path::{Component, Path, PathBuf};
@@ -71,5 +72,6 @@ fn in_tar(file: File) -> io::Result<Vec<Node>> {
         let path = enclosed(&String::from_utf8_lossy(&member.path_bytes()));
         nodes.extend(path.map(|path| Node::new(&path, kind, Origin::Tar(shared.clone(), bytes))));
     }
-    Ok(nodes)
+    // A file that was added again replaces the earlier one.
+    Ok(nodes.into_iter().rev().unique_by(|node| node.path.clone()).collect())
 }

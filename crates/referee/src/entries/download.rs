@@ -4,7 +4,7 @@ use super::archive::{is_archive, members};
 use super::litter::{is_litter_name, own_files};
 use super::sites::{label, Label};
 use super::tree::{normalised, on_disk, Kind, Node, Origin};
-use crate::contest::PassedOver;
+use crate::contest::{PassedOver, IN_A_ROSTER};
 use crate::toolchains::is_conventional;
 use grid::Failure;
 use itertools::Itertools;
@@ -25,7 +25,9 @@ pub(crate) struct Submission {
     /// Whether it may be nobody's, and so is a student's only if it holds a program.
     pub is_loose: bool,
     pub earlier_attempts: Vec<PassedOver>,
-    pub(super) obstacle: Option<String>,
+    pub doubt: Option<String>,
+    /// The one that a roster names.
+    pub program: Option<String>,
     /// Each with whether it was handed in alone.
     pub(super) files: Vec<(Node, bool)>,
     /// For each name that Canvas may have numbered, the files that would have it, the latest first.
@@ -141,8 +143,8 @@ fn latest_attempt(mut items: Vec<(Label, Item)>) -> Submission {
     items.sort_by_key(|(label, _)| std::cmp::Reverse((label.date(), label.upload)));
     let attempts: BTreeSet<&String> = items.iter().filter_map(|(label, _)| label.attempt.as_ref()).collect();
     if attempts.len() > 1 && items.iter().any(|(label, _)| label.date().is_none()) {
-        submission.obstacle =
-            Some(format!("the dates of its attempts cannot be read, so keep only one of {attempts:?}"));
+        submission.doubt =
+            Some(format!("the dates of its attempts {attempts:?} cannot be read; keep only the latest {IN_A_ROSTER}"));
     }
     let latest = items.first().and_then(|(label, _)| label.attempt.clone());
     for (label, item) in items {

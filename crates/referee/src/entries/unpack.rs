@@ -6,11 +6,11 @@ use super::litter::own_files;
 use crate::contest::PassedOver;
 use crate::executable;
 use crate::process::Folder;
-use crate::toolchains::{is_source, Sources};
+use crate::toolchains::{is_source, Provenance, Sources};
 use grid::Failure;
 use itertools::Itertools;
 use sha2::{Digest, Sha256};
-use std::collections::{BTreeMap, BTreeSet};
+use std::collections::BTreeMap;
 use std::fs;
 use std::io::{self, ErrorKind, Read};
 use std::path::{Path, PathBuf};
@@ -22,6 +22,7 @@ const MOST_FILES: usize = 10_000;
 const LARGEST_TAR_MB: u64 = 512;
 /// An archive within so many others stays packed.
 const DEEPEST_ARCHIVE: usize = 3;
+const PACKED: [&str; 5] = ["rar", "7z", "gz", "xz", "bz2"];
 
 pub(crate) struct Unpacked {
     pub sources: Sources,
@@ -31,15 +32,15 @@ pub(crate) struct Unpacked {
     pub holds_program: bool,
     /// Why there is nothing to build.
     pub obstacle: Option<String>,
-    /// The archives that could not be opened.
-    pub unopened: Vec<PassedOver>,
+    /// The roster's, under the name that it has among the sources.
+    pub program: Option<String>,
 }
 
 struct Copier {
     sources: Sources,
     /// Those yet to be unpacked.
     archives: Vec<PathBuf>,
-    unopened: Vec<PassedOver>,
+    program: Option<PathBuf>,
     files_left: usize,
     bytes_left: u64,
     packed_bytes_left: u64,
@@ -49,39 +50,34 @@ pub(crate) fn unpack(submission: &Submission) -> Result<Unpacked, Failure> {
     let folder = Arc::new(Folder::new()?);
     let root = folder.path().join("entry");
     let mut copier = Copier {
-        sources: Sources { folder, root, files: BTreeMap::new(), packed: BTreeSet::new(), superseded: BTreeSet::new() },
+        sources: Sources { folder, root, files: BTreeMap::new(), provenance: Provenance::default() },
         archives: Vec::new(),
-        unopened: Vec::new(),
+        program: submission.program.as_ref().map(PathBuf::from),
         files_left: MOST_FILES,
         bytes_left: LARGEST_ENTRY_MB << 20,
         packed_bytes_left: LARGEST_ENTRY_MB << 20,
     };
     let obstacle = match copier.copy_all(submission) {
-        Ok(()) => submission.obstacle.clone(),
+        Ok(()) => None,
         Err(error) if is_referees_fault(&error) => return Err(Failure::cannot("copy an entry", error)),
         Err(error) => Some(format!("the entry cannot be unpacked: {error}")),
     };
-    let Copier { sources, unopened, .. } = copier;
+    let Copier { sources, program, .. } = copier;
     let mut hash = Sha256::new();
     for (path, contents) in &sources.files {
         hash.update([path.as_os_str().as_encoded_bytes(), b"\0", contents].concat());
     }
     hash.update(obstacle.as_deref().unwrap_or_default());
     let fingerprint = hash.finalize().iter().map(|byte| format!("{byte:02x}")).collect();
-    let holds_program = obstacle.is_some() || sources.has_code();
-    let obstacle = if holds_program { obstacle } else { Some(what_is_missing(&sources)) };
-    Ok(Unpacked { sources, fingerprint, holds_program, obstacle, unopened })
+    let holds_program = obstacle.is_some() || sources.has_code() || !sources.provenance.unreadable.is_empty();
+    let obstacle = if holds_program { obstacle } else { Some("there is no source file and no script".into()) };
+    let program = program.map(|file| file.display().to_string());
+    Ok(Unpacked { sources, fingerprint, holds_program, obstacle, program })
 }
 
-fn what_is_missing(sources: &Sources) -> String {
-    let is_packed = |file: &&PathBuf| {
-        ["rar", "7z", "gz", "xz", "bz2"]
-            .iter()
-            .any(|known| file.extension().unwrap_or_default().eq_ignore_ascii_case(known))
-    };
-    let archive = sources.files.keys().filter(|file| !is_archive(file)).find(is_packed);
-    let advice = archive.map(|name| format!("; {name:?} is an archive but no zip or tar.gz file, so unpack it first"));
-    format!("there is no source file and no script{}", advice.unwrap_or_default())
+/// As `mine.py.txt` is.
+fn is_disguised(file: &Path) -> bool {
+    !is_source(file) && is_source(&file.with_extension(""))
 }
 
 fn is_referees_fault(error: &io::Error) -> bool {
@@ -111,10 +107,21 @@ impl Copier {
             }
         }
         submission.versions.iter().try_for_each(|(plain, versions)| self.name_plainly(plain, versions))?;
-        match self.unopened.first().filter(|_| !self.sources.has_code()) {
-            Some(PassedOver { file, reason }) => Err(io::Error::other(format!("{file:?}: {reason}"))),
-            None => Ok(()),
+        let Sources { root, files, provenance, .. } = &mut self.sources;
+        if let Some(file) = self.program.take_if(|file| is_disguised(file) && files.contains_key(file)) {
+            let plain = self.program.insert(file.with_extension(""));
+            fs::copy(root.join(&file), root.join(&plain))?;
+            files.insert(plain.clone(), files[&file].clone());
         }
+        let is_packed = |file: &Path| {
+            file.extension().is_some_and(|own| PACKED.iter().any(|known| own.eq_ignore_ascii_case(known)))
+        };
+        for file in files.keys().filter(|file| !is_archive(file) && (is_packed(file) || is_disguised(file))) {
+            let reason =
+                if is_packed(file) { "only zip and tar.gz files are unpacked" } else { "its name is no source's" };
+            provenance.unreadable.push(PassedOver { file: file.display().to_string(), reason: reason.into() });
+        }
+        Ok(())
     }
 
     fn open(&mut self, archive: &Path, home: &Path) -> io::Result<()> {
@@ -123,12 +130,10 @@ impl Copier {
         let opened = members(&file, LARGEST_TAR_MB << 20).and_then(|nodes| {
             let (nodes, _) = own_files(nodes);
             has_code = nodes.iter().any(|node| is_source(&node.path) || is_archive(&node.path));
-            nodes.iter().try_for_each(|node| {
-                let path = home.join(&node.path);
-                let is_new = node.read(|reader| self.add(&path, reader, false))?;
-                self.sources.packed.extend(is_new.then_some(path));
-                Ok(())
-            })
+            // A file of the same name may be another version, and neither must hide the other.
+            let clashes = nodes.iter().any(|node| self.sources.files.contains_key(&home.join(&node.path)));
+            let home = if clashes { &archive.with_extension("") } else { home };
+            nodes.iter().try_for_each(|node| node.read(|reader| self.add(&home.join(&node.path), reader, false)))
         });
         // A program may read an archive of data as it is. One of code counts by what it holds, however it was packed.
         if has_code {
@@ -138,7 +143,7 @@ impl Copier {
         match opened {
             Err(error) if !has_code && error.kind() != ErrorKind::FileTooLarge && !is_referees_fault(&error) => {
                 let reason = format!("it cannot be opened: {error}");
-                self.unopened.push(PassedOver { file: archive.display().to_string(), reason });
+                self.sources.provenance.unreadable.push(PassedOver { file: archive.display().to_string(), reason });
                 Ok(())
             }
             opened => opened,
@@ -147,29 +152,30 @@ impl Copier {
 
     /// A number in a name may be Canvas's or the student's own. So every file stays, and the latest gets `plain` too.
     fn name_plainly(&mut self, plain: &Path, versions: &[PathBuf]) -> io::Result<()> {
-        let Sources { root, files, superseded, .. } = &mut self.sources;
+        let Sources { root, files, provenance, .. } = &mut self.sources;
         for older in versions.iter().skip(1).filter(|older| **older != versions[0]) {
             let is_its_own = |file: &&PathBuf| *file == older || file.starts_with(older.with_extension(""));
-            superseded.extend(files.keys().filter(is_its_own).cloned());
+            provenance.superseded.extend(files.keys().filter(is_its_own).cloned());
         }
         if let Some(hash) = files.get(&versions[0]).cloned().filter(|_| !root.join(plain).exists()) {
             fs::copy(root.join(&versions[0]), root.join(plain))?;
             files.insert(plain.into(), hash);
+            self.program.iter_mut().filter(|named| **named == versions[0]).for_each(|named| *named = plain.into());
             // The source is built once, under the plain name.
             files.retain(|file, _| *file != versions[0] || !is_source(file));
         }
         Ok(())
     }
 
-    /// Returns whether it was added. The first file of a name stays. A binary counts only if it was handed in alone.
-    fn add(&mut self, path: &Path, reader: &mut dyn Read, is_alone: bool) -> io::Result<bool> {
+    /// The first file of a name stays. A binary counts only if it was handed in alone.
+    fn add(&mut self, path: &Path, reader: &mut dyn Read, is_alone: bool) -> io::Result<()> {
         let too_many = || past_limit(format!("it has more than the limit of {MOST_FILES} files"));
         self.files_left = self.files_left.checked_sub(1).ok_or_else(too_many)?;
         let target = self.sources.root.join(path);
         let mut contents = Vec::new();
         reader.take(4).read_to_end(&mut contents)?;
         if target.exists() || (!is_alone && executable::is_build_product(&contents)) {
-            return Ok(false);
+            return Ok(());
         }
         let bytes_left = if is_archive(path) { &mut self.packed_bytes_left } else { &mut self.bytes_left };
         reader.take(*bytes_left + 1).read_to_end(&mut contents)?;
@@ -179,6 +185,6 @@ impl Copier {
         fs::write(target, &contents)?;
         self.sources.files.insert(path.into(), Sha256::digest(&contents).to_vec());
         self.archives.extend(is_archive(path).then(|| path.into()));
-        Ok(true)
+        Ok(())
     }
 }

@@ -13,6 +13,9 @@ use itertools::Itertools;
 use std::ffi::OsString;
 use std::path::{Path, PathBuf};
 
+/// A file that so many entries share was handed out to them.
+const HOLDERS_OF_STARTER: usize = 3;
+
 #[derive(Default)]
 pub(crate) struct Lineup {
     pub players: Vec<Player>,
@@ -44,6 +47,7 @@ impl Lineup {
         for word in words {
             lineup.add_named(std::slice::from_ref(word))?;
         }
+        lineup.mark_starter();
         lineup.make_distinct();
         Ok(Lineup { downloads, ..lineup })
     }
@@ -160,12 +164,27 @@ impl Lineup {
                 is_entry: true,
                 status,
                 fingerprint: entry.fingerprint.clone(),
-                passed_over: [submission.earlier_attempts, entry.unopened.clone()].concat(),
+                doubt: submission.doubt,
+                program: entry.program.clone(),
+                passed_over: [submission.earlier_attempts, entry.sources.provenance.unreadable.clone()].concat(),
                 ..Contestant::default()
             };
             self.players.push(Player { contestant, source: Source::Entry(entry) });
         }
         Ok(())
+    }
+
+    fn mark_starter(&mut self) {
+        let entries = self.players.iter_mut().filter_map(|player| match &mut player.source {
+            Source::Entry(entry) => Some(&mut entry.sources),
+            Source::Own(_) => None,
+        });
+        let entries = entries.collect_vec();
+        let holders = entries.iter().flat_map(|sources| sources.files.values().unique()).cloned().counts();
+        for Sources { files, provenance, .. } in entries {
+            let shared = files.iter().filter(|(_, hash)| holders[*hash] >= HOLDERS_OF_STARTER);
+            provenance.starter = shared.map(|(file, _)| file.clone()).collect();
+        }
     }
 
     fn make_distinct(&mut self) {

@@ -131,7 +131,7 @@ fn read_header(text: &[u8]) -> Result<(Record, Vec<usize>), String> {
     let (players, contest) = match version {
         1 => (vec![player.unwrap_or_default()], None),
         2 => (players, None),
-        3 | LATEST_VERSION => {
+        3..=LATEST_VERSION => {
             let contest = contest.filter(|contest| contest.contestants.len() == players.len());
             (players, Some(contest.ok_or("the record's description of its contest is damaged")?.into_owned()))
         }

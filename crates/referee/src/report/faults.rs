@@ -3,7 +3,7 @@
 use super::counted;
 use super::outcome::outcome_line;
 use super::repeat::repeat_commands;
-use crate::contest::{Contest, Outcome, Results, RunId};
+use crate::contest::{Contest, Contestant, Outcome, Results, RunId};
 use crate::names::inert;
 use crate::verdict::Verdict;
 use fxhash::FxHashSet;
@@ -37,10 +37,10 @@ impl FaultDetails {
     }
 }
 
-/// The entries come last.
+/// The entries come last, and of those the ones in doubt.
 pub(crate) fn fault_lines(results: &Results) -> String {
     let mut text = String::new();
-    for (player, contestant) in results.contest.listed().sorted_by_key(|(_, contestant)| contestant.is_entry) {
+    for (player, contestant) in results.contest.graded().sorted_by_key(|(_, contestant)| contestant.is_entry) {
         let runs = results.of_player(player);
         let failed = runs.iter().copied().filter(|(_, outcome)| !outcome.passed()).collect_vec();
         let name = inert(&contestant.name);
@@ -62,6 +62,9 @@ pub(crate) fn fault_lines(results: &Results) -> String {
                     &format!("{name} on {}\n{}", line_of(run, outcome), details.lines(&results.contest, run, outcome));
             }
         }
+    }
+    for (_, Contestant { name, doubt, .. }) in results.contest.listed() {
+        text.extend(doubt.iter().map(|doubt| inert(&format!("{name}: no grade: {doubt}")) + "\n"));
     }
     text
 }

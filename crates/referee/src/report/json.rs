@@ -50,13 +50,14 @@ struct RankedSet<'a> {
 
 #[derive(Serialize)]
 struct RankedPlayer<'a> {
-    place: usize,
+    place: Option<usize>,
     name: &'a str,
     site_id: Option<&'a str>,
     fresh_seed: Option<u64>,
-    points: usize,
-    sets_passed: usize,
-    chiqui_points: usize,
+    points: Option<usize>,
+    sets_passed: Option<usize>,
+    chiqui_points: Option<usize>,
+    doubt: Option<&'a str>,
     received: bool,
     program: Option<&'a str>,
     passed_over: &'a [PassedOver],
@@ -107,18 +108,22 @@ pub(crate) fn tournament<'a>(results: &'a Results, standings: &'a [Standing]) ->
         turns: set.turns(),
         chiqui_points: set.chiqui_points,
     };
-    let players = standings.iter().map(|standing| RankedPlayer {
-        place: standing.place,
-        name: &standing.contestant.name,
-        site_id: standing.contestant.site_id.as_deref(),
-        fresh_seed: standing.contestant.fresh_seed,
-        points: standing.points,
-        sets_passed: standing.sets_passed(),
-        chiqui_points: standing.chiqui_points,
-        received: standing.is_received(),
-        program: standing.contestant.program.as_deref(),
-        passed_over: &standing.contestant.passed_over,
-        sets: standing.sets.iter().map(set).collect(),
+    let players = standings.iter().map(|standing| {
+        let [place, points, sets_passed, chiqui_points] = standing.figures();
+        RankedPlayer {
+            place,
+            name: &standing.contestant.name,
+            site_id: standing.contestant.site_id.as_deref(),
+            fresh_seed: standing.contestant.fresh_seed,
+            points,
+            sets_passed,
+            chiqui_points,
+            doubt: standing.contestant.doubt.as_deref(),
+            received: standing.is_received(),
+            program: standing.contestant.program.as_deref(),
+            passed_over: &standing.contestant.passed_over,
+            sets: standing.sets.iter().map(set).collect(),
+        }
     });
     Tournament { players: players.collect(), seed: results.contest.seed, interrupted: results.is_interrupted() }
 }

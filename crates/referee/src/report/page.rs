@@ -35,10 +35,9 @@ struct Page<'a> {
 #[derive(Serialize)]
 struct Row<'a> {
     name: &'a str,
-    place: usize,
-    points: usize,
-    sets_passed: usize,
-    chiqui_points: usize,
+    /// Its place, points, sets passed and chiqui-points.
+    figures: [Option<usize>; 4],
+    doubt: Option<&'a str>,
     sets: Vec<SetCell<'a>>,
     has_fresh_boards: bool,
     program: Option<&'a str>,
@@ -92,10 +91,8 @@ fn public_row<'a>(standing: &'a Standing, set_names: &[String]) -> Row<'a> {
     };
     Row {
         name: &standing.contestant.public_name,
-        place: standing.place,
-        points: standing.points,
-        sets_passed: standing.sets_passed(),
-        chiqui_points: standing.chiqui_points,
+        figures: standing.figures(),
+        doubt: None,
         sets: standing.sets.iter().map(cell).collect(),
         has_fresh_boards: standing.contestant.fresh_seed.is_some(),
         program: None,
@@ -142,8 +139,9 @@ fn page_of<'a>(results: &Results, set_names: &[String], kind: &str) -> Page<'a> 
 fn whole_view(results: &Results, standings: &[Standing], record: Option<&Record>, kind: &str) -> String {
     let set_names = results.contest.sets.iter().map(|set| set.name.clone()).collect_vec();
     let rows = standings.iter().map(|standing| {
-        let rival = standings.iter().map(|other| other.player).find(|&other| other != standing.player);
-        private_row(standing, &set_names, record, &[standing.player].into_iter().chain(rival).collect_vec())
+        let rival = results.contest.graded().map(|(other, _)| other).find(|&other| other != standing.player);
+        let row = private_row(standing, &set_names, record, &[standing.player].into_iter().chain(rival).collect_vec());
+        Row { doubt: standing.contestant.doubt.as_deref(), ..row }
     });
     render(Page {
         standings: rows.collect(),
@@ -196,7 +194,8 @@ pub(crate) fn feedback_page(results: &Results, standing: &Standing, received: us
             if results.is_interrupted() { " (partial)" } else { "" }
         ),
         standings: vec![row],
-        reckoning: (!standing.sets.is_empty()).then(|| reckoning(standing, received)),
+        reckoning: (!standing.sets.is_empty() || standing.contestant.doubt.is_some())
+            .then(|| reckoning(standing, received)),
         data: shown_sets(record, only).next().map(|_| page_data(record, only, &set_names)),
         ..page_of(results, &set_names, "")
     })
@@ -216,6 +215,9 @@ fn failed_board(set: &SetPoints, record: &Record, rules: &Rules) -> Option<Faile
 
 fn reckoning(standing: &Standing, received: usize) -> String {
     let Standing { place, points, chiqui_points, sets, .. } = standing;
+    if standing.contestant.doubt.is_some() {
+        return "Your entry has no grade yet, since your coach has to say which program is to play.".into();
+    }
     if !standing.is_received() {
         return "Your entry holds no program, so it comes last and gets 0 points.".into();
     }

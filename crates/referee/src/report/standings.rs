@@ -3,7 +3,7 @@
 use super::{headings, table};
 use crate::contest::Contestant;
 use crate::names::inert;
-use crate::stats::ranking::Standing;
+use crate::stats::ranking::{SetPoints, Standing};
 use itertools::Itertools;
 
 /// With more sets than this their columns are numbered, and with more than that they go on in another table.
@@ -25,12 +25,12 @@ pub(crate) fn standings_table(standings: &[Standing]) -> String {
         let words = [1, head.len()];
         head.extend(shows_programs.then(|| "program".into()));
         let row = |standing: &Standing| {
-            let mut row = vec![standing.place.to_string(), standing.contestant.name.clone()];
-            row.extend(
-                [standing.points, standing.sets_passed(), standing.chiqui_points].map(|number| number.to_string()),
-            );
-            let own = standing.sets[sets.clone()].iter();
-            row.extend(own.map(|set| set.turns().map_or(set.outcome.verdict().to_string(), |turns| turns.to_string())));
+            let mut row =
+                standing.figures().map(|figure| figure.map(|number| number.to_string()).unwrap_or_default()).to_vec();
+            row.insert(1, standing.contestant.name.clone());
+            let cell =
+                |set: &SetPoints| set.turns().map_or(set.outcome.verdict().to_string(), |turns| turns.to_string());
+            row.extend(sets.clone().map(|set| standing.sets.get(set).map(cell).unwrap_or_default()));
             row.extend(shows_programs.then(|| program_cell(standing.contestant)));
             row
         };
@@ -54,10 +54,11 @@ fn legend(labels: impl Iterator<Item = String>) -> String {
     labels.coalesce(fill).map(|line| line + "\n").collect()
 }
 
-fn program_cell(Contestant { program, passed_over, .. }: &Contestant) -> String {
+fn program_cell(Contestant { program, passed_over, doubt, .. }: &Contestant) -> String {
     let program = program.clone().unwrap_or_default();
     let shown = passed_over.iter().take(PASSED_OVER_SHOWN).map(|passed| &passed.file).join(", ");
     match passed_over.len() {
+        _ if doubt.is_some() => "(in doubt)".into(),
         0 => program,
         1..=PASSED_OVER_SHOWN => format!("{program} (passed over: {shown})"),
         count => format!("{program} (passed over: {shown} and {} more)", count - PASSED_OVER_SHOWN),
@@ -67,13 +68,15 @@ fn program_cell(Contestant { program, passed_over, .. }: &Contestant) -> String 
 /// A line for each player whose points are not what they were.
 pub(crate) fn moved_points(before: &[Standing], after: &[Standing]) -> String {
     let points_of = |standings: &[Standing], id: &str| {
-        standings.iter().find(|each| each.contestant.id == id).map(|each| each.points)
+        standings.iter().find(|each| each.contestant.id == id).map(|each| each.figures()[1])
     };
     let line = |contestant: &Contestant| {
         let change = match (points_of(before, &contestant.id), points_of(after, &contestant.id)) {
-            (Some(old), Some(new)) if old != new => format!("moved from {old} to {new} points"),
-            (None, Some(new)) => format!("is new, with {new} points"),
-            (Some(old), None) => format!("had {old} points, and is no longer among the entries"),
+            (Some(Some(old)), Some(Some(new))) if old != new => format!("moved from {old} to {new} points"),
+            (Some(Some(old)), Some(None)) => format!("had {old} points, and is now in doubt"),
+            (Some(None), Some(Some(new))) => format!("was in doubt, and has {new} points"),
+            (None, Some(Some(new))) => format!("is new, with {new} points"),
+            (Some(Some(old)), None) => format!("had {old} points, and is no longer among the entries"),
             _ => return None,
         };
         Some(format!("{} {change}\n", inert(&contestant.name)))

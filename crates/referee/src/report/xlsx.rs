@@ -7,7 +7,8 @@ use crate::stats::ranking::Standing;
 use rust_xlsxwriter::{Format, Workbook, XlsxError};
 
 const FIRST_HEADINGS: [&str; 5] = ["Player", "Place", "Points", "Sets passed", "Chiqui-points"];
-const LAST_HEADINGS: [&str; 6] = ["First failure", "Program", "Passed over", "Seed", "Site id", "Seed of fresh boards"];
+const LAST_HEADINGS: [&str; 7] =
+    ["First failure", "Program", "Passed over", "Seed", "Site id", "Seed of fresh boards", "In doubt"];
 
 /// A row for each player, with its turns or its verdict on each set.
 pub(crate) fn standings_xlsx(results: &Results, standings: &[Standing]) -> Result<Vec<u8>, XlsxError> {
@@ -19,16 +20,13 @@ pub(crate) fn standings_xlsx(results: &Results, standings: &[Standing]) -> Resul
     let headings = FIRST_HEADINGS.into_iter().chain(sets).chain(LAST_HEADINGS).map(inert);
     sheet.write_row_with_format(0, 0, headings, &Format::new().set_bold())?;
     for (standing, row) in standings.iter().zip(1..) {
-        let numbers = [standing.place, standing.points, standing.sets_passed(), standing.chiqui_points];
         sheet.write_string(row, 0, inert(&standing.contestant.name))?;
-        sheet.write_row(row, 1, numbers.map(|number| number as f64))?;
-        let mut column = FIRST_HEADINGS.len() as u16;
-        for set in &standing.sets {
+        sheet.write_row(row, 1, standing.figures().map(|figure| figure.map(|number| number as f64)))?;
+        for (set, column) in standing.sets.iter().zip(FIRST_HEADINGS.len() as u16..) {
             match set.turns() {
                 Some(turns) => sheet.write_number(row, column, turns as f64)?,
                 None => sheet.write_string(row, column, set.outcome.verdict().to_string())?,
             };
-            column += 1;
         }
         let notes = [
             standing.sets.iter().find_map(|set| set.outcome.fault()).map(|fault| fault.cause.clone()),
@@ -37,8 +35,13 @@ pub(crate) fn standings_xlsx(results: &Results, standings: &[Standing]) -> Resul
             results.contest.seed.map(|seed| seed.to_string()),
             standing.contestant.site_id.clone(),
             standing.contestant.fresh_seed.map(|seed| seed.to_string()),
+            standing.contestant.doubt.clone(),
         ];
-        sheet.write_row(row, column, notes.map(|note| inert(&note.unwrap_or_default())))?;
+        sheet.write_row(
+            row,
+            (FIRST_HEADINGS.len() + standings[0].sets.len()) as u16,
+            notes.map(|note| inert(&note.unwrap_or_default())),
+        )?;
     }
     sheet.set_freeze_panes(1, 1)?.autofit();
     if !missing_sets.is_empty() {

@@ -25,6 +25,12 @@ impl Standing<'_> {
         self.sets.iter().filter(|set| set.outcome.passed()).count()
     }
 
+    /// Its place, points, sets passed and chiqui-points. An entry in doubt has none of them.
+    pub fn figures(&self) -> [Option<usize>; 4] {
+        let all = [self.place, self.points, self.sets_passed(), self.chiqui_points];
+        all.map(|figure| Some(figure).filter(|_| self.contestant.doubt.is_none()))
+    }
+
     pub fn is_received(&self) -> bool {
         self.contestant.status == Status::Received
     }
@@ -41,11 +47,12 @@ fn turns_if_passed(outcome: &Outcome) -> Option<u64> {
     outcome.passed().then(|| outcome.total().turns)
 }
 
-/// Ranks players, best first. One that passes no set gets no points. One that holds no program also changes nobody's.
+/// Ranks players, best first. One that passes no set gets no points. One that holds no program also changes nobody's,
+/// and nor does one in doubt, which comes last and has no sets.
 pub(crate) fn rank(results: &Results) -> Vec<Standing<'_>> {
     let unranked =
         |(player, contestant)| Standing { player, contestant, place: 0, points: 0, chiqui_points: 0, sets: Vec::new() };
-    let mut standings = results.contest.listed().map(unranked).collect_vec();
+    let mut standings = results.contest.graded().map(unranked).collect_vec();
     for set in results.finished_sets() {
         let runs = standings.iter().map(|standing| RunId { set, player: standing.player }).collect_vec();
         let turns = runs.iter().map(|run| turns_if_passed(&results.outcomes[run])).collect_vec();
@@ -66,6 +73,7 @@ pub(crate) fn rank(results: &Results) -> Vec<Standing<'_>> {
         }
     }
     standings.sort_by_key(|standing| standing.place);
+    standings.extend(results.contest.listed().filter(|(_, contestant)| contestant.doubt.is_some()).map(unranked));
     standings
 }
 

@@ -40,7 +40,14 @@ pub(super) fn candidates(project: &Project, sources: &[&Path], files: &[PathBuf]
     let included = units.iter().flat_map(|unit| unit.includes.clone()).collect_vec();
     units.retain(|unit| unit.compiled.is_ok() || !included.iter().any(|file| file == unit.source));
     let built = |unit: &Unit| match &unit.compiled {
-        Ok(true) => Some(Built::of(unit.source, link(project, unit, &units))),
+        Ok(true) => {
+            let command = link(project, unit, &units);
+            let missed = units.iter().filter(|other| other.compiled.is_err() && command.is_err());
+            Some(Built {
+                modules: missed.map(|other| other.source.into()).collect(),
+                ..Built::of(unit.source, command)
+            })
+        }
         Ok(false) => None,
         Err(fault) => Some(Built::of(unit.source, Err(fault.clone()))),
     };

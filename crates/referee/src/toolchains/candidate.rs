@@ -1,7 +1,7 @@
 //! From a project's files to the programs that can start.
 
 use super::language::Language;
-use super::precedence::Precedence;
+use super::naming::Naming;
 use super::project::{stem, Built, Project};
 use super::{c, java, python, rust};
 use crate::process::Program;
@@ -9,22 +9,15 @@ use crate::verdict::Fault;
 use std::ffi::OsString;
 use std::path::{Path, PathBuf};
 
-/// The least has the best claim to be the program.
-#[derive(Clone, Copy, PartialEq, Eq, PartialOrd, Ord)]
-pub(super) struct Rank {
-    pub is_superseded: bool,
-    pub precedence: Precedence,
-    /// Beside a loose file of its name, one from an archive is mostly a backup.
-    pub is_packed: bool,
-}
-
 /// A file from which a program might start.
 pub(super) struct Candidate {
     /// From the project's root.
     pub file: PathBuf,
     /// That path, and for Java maybe its class.
     pub label: String,
-    pub rank: Rank,
+    pub naming: Naming,
+    /// The sources that it draws in, from the project's root.
+    pub modules: Vec<PathBuf>,
     /// The ways to start it, most usual first.
     pub programs: Result<Vec<Program>, Fault>,
 }
@@ -46,16 +39,16 @@ impl Project<'_> {
         found.into_iter().map(|built| self.candidate(built)).collect()
     }
 
-    pub fn candidate(&self, Built { file, class, command }: Built) -> Candidate {
+    pub fn candidate(&self, Built { file, class, command, modules }: Built) -> Candidate {
         let within = self.within(&file);
         let class = class.filter(|class| *class != stem(&file));
-        let (label, precedence) = match class {
-            Some(class) => (format!("{} (class {class})", within.display()), Precedence::of(within, &class, false)),
-            None => (within.display().to_string(), self.precedence(&file)),
+        let (label, naming) = match class {
+            Some(class) => (format!("{} (class {class})", within.display()), Naming::of(within, &class)),
+            None => (within.display().to_string(), self.naming(&file)),
         };
         let programs = command.map(|command| self.ways_to_start(&file, command));
-        let rank = Rank { is_superseded: false, precedence, is_packed: false };
-        Candidate { file: within.into(), label, rank, programs }
+        let modules = modules.iter().map(|module| self.within(module).into()).collect();
+        Candidate { file: within.into(), label, naming, modules, programs }
     }
 
     /// An entry may expect its data or its packages beside its program, or at the top of its project.

@@ -1,17 +1,18 @@
-//! Chooses the one program of a player.
+//! Chooses the one program of a player, or says that it is in doubt.
 //!
-//! The toolchains say what can start, and a trial says what plays. Among those that play, the names decide. So the
-//! candidates are tried in the order of their names, and the search ends with the first name that plays. A
-//! conventional name is the program even if it fails, unless it is a stub: else a teacher's starter would be graded.
+//! The toolchains say what can start, and a trial says what reads its input. A name decides only where one program has
+//! a conventional one and stands above the others. Any finer rule would be a guess, and a wrong grade is worse than none.
 
 use super::candidate::Candidate;
-use super::precedence::Precedence;
-use super::Builder;
-use crate::contest::{trial, PassedOver, Reaction};
+use super::naming::Naming;
+use super::{is_source, Builder};
+use crate::contest::{trial, PassedOver, Reaction, IN_A_ROSTER};
 use crate::process::Program;
 use crate::verdict::Fault;
 use grid::Failure;
 use itertools::Itertools;
+use std::collections::BTreeSet;
+use std::path::{Path, PathBuf};
 use std::time::Duration;
 
 /// All the trials of one entry together get the time limit of so many sets.
@@ -25,127 +26,171 @@ pub(crate) struct Choice {
     /// That of an entry.
     pub file: Option<String>,
     pub passed_over: Vec<PassedOver>,
+    /// Why no program was chosen, although there may be one.
+    pub doubt: Option<String>,
 }
 
 impl Choice {
     pub fn of(program: Result<Program, Fault>) -> Choice {
-        Choice { program, file: None, passed_over: Vec::new() }
+        Choice { program, file: None, passed_over: Vec::new(), doubt: None }
     }
+
+    fn in_doubt(cause: String) -> Choice {
+        let fault = Fault::compile_error(format!("{cause}; leave only the program that plays, or call it main"));
+        Choice { doubt: Some(format!("{cause}; name its program {IN_A_ROSTER}")), ..Choice::of(Err(fault)) }
+    }
+}
+
+/// What is known of an entry's files before any is built. Each path leads from its root.
+#[derive(Default)]
+pub(crate) struct Provenance {
+    /// Those of which a later version was uploaded.
+    pub superseded: BTreeSet<PathBuf>,
+    /// Those that other entries have too.
+    pub starter: BTreeSet<PathBuf>,
+    /// Those that may hold a program, but can't be built.
+    pub unreadable: Vec<PassedOver>,
 }
 
 struct Tried {
     candidate: Candidate,
     /// `None` if it was not started.
     reaction: Option<Reaction>,
+    /// Why it is not among those to choose from.
+    exclusion: Option<String>,
 }
 
 impl Tried {
-    fn shoots(&self) -> bool {
-        matches!(self.reaction, Some(Reaction::Shoots))
-    }
-
-    fn is_test(&self) -> bool {
-        self.candidate.rank.precedence == Precedence::Test
-    }
-
-    fn is_meant_to_play(&self) -> bool {
-        let has_failed = matches!(self.reaction, Some(Reaction::Crashes(_) | Reaction::Fails(_)));
-        let is_conventional = matches!(self.candidate.rank.precedence, Precedence::Conventional(_));
-        self.shoots() || (is_conventional && (has_failed || self.candidate.programs.is_err()))
-    }
-
-    fn reason(&self) -> String {
+    fn failure(&self) -> Option<String> {
         match (&self.candidate.programs, &self.reaction) {
-            (Err(fault), _) => format!("it does not compile: {}", fault.cause),
-            (_, Some(Reaction::Silent)) => "it makes no shot".into(),
-            (_, Some(Reaction::Stub(cause) | Reaction::Crashes(cause) | Reaction::Fails(cause))) => {
-                format!("it makes no legal first shot: {cause}")
-            }
-            (_, Some(Reaction::Shoots)) => "it plays, and so does another".into(),
-            (_, None) if self.candidate.rank.is_superseded => "a later version was uploaded".into(),
-            (_, None) => "another's name comes first".into(),
+            (Err(fault), _) => Some(format!("it does not compile: {}", fault.cause)),
+            (_, Some(Reaction { is_silent: true, .. })) => Some("it makes no shot".into()),
+            (_, reaction) => Some(format!("it makes no legal first shot: {}", reaction.as_ref()?.cause.as_ref()?)),
         }
     }
-}
 
-pub(super) fn choose(candidates: Vec<Candidate>, builder: &Builder) -> Result<Choice, Failure> {
-    let ranked = candidates.into_iter().sorted_by_key(|candidate| candidate.rank);
-    let mut all = ranked.map(|candidate| Tried { candidate, reaction: None }).collect_vec();
-    if !try_in_order(&mut all, builder)? {
-        let cause = "its programs are too many or too slow to try; call the one that plays main";
-        return Ok(Choice::of(Err(Fault::compile_error(cause))));
+    /// A script that fails before it reads is mostly a build tool's.
+    fn may_be_the_program(&self) -> bool {
+        let Some(reaction) = &self.reaction else { return is_source(&self.candidate.file) || self.has_a_claim() };
+        reaction.cause.is_none() || reaction.has_read || (reaction.has_crashed && is_source(&self.candidate.file))
     }
-    let finalists = finalists(&all);
-    let [index] = finalists[..] else {
-        return Ok(Choice::of(Err(ambiguity(&finalists.iter().map(|&index| &all[index]).collect_vec()))));
-    };
-    let Candidate { label, programs, .. } = all.remove(index).candidate;
-    let passed_over =
-        all.iter().map(|tried| PassedOver { file: tried.candidate.label.clone(), reason: tried.reason() });
-    let program = programs.map(|mut ways| ways.swap_remove(0));
-    Ok(Choice { program, file: Some(label), passed_over: passed_over.collect() })
-}
 
-/// Returns whether the time was enough.
-fn try_in_order(all: &mut [Tried], builder: &Builder) -> Result<bool, Failure> {
-    if all.iter().map(|tried| tried.candidate.programs.as_ref().map_or(1, Vec::len)).sum::<usize>() <= 1 {
-        return Ok(true);
+    /// Only another with a claim can take it for a module. Else a broken plotting script would replace the player.
+    fn has_a_claim(&self) -> bool {
+        self.failure().is_none() || self.candidate.naming == Naming::Conventional
     }
-    let limit = builder.rules.time();
-    let mut time_left = LEAST_TRIAL_TIME.max(limit.saturating_mul(TRIALS_AT_THE_LIMIT));
-    for equals in all.chunk_by_mut(|one, other| one.candidate.rank == other.candidate.rank) {
-        for tried in equals.iter_mut() {
-            let Ok(ways) = &mut tried.candidate.programs else { continue };
-            for way in 0..ways.len() {
-                if time_left.is_zero() {
-                    return Ok(false);
-                }
-                let reaction = trial(&ways[way], &builder.trial_set, limit, &mut time_left, builder.stop)?;
-                // Only a crash can come from the wrong folder.
-                let has_crashed = matches!(reaction, Reaction::Crashes(_));
-                if way == 0 || !has_crashed {
-                    ways.swap(0, way);
-                    tried.reaction = Some(reaction);
-                }
-                if !has_crashed {
-                    break;
-                }
+
+    fn try_out(&mut self, builder: &Builder, time_left: &mut Duration) -> Result<(), Failure> {
+        let Ok(ways) = &mut self.candidate.programs else { return Ok(()) };
+        for way in 0..ways.len() {
+            let reaction = trial(&ways[way], &builder.trial_set, builder.rules.time(), time_left, builder.stop)?;
+            // Only a crash can come from the wrong folder.
+            let has_crashed = reaction.as_ref().is_some_and(|reaction| reaction.has_crashed);
+            if way == 0 || !has_crashed {
+                ways.swap(0, way);
+                self.reaction = reaction;
+            }
+            if !has_crashed || time_left.is_zero() {
+                break;
             }
         }
-        if equals.iter().any(Tried::is_meant_to_play) {
-            break;
+        Ok(())
+    }
+}
+
+/// `named` is the program that a roster or a record gives.
+pub(super) fn choose(
+    candidates: Vec<Candidate>,
+    named: Option<&str>,
+    known: &Provenance,
+    builder: &Builder,
+) -> Result<Choice, Failure> {
+    let is_named = |own: &Candidate| named.is_some_and(|named| own.label == named || own.file == Path::new(named));
+    if let Some(named) = named.filter(|_| !candidates.iter().any(is_named)) {
+        let labels = candidates.iter().map(|candidate| &candidate.label).join(", ");
+        return Ok(Choice::in_doubt(format!("{named:?} is none of its programs ({labels:.300})")));
+    }
+    let untried = |candidate: Candidate| {
+        let exclusion = match named {
+            Some(_) => (!is_named(&candidate)).then_some("another was named"),
+            None if known.superseded.contains(&candidate.file) => Some("a later version was uploaded"),
+            None => (candidate.naming == Naming::Test).then_some("it is a test"),
+        };
+        Tried { exclusion: exclusion.map(String::from), candidate, reaction: None }
+    };
+    let mut all = candidates.into_iter().map(untried).collect_vec();
+    let ways: usize = all.iter().map(|tried| tried.candidate.programs.as_ref().map_or(1, Vec::len)).sum();
+    let needs_trials = ways > 1 || !known.unreadable.is_empty();
+    let mut time_left = LEAST_TRIAL_TIME.max(builder.rules.time().saturating_mul(TRIALS_AT_THE_LIMIT));
+    for tried in all.iter_mut().filter(|tried| needs_trials && tried.exclusion.is_none()) {
+        if time_left.is_zero() {
+            return Ok(Choice::in_doubt("its programs are too many or too slow to try".into()));
+        }
+        tried.try_out(builder, &mut time_left)?;
+        tried.exclusion = tried.failure().filter(|_| named.is_none() && !tried.may_be_the_program());
+    }
+    exclude_modules(&mut all);
+    let is_own = |tried: &Tried| tried.exclusion.is_none() && !known.starter.contains(&tried.candidate.file);
+    if all.iter().any(is_own) {
+        all.iter_mut()
+            .filter(|tried| !is_own(tried))
+            .for_each(|tried| _ = tried.exclusion.get_or_insert("it is the starter".into()));
+    } else if let Some(PassedOver { file, reason }) = known.unreadable.first().filter(|_| named.is_none()) {
+        return Ok(Choice::in_doubt(format!("its own program may be in {file:?}, but {reason}")));
+    }
+    let index = match finalist(&all) {
+        Ok(Some(index)) => index,
+        Ok(None) => return Ok(Choice::of(Err(Fault::compile_error("no source has a main function")))),
+        Err(cause) => return Ok(Choice::in_doubt(cause)),
+    };
+    let mut chosen = all.remove(index);
+    if needs_trials && chosen.reaction.is_none() {
+        chosen.try_out(builder, &mut time_left)?;
+    }
+    let passed_over = all.iter().map(|tried| PassedOver {
+        file: tried.candidate.label.clone(),
+        reason: tried.exclusion.clone().or(tried.failure()).unwrap_or("another is called main, player or jug".into()),
+    });
+    let program = chosen.candidate.programs.map(|mut ways| ways.swap_remove(0));
+    Ok(Choice { file: Some(chosen.candidate.label), passed_over: passed_over.collect(), ..Choice::of(program) })
+}
+
+/// Of two that use each other, the first stays.
+fn exclude_modules(all: &mut [Tried]) {
+    for user in (0..all.len()).sorted_by_key(|&user| all[user].candidate.naming) {
+        if all[user].exclusion.is_some() {
+            continue;
+        }
+        let mut is_used = all.iter().map(|tried| tried.candidate.file == all[user].candidate.file).collect_vec();
+        let mut modules = all[user].candidate.modules.clone();
+        while let Some(module) = modules.pop() {
+            let Some(index) = all.iter().position(|tried| tried.candidate.file == module) else { continue };
+            if !std::mem::replace(&mut is_used[index], true) {
+                modules.extend_from_slice(&all[index].candidate.modules);
+                if all[user].has_a_claim() || !all[index].has_a_claim() {
+                    let reason = format!("it is a module of {}", all[user].candidate.label);
+                    all[index].exclusion.get_or_insert(reason);
+                }
+            }
         }
     }
-    Ok(true)
 }
 
-/// The candidates that have the best claim. Where none plays, one that does something is likelier than a silent one.
-fn finalists(all: &[Tried]) -> Vec<usize> {
-    let claims: [fn(&Tried) -> bool; 4] = [
-        Tried::is_meant_to_play,
-        |tried| !matches!(tried.reaction, Some(Reaction::Silent)) && !tried.is_test(),
-        |tried| !tried.is_test(),
-        |_| true,
-    ];
-    let best = |claim| all.iter().positions(claim).min_set_by_key(|&index| all[index].candidate.rank);
-    let found = claims.into_iter().map(best).find(|found| !found.is_empty()).unwrap_or_default();
-    // Of `main.py` and `old/main.py`, of which one fails, the upper is the student's either way.
-    let do_all_shoot = found.iter().all(|&index| all[index].shoots());
-    found.into_iter().min_set_by_key(|&index| if do_all_shoot { 0 } else { all[index].candidate.file.iter().count() })
-}
-
-fn ambiguity(finalists: &[&Tried]) -> Fault {
-    let names = finalists.iter().map(|tried| &tried.candidate.label).join(", ");
-    let reasons = finalists.iter().map(|tried| format!("{}: {}", tried.candidate.label, tried.reason())).join("; ");
-    let cause = if finalists.is_empty() {
-        "no source has a main function".into()
-    } else if finalists.iter().all(|tried| tried.shoots()) {
-        format!("there are several programs ({names:.300}); call only the one that plays main or player")
-    } else {
-        format!("no single program plays ({reasons:.600})")
+/// It fails with the cause of its doubt. Where all are excluded, any plays, so that the student gets a verdict.
+fn finalist(all: &[Tried]) -> Result<Option<usize>, String> {
+    let left = all.iter().positions(|tried| tried.exclusion.is_none()).collect_vec();
+    let stands_above = |main: &usize| {
+        let folder = all[*main].candidate.file.parent().unwrap_or(Path::new(""));
+        left.iter().all(|&other| all[other].candidate.file.starts_with(folder))
     };
-    match finalists.iter().find_map(|tried| tried.candidate.programs.as_ref().err()) {
-        Some(broken) => Fault { cause, ..broken.clone() },
-        None => Fault::compile_error(cause),
+    let conventional = left.iter().copied().filter(|&index| all[index].candidate.naming == Naming::Conventional);
+    let is_silent = |tried: &Tried| tried.reaction.as_ref().is_some_and(|reaction| reaction.is_silent);
+    match (&left[..], conventional.exactly_one().ok().filter(stands_above)) {
+        ([], _) => Ok(all.iter().position_min_by_key(|tried| (is_silent(tried), tried.candidate.naming))),
+        (&[only], _) | (_, Some(only)) => Ok(Some(only)),
+        _ => {
+            let labels = left.iter().map(|&index| &all[index].candidate.label).join(", ");
+            Err(format!("there are several programs ({labels:.300})"))
+        }
     }
 }

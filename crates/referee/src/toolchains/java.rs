@@ -1,11 +1,12 @@
 //! Builds Java. The compiler says what a file must be called, and its classes say which of them can start.
 
 use super::language::Language;
-use super::precedence::Precedence;
+use super::naming::Naming;
 use super::project::{stem, words, Built, Project};
 use crate::process::LARGEST_STACK_MB;
 use crate::verdict::Fault;
 use cafebabe::attributes::AttributeData;
+use cafebabe::constant_pool::ConstantPoolItem;
 use cafebabe::{ClassFile, MethodAccessFlags, MethodInfo, ParseOptions};
 use grid::Utf8Reader;
 use itertools::Itertools;
@@ -54,7 +55,7 @@ fn build(project: &Project, files: &[&Path], all_files: &[PathBuf]) -> Result<Ve
     fs::create_dir(&classes).map_err(unwritable)?;
     let class_path = class_path(project, &classes, all_files);
     let mut found = compile_what_can_be(project, &mut sources, &classes, &class_path)?;
-    for (name, file_name) in main_classes(&classes) {
+    for (name, file_name, used) in main_classes(&classes) {
         let class = name.rsplit('.').next().unwrap_or(&name).to_string();
         let package = PathBuf::from(name.replace('.', "/")).with_file_name(&file_name);
         let named = sources.iter().filter(|source| source.copy.ends_with(&file_name));
@@ -65,7 +66,9 @@ fn build(project: &Project, files: &[&Path], all_files: &[PathBuf]) -> Result<Ve
             }
             _ => Ok([runtime(project), vec!["-cp".into(), class_path.clone(), name.into()]].concat()),
         };
-        found.push(Built { file: source.file.into(), class: Some(class), command });
+        let is_used = |other: &&Source| used.iter().any(|class| other.copy.with_extension("").ends_with(class));
+        let modules = sources.iter().filter(is_used).map(|other| other.file.into()).collect();
+        found.push(Built { file: source.file.into(), class: Some(class), command, modules });
     }
     Ok(found)
 }
@@ -137,10 +140,10 @@ fn compile_what_can_be(
             Some(lines.collect_vec().join("\n")).filter(|errors| !errors.is_empty())
         };
         // A source that fails only once another is gone has that one's error for its cause.
-        let earlier = broken.iter().min_by_key(|built| project.precedence(&built.file));
+        let earlier = broken.iter().min_by_key(|built| project.naming(&built.file));
         let earlier =
             earlier.filter(|_| output.contains("error: cannot find symbol") || output.contains("does not exist"));
-        let earlier = earlier.filter(|built| project.precedence(&built.file) != Precedence::Test);
+        let earlier = earlier.filter(|built| project.naming(&built.file) != Naming::Test);
         let earlier = earlier.and_then(|built| built.command.clone().err());
         let before = broken.len();
         sources.retain(|source| {
@@ -171,8 +174,8 @@ fn rename_misnamed(output: &str, sources: &mut [Source]) -> bool {
     has_renamed
 }
 
-/// Each with the name of its source file. From JDK 25 on, `main` need not be public, static or take arguments.
-fn main_classes(folder: &Path) -> Vec<(String, String)> {
+/// Each with the name of its source file and the classes that it uses. From JDK 25 on, `main` need not be public, static or take arguments.
+fn main_classes(folder: &Path) -> Vec<(String, String, Vec<String>)> {
     let is_main = |method: &MethodInfo| {
         let takes_arguments_or_none =
             ["([Ljava/lang/String;)V", "()V"].contains(&method.descriptor.to_string().as_str());
@@ -187,7 +190,15 @@ fn main_classes(folder: &Path) -> Vec<(String, String)> {
     let main_class = |file: walkdir::DirEntry| {
         let bytes = fs::read(file.path()).ok()?;
         let class = cafebabe::parse_class_with_options(&bytes, ParseOptions::default().parse_bytecode(false)).ok()?;
-        class.methods.iter().any(is_main).then_some((class.this_class.replace('/', "."), file_name(&class)?))
+        let used = class.constantpool_iter().filter_map(|item| match item {
+            ConstantPoolItem::ClassInfo(name) => Some(name.into_owned()),
+            _ => None,
+        });
+        class.methods.iter().any(is_main).then_some((
+            class.this_class.replace('/', "."),
+            file_name(&class)?,
+            used.collect(),
+        ))
     };
     WalkDir::new(folder).sort_by_file_name().into_iter().flatten().filter_map(main_class).collect()
 }

@@ -1,6 +1,6 @@
 //! Builds a file of the user's own.
 
-use super::choice::{choose, Choice};
+use super::choice::{choose, Choice, Provenance};
 use super::policy::Owner;
 use super::project::{copy_file, Built, Project};
 use super::{c, diagnostics, is_header, is_source, java, rust, Builder, Language};
@@ -24,7 +24,7 @@ impl Builder<'_> {
             Some(_) => project.build(std::slice::from_ref(&file)),
             None => vec![project.candidate(Built::of(&file, Ok(vec![file.clone().into()])))],
         };
-        choose(candidates, self).map(|choice| Choice::of(choice.program))
+        choose(candidates, None, &Provenance::default(), self).map(|choice| Choice::of(choice.program))
     }
 
     /// Copies a file with the code beside it or below that it may draw in, and returns its copy.

@@ -3,8 +3,8 @@
 use super::builder::Builder;
 use super::diagnostics::first_error;
 use super::language::is_source;
+use super::naming::Naming;
 use super::policy::{Owner, COMPILER_MEMORY_GB};
-use super::precedence::Precedence;
 use crate::executable;
 use crate::process::{run_tool, Excess, Folder, Policy, Program, ToolRun};
 use crate::verdict::Fault;
@@ -29,11 +29,13 @@ pub(super) struct Built {
     /// For Java.
     pub class: Option<String>,
     pub command: Result<Vec<OsString>, Fault>,
+    /// The sources that it draws in.
+    pub modules: Vec<PathBuf>,
 }
 
 impl Built {
     pub fn of(file: &Path, command: Result<Vec<OsString>, Fault>) -> Built {
-        Built { file: file.into(), class: None, command }
+        Built { file: file.into(), class: None, command, modules: Vec::new() }
     }
 }
 
@@ -82,13 +84,13 @@ impl<'a> Project<'a> {
         file.strip_prefix(&self.root).unwrap_or(file)
     }
 
-    pub fn precedence(&self, file: &Path) -> Precedence {
-        Precedence::of(self.within(file), &stem(file), !is_source(file))
+    pub fn naming(&self, file: &Path) -> Naming {
+        Naming::of(self.within(file), &stem(file))
     }
 
     /// The likeliest programs first, so that they are built before the time runs out.
     pub fn in_order<'p>(&self, files: impl Iterator<Item = &'p PathBuf>) -> Vec<&'p Path> {
-        files.map(PathBuf::as_path).sorted_by_cached_key(|file| self.precedence(file)).collect()
+        files.map(PathBuf::as_path).sorted_by_cached_key(|file| self.naming(file)).collect()
     }
 
     /// A new name for what a compiler writes.

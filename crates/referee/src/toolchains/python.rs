@@ -5,20 +5,23 @@ use itertools::Itertools;
 use serde::Deserialize;
 use std::collections::BTreeMap;
 use std::ffi::OsString;
-use std::path::Path;
+use std::path::{Path, PathBuf};
 
 /// Writes a `Checked` for the files that it is given.
 const CHECK: &str = "
-import json, sys, traceback
-errors = {}
+import ast, json, sys, traceback
+errors, imports = {}, {}
 for number, path in enumerate(sys.argv[1:]):
     try:
         with open(path, 'rb') as source:
-            compile(source.read(), path, 'exec')
+            tree = ast.parse(source.read(), path)
+        compile(tree, path, 'exec')
+        imports[number] = [(getattr(node, 'module', None) or '') + '.' + alias.name
+            for node in ast.walk(tree) if isinstance(node, (ast.Import, ast.ImportFrom)) for alias in node.names]
     except Exception as error:
         text = ''.join(line[:300] + '\\n' for line in ''.join(traceback.format_exception_only(type(error), error)).splitlines())
         errors[number] = text.encode(errors='replace').decode() if len(errors) < 200 else 'SyntaxError'
-print(json.dumps({'interpreter': sys.executable, 'errors': errors}))
+print(json.dumps({'interpreter': sys.executable, 'errors': errors, 'imports': imports}))
 ";
 
 #[derive(Deserialize)]
@@ -26,6 +29,7 @@ struct Checked {
     interpreter: String,
     /// By the number of the file.
     errors: BTreeMap<usize, String>,
+    imports: BTreeMap<usize, Vec<String>>,
 }
 
 pub(super) fn candidates(project: &Project, sources: &[&Path]) -> Vec<Built> {
@@ -39,12 +43,26 @@ pub(super) fn candidates(project: &Project, sources: &[&Path]) -> Vec<Built> {
         serde_json::from_str::<Checked>(last_line).map_err(|_| project.error_in(&output))
     });
     let command = |number: usize, source: &Path| {
-        let Checked { interpreter, errors } = checked.as_ref().map_err(Clone::clone)?;
+        let Checked { interpreter, errors, .. } = checked.as_ref().map_err(Clone::clone)?;
         // `python3` may be a script that finds the real one, and a judge allows that script no process.
         let interpreter = if project.builder.rules.judge.is_some() { interpreter } else { "python3" };
         errors.get(&number).map_or(Ok(vec![interpreter.into(), source.into()]), |error| Err(project.error_in(error)))
     };
-    sources.iter().enumerate().map(|(number, source)| Built::of(source, command(number, source))).collect()
+    let built = |(number, source): (usize, &&Path)| {
+        let imports = checked.iter().filter_map(|checked| checked.imports.get(&number)).flatten();
+        let modules = imports.filter_map(|name| imported(name, source, sources)).collect();
+        Built { modules, ..Built::of(source, command(number, source)) }
+    };
+    sources.iter().enumerate().map(built).collect()
+}
+
+/// The source nearest to the importer that a dotted name means. The name may end in a member of that module.
+fn imported(name: &str, importer: &Path, sources: &[&Path]) -> Option<PathBuf> {
+    let path: PathBuf = name.split('.').collect();
+    let places = importer.ancestors().skip(1).cartesian_product(path.ancestors().take(2));
+    places
+        .map(|(folder, module)| folder.join(module).with_extension("py"))
+        .find(|file| sources.contains(&file.as_path()))
 }
 
 /// Takes a way to start the file for each folder from its own upwards. From those above, it starts as a module too.

@@ -90,22 +90,19 @@ fn moving_by_copy(project: &Project) -> Result<Vec<OsString>, Fault> {
 fn loose(project: &Project, sources: &[&Path]) -> Vec<Built> {
     let edition = project.builder.judge().map_or("2021", |judge| judge.rust_edition);
     let mut found = Vec::new();
-    let mut modules = Vec::new();
     for source in sources {
         let binary = project.output("x");
         let listing = binary.with_extension("d");
         let command =
             [rustc(edition, source, &listing), vec!["--emit=link".into(), "-o".into(), binary.clone().into()]];
-        match project.try_compile(command.concat()) {
-            Ok(Ok(_)) => found.push(Built::of(source, Ok(vec![binary.clone().into()]))),
-            Ok(Err(output)) if output.contains(NO_MAIN) => {}
-            Ok(Err(output)) => found.push(Built::of(source, Err(project.error_in(&output)))),
-            Err(fault) => found.push(Built::of(source, Err(fault))),
-        }
+        let command = match project.try_compile(command.concat()) {
+            Ok(Ok(_)) => Ok(vec![binary.clone().into()]),
+            Ok(Err(output)) if output.contains(NO_MAIN) => continue,
+            Ok(Err(output)) => Err(project.error_in(&output)),
+            Err(fault) => Err(fault),
+        };
         make_runnable(&binary);
-        modules.extend(dependencies(&listing));
+        found.push(Built { modules: dependencies(&listing), ..Built::of(source, command) });
     }
-    // A module need not compile by itself.
-    found.retain(|built| built.command.is_ok() || !modules.contains(&built.file));
     found
 }

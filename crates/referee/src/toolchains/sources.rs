@@ -1,7 +1,7 @@
 //! Builds the files of an entry.
 
 use super::candidate::Candidate;
-use super::choice::{choose, Choice};
+use super::choice::{choose, Choice, Provenance};
 use super::policy::Owner;
 use super::project::{copy_file, Project};
 use super::{is_source, Builder};
@@ -19,10 +19,7 @@ pub(crate) struct Sources {
     pub root: PathBuf,
     /// Each file, with a hash of its contents.
     pub files: BTreeMap<PathBuf, Vec<u8>>,
-    /// Those that came out of an archive.
-    pub packed: BTreeSet<PathBuf>,
-    /// Those of which a later version was uploaded.
-    pub superseded: BTreeSet<PathBuf>,
+    pub provenance: Provenance,
 }
 
 impl Sources {
@@ -35,7 +32,7 @@ impl Sources {
     }
 
     /// The whole paths of its files, less the code that only repeats another file.
-    fn without_copies(&self, project: &Project) -> Vec<PathBuf> {
+    fn without_copies(&self, project: &Project, named: Option<&str>) -> Vec<PathBuf> {
         let (mut code, data): (Vec<&PathBuf>, Vec<_>) = self.files.keys().partition(|file| self.is_code(file));
         let beside: std::collections::HashMap<_, BTreeSet<_>> =
             code.iter().map(|&file| (file.parent(), &self.files[file])).into_grouping_map().collect();
@@ -45,7 +42,14 @@ impl Sources {
             is_below || beside[&file.parent()].is_subset(&beside[&original.parent()])
         };
         code.sort_by_cached_key(|file| {
-            (self.superseded.contains(*file), project.precedence(file), file.iter().count(), file.as_os_str().len())
+            let is_named = named.is_some_and(|named| *file == Path::new(named));
+            (
+                !is_named,
+                self.provenance.superseded.contains(*file),
+                project.naming(file),
+                file.iter().count(),
+                file.as_os_str().len(),
+            )
         });
         let mut originals = BTreeMap::<&[u8], Vec<&PathBuf>>::new();
         for file in code {
@@ -59,15 +63,12 @@ impl Sources {
 }
 
 impl Builder<'_> {
-    pub fn entry(&self, sources: &Sources) -> Result<Choice, Failure> {
+    /// `named` is the program that a roster or a record gives.
+    pub fn entry(&self, sources: &Sources, named: Option<&str>) -> Result<Choice, Failure> {
         let project = Project::new(self, Arc::clone(&sources.folder), &sources.root, Owner::Student);
-        let files = sources.without_copies(&project);
-        let mut candidates = if self.judge().is_some() { each_alone(&project, &files)? } else { project.build(&files) };
-        for Candidate { file, rank, .. } in &mut candidates {
-            rank.is_superseded = sources.superseded.contains(file);
-            rank.is_packed = sources.packed.contains(file);
-        }
-        choose(candidates, self)
+        let files = sources.without_copies(&project, named);
+        let candidates = if self.judge().is_some() { each_alone(&project, &files)? } else { project.build(&files) };
+        choose(candidates, named, &sources.provenance, self)
     }
 }
 
