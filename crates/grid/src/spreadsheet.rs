@@ -23,6 +23,19 @@ pub fn as_text(name: &str) -> String {
     }
 }
 
+/// Takes away the apostrophes that `as_text` has added, which a spreadsheet saves as a part of the cell.
+pub fn from_text(cell: &str) -> String {
+    let marks = [";", ",", "|"].into_iter();
+    let bare = marks.fold(cell.strip_prefix('\'').unwrap_or(cell).to_string(), |text, mark| {
+        text.replace(&format!("{mark}'"), mark)
+    });
+    if as_text(&bare) == cell {
+        bare
+    } else {
+        cell.into()
+    }
+}
+
 #[cfg(test)]
 mod tests {
     use super::*;
@@ -31,6 +44,7 @@ mod tests {
     fn what_a_spreadsheet_would_evaluate_gets_an_apostrophe() {
         for name in ["=1+1", " @a", "-2", "007", "1e5", "1,5", "3/4", "12:30 pm", "$5", "TRUE", "#N/A", "＝1"] {
             assert_eq!(as_text(name), format!("'{name}"));
+            assert_eq!(from_text(&as_text(name)), name);
         }
         assert_eq!(as_text("a;=1+1,\"+2"), "a;'=1+1,'\"+2");
     }
@@ -42,5 +56,6 @@ mod tests {
         {
             assert_eq!(as_text(name), name);
         }
+        assert_eq!(from_text("'t Hooft"), "'t Hooft");
     }
 }

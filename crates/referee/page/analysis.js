@@ -10,7 +10,7 @@ import { CAUSES } from "./board.js";
  */
 
 /** @type {(set: BoardSet, player: number) => Run} */
-export const runOf = (set, player) => set.runs[player] ?? { games: [], verdict: null, fault: null, total: { turns: 0, misses: 0 } };
+export const runOf = (set, player) => set.runs[player] ?? { games: [], verdict: "not played", fault: null, total: { turns: 0, misses: 0 } };
 /** @param {Run} run */
 export const verdictOf = (run) => run.verdict ?? "interrupted";
 

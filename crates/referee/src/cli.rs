@@ -9,6 +9,7 @@ mod observer;
 mod output;
 mod resume;
 mod run;
+mod samples;
 mod saving;
 mod tournament;
 

@@ -2,6 +2,7 @@
 
 mod lineup;
 mod naming;
+mod resemblance;
 
 pub(crate) use lineup::{absolute_text, Lineup};
 
@@ -24,6 +25,8 @@ use std::sync::Arc;
 /// A player that is yet to be built.
 pub(crate) struct Player {
     pub contestant: Contestant,
+    /// What its name shares with that of another version. Only an entry of a download has it.
+    likeness: Option<String>,
     source: Source,
 }
 

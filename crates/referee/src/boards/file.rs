@@ -20,9 +20,6 @@ pub(crate) struct BoardSet {
     pub picked: Option<RangeInclusive<usize>>,
     /// The arguments of `referee play` that name the set.
     pub arguments: Vec<String>,
-    /// With which its boards were drawn anew.
-    #[serde(skip_serializing_if = "Option::is_none")]
-    pub fresh_seed: Option<u64>,
 }
 
 impl BoardSet {
@@ -47,13 +44,14 @@ impl BoardSet {
         Ok(BoardSet { boards, picked: Some(numbers), ..self })
     }
 
-    /// Other boards of the same sizes and fleets.
-    pub fn redrawn(&self, seed: u64) -> BoardSet {
-        // Each set gets a seed of its own, whatever its file is called.
-        let own_seed = seed ^ fxhash::hash64(&self.boards.first().map(Board::to_string));
-        let mut generator = Generator::new(own_seed, placement_of(self.kind()));
-        let boards = self.boards.iter().map(|board| generator.board_like(board)).collect();
-        BoardSet { boards, fresh_seed: Some(seed), ..self.clone() }
+    /// Boards of the sizes and fleets of its first ones, which tell nothing else of those. A fleet for which no layout
+    /// is found is left out.
+    pub fn sample(&self, boards: usize) -> BoardSet {
+        // The seed 0 itself would draw a coach's own file again, if that was drawn with it.
+        let seed = Generator::new(0, placement_of(self.kind())).below(usize::MAX) as u64;
+        let mut generator = Generator::new(seed, placement_of(self.kind()));
+        let boards = self.boards.iter().take(boards).filter_map(|own| generator.board(own.shape(), own.fleet()).ok());
+        BoardSet { boards: boards.collect(), ..self.clone() }
     }
 
     /// Its name, less the round of a built-in set.

@@ -80,15 +80,6 @@ impl Generator {
         Ok(self.keep(occupancy, !is_drawn && (uniform || is_first || was_hopeless)))
     }
 
-    /// Where no packing of the fleet is found, the model's own is mixed.
-    pub(crate) fn board_like(&mut self, model: &Board) -> Board {
-        let drawn = self.board(model.shape(), model.fleet()).or_else(|_| {
-            self.last = Some(LastBoard { board: model.clone(), is_hopeless: true });
-            self.board(model.shape(), model.fleet())
-        });
-        drawn.expect("the model proves that its fleet fits")
-    }
-
     /// How many sequential boards had to come from the Markov chain.
     pub(crate) fn substitutes(&self) -> u64 {
         self.substitutes

@@ -163,15 +163,15 @@ pub(super) struct Play {
     /// Plays only this board of the set, counted from 1, or these boards, as in 3-5
     #[arg(long, value_name = "K", value_parser = board_numbers)]
     pub board: Option<RangeInclusive<usize>>,
-    /// Draws other boards of the same sizes and fleets, as an appeal gets
-    #[arg(long, value_name = "SEED")]
-    pub fresh: Option<u64>,
     /// Plays one student's file or folder, as `tournament --entries` would
     #[arg(long, value_name = "PATH")]
-    pub entry: Option<PathBuf>,
+    pub entry: Vec<PathBuf>,
     /// Takes --entry for a course's download, and plays this student of it
     #[arg(long, value_name = "NAME", requires = "entry")]
     pub student: Option<String>,
+    /// Says who is who in that download, as it does for `tournament`
+    #[arg(long, value_name = "FILE.csv", requires = "student")]
+    pub roster: Option<PathBuf>,
     /// Shows the dialogue and the player's standard error as they happen
     #[arg(long)]
     pub trace: bool,
@@ -195,16 +195,22 @@ pub(super) struct Rivals {
 pub(super) struct Tournament {
     #[command(flatten)]
     pub rivals: Rivals,
-    /// A folder or archive with a file or folder for each student, or a download from Moodle, Canvas, Blackboard or Brightspace
+    /// A folder or archive with a file or folder for each student, or a download from Moodle, Canvas, Blackboard or Brightspace; may be repeated
     #[arg(long, value_name = "FOLDER")]
-    pub entries: Option<PathBuf>,
+    pub entries: Vec<PathBuf>,
+    /// Says who is who and which file plays: CSV with the columns student, path and program
+    #[arg(long, value_name = "FILE.csv")]
+    pub roster: Option<PathBuf>,
+    /// Writes such a roster, with what is in doubt
+    #[arg(long, value_name = "FILE.csv")]
+    pub save_roster: Option<PathBuf>,
     /// Goes on with a recorded tournament: plays only what is new, changed or unfinished, and updates the record
     #[arg(long, value_name = "RECORD")]
     pub resume: Option<PathBuf>,
-    /// Plays this entry again although it is unchanged; may be repeated
+    /// Plays this entry again although it is unchanged, or although older pages have shown it the boards; may be repeated
     #[arg(long, value_name = "NAME", requires = "resume")]
     pub student: Vec<String>,
-    /// Writes each student a page with their own games, errors and points; a zip file is laid out as Moodle takes it
+    /// Writes each student a page with their points, and their games and errors on sample boards; a zip file is laid out as Moodle takes it
     #[arg(long, value_name = "FOLDER|FILE.zip")]
     pub feedback: Option<PathBuf>,
     /// Writes a gradebook for a spreadsheet, in which every name stays text

@@ -36,14 +36,14 @@ pub(super) fn write(
     path: &Path,
     results: &Results,
     standings: &[Standing],
-    record: &Record,
+    samples: &Record,
     earlier: &[Contestant],
 ) -> Result<(), Failure> {
     let received =
         standings.iter().filter(|standing| standing.is_received() && standing.contestant.doubt.is_none()).count();
     let students = standings.iter().filter(|standing| standing.contestant.is_entry || !results.contest.has_entries());
     let students = students.sorted_by_key(|standing| standing.player).collect_vec();
-    let pages = students.iter().map(|standing| feedback_page(results, standing, received, record));
+    let pages = students.iter().map(|standing| feedback_page(results, standing, received, samples));
     let folder = if is_zip(path) { path.parent().unwrap_or(path) } else { path };
     fs::create_dir_all(folder).map_err(|error| Failure::in_file(path, error))?;
     if is_zip(path) {

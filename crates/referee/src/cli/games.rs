@@ -7,6 +7,7 @@ use super::output::{json, print, tell};
 use super::run::{status, Finished, Run};
 use super::saving::{all_of, save};
 use crate::contest::Contest;
+use crate::entries::Roster;
 use crate::names::inert;
 use crate::players::Lineup;
 use crate::report::{self, Comparison};
@@ -15,17 +16,15 @@ use itertools::Itertools;
 use std::process::ExitCode;
 
 pub(super) fn play(options: &Play) -> Result<ExitCode, Failure> {
-    let Play { settings, board, fresh, entry, student, trace, save_input } = options;
-    let (files, words) = settings.files_and_players(entry.is_some())?;
-    let lineup = match entry {
-        Some(_) if !words.is_empty() => return Err(Failure::Usage("give --entry or a player, not both".into())),
-        Some(path) => Lineup::of_entry(path, student.as_deref())?,
-        None => Lineup::of_words(&words)?,
+    let Play { settings, board, entry, student, roster, trace, save_input } = options;
+    let (files, words) = settings.files_and_players(!entry.is_empty())?;
+    let roster = roster.as_deref().map(Roster::open).transpose()?.unwrap_or_default();
+    let lineup = match &entry[..] {
+        [] => Lineup::of_words(&words)?,
+        _ if !words.is_empty() => return Err(Failure::Usage("give --entry or a player, not both".into())),
+        paths => Lineup::of_entry(paths, &roster, student.as_deref())?,
     };
     let (mut sets, seed) = settings.boards(&files).load(|| 0)?;
-    if let Some(seed) = fresh {
-        sets = sets.iter().map(|set| set.redrawn(*seed)).collect();
-    }
     if let Some(board) = board {
         let needs_one = |_| Failure::Usage("--board needs one set: a board file, or --set NAME".into());
         sets = vec![sets.into_iter().exactly_one().map_err(needs_one)?.pick(board.clone())?];
@@ -39,7 +38,7 @@ pub(super) fn play(options: &Play) -> Result<ExitCode, Failure> {
         other_outputs: save_input.iter().chain(&settings.save_json).collect(),
         ..Run::default()
     };
-    let Finished { results, input, mut written } = run.play(&lineup)?;
+    let Finished { results, input, mut written, .. } = run.play(&lineup)?;
     let as_json = json(&report::json::play(&results));
     let text = report::program_lines(&results.contest.contestants[0]) + &report::misses_table(&results);
     written.push(print(if settings.json { &as_json } else { &text }));
@@ -54,7 +53,8 @@ pub(super) fn play(options: &Play) -> Result<ExitCode, Failure> {
 pub(super) fn compare(rivals: &Rivals) -> Result<ExitCode, Failure> {
     let settings = &rivals.settings;
     let (files, words) = settings.files_and_players(false)?;
-    let lineup = Lineup::of_contest(&[], &words)?;
+    let mut lineup = Lineup::of_contest(&[], &Roster::default(), &words)?;
+    lineup.players.iter_mut().for_each(|player| player.contestant.doubt = None);
     tell(left_out_lines(&lineup));
     let given = lineup.players.len();
     if given != 2 {

@@ -1,8 +1,8 @@
 //! `--resume`: what a tournament takes over from an earlier one's record.
 
 use super::arguments::Match;
-use crate::boards::generate::SECRET_SEEDS;
 use crate::contest::{Contest, Contestant, Results, RunId, Status};
+use crate::entries::Roster;
 use crate::names::{inert, make_distinct};
 use crate::players::{absolute_text, Lineup};
 use crate::record::{read_record, Record, RecordedRun};
@@ -48,11 +48,35 @@ impl Earlier {
         &self.results.contest.contestants
     }
 
-    /// The players as they are now. Without any entries among them, those of the record's downloads join them.
-    pub fn lineup(&self, downloads: &[PathBuf], words: &[OsString]) -> Result<Lineup, Failure> {
-        let has_entries = !downloads.is_empty() || words.iter().any(|word| Path::new(word).is_dir());
-        let recorded = self.results.contest.downloads.iter().map(PathBuf::from).collect_vec();
-        let mut lineup = Lineup::of_contest(if has_entries { downloads } else { &recorded }, words)?;
+    pub fn roster(&self) -> &Roster {
+        &self.results.contest.roster
+    }
+
+    /// The players as they are now. The downloads that are named replace the record's only if they hold its class.
+    pub fn lineup(&self, downloads: &[PathBuf], roster: &Roster, words: &[OsString]) -> Result<Lineup, Failure> {
+        let folders = words.iter().map(Path::new).filter(|word| word.is_dir());
+        let named = downloads.iter().map(PathBuf::as_path).chain(folders).map(absolute_text).collect_vec();
+        let is_kept = |own: &&String| named.is_empty() || (!named.contains(own) && Path::new(own).exists());
+        let others = self.results.contest.downloads.iter().filter(is_kept).map(PathBuf::from).collect_vec();
+        let holds_class = |lineup: &Lineup| {
+            let entries = lineup
+                .players
+                .iter()
+                .map(|player| &player.contestant)
+                .filter(|new| new.is_entry && new.folder.is_none());
+            let known = entries.filter(|new| self.by_id(&new.id).is_some()).collect_vec();
+            let is_most = 2 * known.len() > self.results.contest.listed().filter(|(_, old)| old.is_entry).count();
+            is_most || known.iter().any(|new| self.is_unchanged(new))
+        };
+        let alone = (!named.is_empty()).then(|| self.lineup_of(downloads, roster, words).ok()).flatten();
+        match alone.filter(|lineup| others.is_empty() || holds_class(lineup)) {
+            Some(lineup) => Ok(lineup),
+            None => self.lineup_of(&[&others, downloads].concat(), roster, words),
+        }
+    }
+
+    fn lineup_of(&self, downloads: &[PathBuf], roster: &Roster, words: &[OsString]) -> Result<Lineup, Failure> {
+        let mut lineup = Lineup::of_contest(downloads, roster, words)?;
         self.contestants().iter().try_for_each(|old| lineup.add_recorded(old))?;
         for old in self.contestants().iter().filter(|old| old.is_entry && old.folder.is_none()) {
             let is_present = lineup.players.iter().any(|player| player.contestant.id == old.id);
@@ -100,9 +124,21 @@ impl Earlier {
         self.contestants().iter().find_position(|old| old.id == id)
     }
 
-    fn is_kept(&self, new: &Contestant) -> bool {
+    fn is_unchanged(&self, new: &Contestant) -> bool {
         self.by_id(&new.id).is_some_and(|(_, old)| old.fingerprint == new.fingerprint)
-            && !self.repeated.contains(&new.id)
+    }
+
+    /// Whether it has had a grade, which still stands.
+    pub fn is_kept(&self, new: &Contestant) -> bool {
+        self.has_its_runs(new) && self.by_id(&new.id).is_some_and(|(_, old)| old.doubt.is_none())
+    }
+
+    /// Runs on boards of its own count only if none is missing, since those boards are not drawn again.
+    fn has_its_runs(&self, new: &Contestant) -> bool {
+        let Some((player, old)) = self.by_id(&new.id) else { return false };
+        let has_same_program = new.program.is_none() || new.program == old.program;
+        let is_whole = old.fresh_seed.is_none() || self.has_finished(player);
+        self.is_unchanged(new) && has_same_program && is_whole && !self.repeated.contains(&new.id)
     }
 
     /// The finished runs that still count, by their new numbers. The recorded players that `contest` lacks join it.
@@ -112,7 +148,7 @@ impl Earlier {
                 continue;
             }
             let has_left = old.is_entry && old.folder.is_none();
-            if self.repeated.contains(&old.id) || !(has_left || self.has_finished(player)) {
+            if self.repeated.contains(&old.id) || !(has_left || old.doubt.is_some() || self.has_finished(player)) {
                 let cause = format!("{:?} has sets left to play; name that player again, after --", old.name);
                 return Err(Failure::in_file(&self.path, cause));
             }
@@ -120,27 +156,40 @@ impl Earlier {
                 .contestants
                 .push(Contestant { status: if has_left { Status::Withdrawn } else { old.status }, ..old.clone() });
         }
-        let fresh_seed = self.results.contest.are_boards_known.then(|| rand::random_range(SECRET_SEEDS));
         let mut kept = BTreeMap::new();
         for (player, new) in contest.contestants.iter_mut().enumerate() {
-            new.fresh_seed = fresh_seed.filter(|_| new.is_entry);
-            let Some((old_player, old)) = self.by_id(&new.id) else { continue };
-            new.name.clone_from(&old.name);
-            new.public_name.clone_from(&old.public_name);
-            if old.fingerprint != new.fingerprint {
-                continue;
+            let old = self.by_id(&new.id);
+            let may_know_boards = contest.are_boards_known && new.is_entry && new.status == Status::Received;
+            let is_suspect = may_know_boards && !self.is_unchanged(new) && !self.repeated.contains(&new.id);
+            if is_suspect {
+                let cause = "it came or changed after older feedback pages had shown the boards";
+                new.doubt = Some(format!("{cause}; to play it on them all the same, type --student {:?}", new.id));
+                // The record goes on describing what was graded, so that a change can be undone.
+                new.fingerprint = old.map(|(_, old)| old.fingerprint.clone()).unwrap_or_default();
             }
-            new.fresh_seed = old.fresh_seed;
-            new.program.clone_from(&old.program);
-            new.passed_over.clone_from(&old.passed_over);
-            for set in (0..contest.sets.len()).filter(|_| self.is_kept(new)) {
-                let run = self.record.run(RunId { set, player: old_player }).filter(|run| run.outcome.is_some());
-                kept.extend(run.map(|run| (RunId { set, player }, run)));
+            let Some((old_player, old)) = old else { continue };
+            if !new.is_in_roster && !old.is_in_roster {
+                new.name.clone_from(&old.name);
+                new.public_name.clone_from(&old.public_name);
+            }
+            let runs = (0..contest.sets.len()).filter_map(|set| {
+                let run = self.record.run(RunId { set, player: old_player }).filter(|run| run.outcome.is_some())?;
+                Some((RunId { set, player }, run))
+            });
+            let runs = runs.collect_vec();
+            if !runs.is_empty() && self.has_its_runs(new) {
+                new.fresh_seed = old.fresh_seed;
+                new.program.clone_from(&old.program);
+                new.passed_over.clone_from(&old.passed_over);
+                kept.extend(runs);
             }
         }
         // Those that were there first keep their names.
-        let mut in_order =
-            contest.contestants.iter_mut().sorted_by_key(|new| self.by_id(&new.id).is_none()).collect_vec();
+        let mut in_order = contest
+            .contestants
+            .iter_mut()
+            .sorted_by_key(|new| (new.status == Status::Withdrawn, self.by_id(&new.id).is_none()))
+            .collect_vec();
         make_distinct(in_order.iter_mut().map(|contestant| &mut contestant.name));
         make_distinct(in_order.iter_mut().map(|contestant| &mut contestant.public_name));
         Ok(kept)
@@ -159,7 +208,7 @@ impl Earlier {
             return "referee: the stopped tournament is now finished\n".into();
         }
         let (kept, played): (Vec<_>, Vec<_>) =
-            results.contest.listed().map(|(_, contestant)| contestant).partition(|contestant| self.is_kept(contestant));
+            results.contest.graded().map(|(_, contestant)| contestant).partition(|contestant| self.is_kept(contestant));
         let names = played.iter().map(|contestant| inert(&contestant.name)).join(", ");
         let played = if played.is_empty() { "nobody" } else { &names };
         let summary =

@@ -7,7 +7,7 @@ use super::saving::{check_outputs, RecordFile};
 use crate::contest::{Contest, Results, RunId, Schedule};
 use crate::players::{Lineup, Programs};
 use crate::process::catch_signals;
-use crate::record::{RecordedRun, Recorder};
+use crate::record::{Record, RecordedRun, Recorder};
 use crate::toolchains::Builder;
 use grid::Failure;
 use itertools::Itertools;
@@ -32,12 +32,15 @@ pub(super) struct Run<'a> {
     pub record: Option<&'a PathBuf>,
     /// A second file for the record, from which pages are made.
     pub games: Option<File>,
+    pub needs_samples: bool,
     pub other_outputs: Vec<&'a PathBuf>,
 }
 
 pub(super) struct Finished {
     pub results: Results,
     pub input: KeptInput,
+    /// The games for feedback pages.
+    pub samples: Option<Result<Record, Failure>>,
     /// Whether the record and the running report were written. A failure does not stop the other reports.
     pub written: Vec<Result<(), Failure>>,
 }
@@ -57,7 +60,10 @@ impl Run<'_> {
         let players = runs_left(&self.contest).iter().map(|run| run.player).unique().collect_vec();
         let programs = lineup.build(&players, &builder, self.jobs, &mut self.contest)?;
         let runs = runs_left(&self.contest);
-        self.play_and_record(&runs, &programs, &kept, stop)
+        let Run { jobs, needs_samples, .. } = self;
+        let finished = self.play_and_record(&runs, &programs, &kept, stop)?;
+        let samples = needs_samples.then(|| super::samples::play(&finished.results, lineup, programs, &builder, jobs));
+        Ok(Finished { samples, ..finished })
     }
 
     /// Every file that the command reads or writes, none of which an entry may see.
@@ -88,7 +94,7 @@ impl Run<'_> {
         let played = played.map(|new| results.outcomes.extend(new));
         let mut written = close(recorder, record_file, &results, has_games || self.earlier.is_some());
         written.push(printed);
-        played.map(|()| Finished { results, input, written })
+        played.map(|()| Finished { results, input, samples: None, written })
     }
 }
 

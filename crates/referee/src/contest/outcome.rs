@@ -3,6 +3,7 @@
 use super::player::{Contestant, Status};
 use super::rules::Rules;
 use crate::boards::file::BoardSet;
+use crate::entries::Roster;
 use crate::game::Score;
 use crate::misses::MissCounts;
 use crate::process::Usage;
@@ -66,11 +67,13 @@ pub(crate) struct Contest {
     pub rules: Rules,
     /// Whether it is a tournament.
     pub is_ranked: bool,
-    /// Whether feedback has shown the boards. An older record does not say, so it may have.
+    /// Whether the feedback of an older referee has shown the boards. Version 3 does not say, so it may have.
     #[serde(default = "assumed")]
     pub are_boards_known: bool,
     /// Where the entries came from.
     pub downloads: Vec<String>,
+    #[serde(default)]
+    pub roster: Roster,
     pub sets: Vec<BoardSet>,
     pub contestants: Vec<Contestant>,
 }

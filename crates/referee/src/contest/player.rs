@@ -21,9 +21,15 @@ pub(crate) struct Contestant {
     pub status: Status,
     /// A hash of its files.
     pub fingerprint: String,
+    /// Those of an entry in its download, as a roster has them.
+    #[serde(default)]
+    pub paths: Vec<String>,
+    /// Whether a roster has given it its name.
+    #[serde(default)]
+    pub is_in_roster: bool,
     /// Where an entry lies that was named by itself, and is no part of a download.
     pub folder: Option<String>,
-    /// It draws the fresh boards of an entry that came once the contest's own were known.
+    /// In a record of version 4, a late entry may have played boards of its own, which this seed drew.
     pub fresh_seed: Option<u64>,
     /// Why it has no grade, and what would settle that. Any runs that it has do not count.
     pub doubt: Option<String>,

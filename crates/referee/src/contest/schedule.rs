@@ -72,8 +72,6 @@ impl Schedule<'_> {
             follows_dialogue: observer.follows_dialogue(),
             watch: &mut |event| observer.event(run, event),
         };
-        let set = &self.contest.sets[run.set];
-        let fresh = self.contest.contestants[run.player].fresh_seed.map(|seed| set.redrawn(seed));
-        set_run.play(self.programs[&run.player].as_ref(), fresh.as_ref().unwrap_or(set))
+        set_run.play(self.programs[&run.player].as_ref(), &self.contest.sets[run.set])
     }
 }

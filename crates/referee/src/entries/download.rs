@@ -1,78 +1,21 @@
-//! Finds the students in a download. Everything at its top ends as a student's, or is named as left out.
+//! Finds the students in the downloads. Everything at their tops ends as a student's, or is named as left out.
 
 use super::archive::{is_archive, members};
-use super::litter::{is_litter_name, own_files};
-use super::sites::{label, Label};
-use super::tree::{normalised, on_disk, Kind, Node, Origin};
-use crate::contest::{PassedOver, IN_A_ROSTER};
+use super::litter::is_litter_name;
+use super::roster::{Roster, Row};
+use super::sites::{copies, label, settle};
+use super::submission::{Item, Submission};
+use super::tree::{on_disk, Node};
 use crate::toolchains::is_conventional;
 use grid::Failure;
 use itertools::Itertools;
-use std::collections::{BTreeMap, BTreeSet};
+use std::collections::BTreeMap;
 use std::ffi::OsString;
 use std::io;
-use std::path::{Path, PathBuf};
+use std::path::{Component, Path, PathBuf};
 
-/// What a student handed in, before it is copied.
-#[derive(Default)]
-pub(crate) struct Submission {
-    pub name: String,
-    /// It is unique in its download.
-    pub id: String,
-    pub site_id: Option<String>,
-    /// Where it is one file or folder under its own name.
-    pub path: Option<PathBuf>,
-    /// Whether it may be nobody's, and so is a student's only if it holds a program.
-    pub is_loose: bool,
-    pub earlier_attempts: Vec<PassedOver>,
-    pub doubt: Option<String>,
-    /// The one that a roster names.
-    pub program: Option<String>,
-    /// Each with whether it was handed in alone.
-    pub(super) files: Vec<(Node, bool)>,
-    /// For each name that Canvas may have numbered, the files that would have it, the latest first.
-    pub(super) versions: BTreeMap<PathBuf, Vec<PathBuf>>,
-}
-
-/// A file or a folder at the top. Its nodes lead from itself, so its own has an empty path.
-struct Item {
-    name: OsString,
-    nodes: Vec<Node>,
-}
-
-impl Item {
-    fn is_folder(&self) -> bool {
-        self.nodes.iter().any(|node| node.kind == Kind::Folder || node.path.file_name().is_some())
-    }
-
-    fn is_litter(&self) -> bool {
-        (is_litter_name(&self.name) || self.name.as_encoded_bytes().ends_with(b"~")) && label(&self.name).is_none()
-    }
-
-    /// Hands its files to a submission. One that is alone gets the name `file`.
-    fn hand_to(self, submission: &mut Submission, file: &Path) {
-        if self.is_folder() {
-            let (files, is_tools) = own_files(self.nodes);
-            submission.is_loose |= is_tools;
-            submission.files.extend(files.into_iter().map(|node| (node, false)));
-        } else {
-            submission.is_loose = true;
-            let own = self.nodes.iter().filter(|node| node.kind == Kind::File);
-            submission.files.extend(own.map(|node| (node.at(file), true)));
-        }
-    }
-
-    fn under_its_own_name(self) -> Submission {
-        let name = self.name.to_string_lossy().into_owned();
-        let path = self.nodes.first().and_then(|node| match &node.origin {
-            Origin::Disk(path) => Some(path.clone()),
-            _ => None,
-        });
-        let mut submission = Submission { id: name.clone(), name, path, ..Submission::default() };
-        let file = PathBuf::from(&self.name);
-        self.hand_to(&mut submission, &file);
-        submission
-    }
+fn is_litter(item: &Item) -> bool {
+    (is_litter_name(&item.name) || item.name.as_encoded_bytes().ends_with(b"~")) && item.label.is_none()
 }
 
 fn items(nodes: &[Node]) -> Vec<Item> {
@@ -82,7 +25,7 @@ fn items(nodes: &[Node]) -> Vec<Item> {
         let Some(name) = parts.next() else { continue };
         by_name.entry(name.into()).or_default().push(node.at(parts.as_path()));
     }
-    by_name.into_iter().map(|(name, nodes)| Item { name, nodes }).collect()
+    by_name.into_iter().map(|(name, nodes)| Item { label: label(&name), name, nodes, ..Item::default() }).collect()
 }
 
 fn read_tree(download: &Path) -> io::Result<Vec<Node>> {
@@ -92,72 +35,132 @@ fn read_tree(download: &Path) -> io::Result<Vec<Node>> {
     download.read_dir()?.map_ok(|file| on_disk(&file.path(), file.file_name().as_ref())).flatten_ok().collect()
 }
 
-/// What the one folder at the top holds, if that is the class and not a student.
-fn inside_of_class(top: &[Item], download: &Path) -> Option<Vec<Item>> {
-    let only = top.iter().filter(|item| !item.is_litter()).exactly_one().ok()?;
+/// The one folder at the top and what it holds, if that is the class and not a student.
+fn inside_of_class(top: &[Item], download: &Path) -> Option<(OsString, Vec<Item>)> {
+    let only = top.iter().filter(|item| !is_litter(item)).exactly_one().ok()?;
     let inside = items(&only.nodes);
-    let names = inside.iter().filter(|item| !item.is_litter()).map(|item| &item.name).collect_vec();
+    let own = inside.iter().filter(|item| !is_litter(item)).collect_vec();
     // A folder that was packed has itself at the top.
-    let is_class = names.len() > 1 && !names.iter().any(|name| is_conventional(name.as_ref()));
+    let is_class = own.len() > 1 && !own.iter().any(|item| is_conventional(item.name.as_ref()));
     let was_packed = download.is_file() && (is_class || download.file_prefix() == Some(&only.name));
-    let is_sites = names.iter().any(|name| label(name).is_some());
-    (only.is_folder() && label(&only.name).is_none() && (was_packed || is_sites)).then_some(inside)
+    let is_sites = own.iter().any(|item| item.label.is_some());
+    (only.is_folder() && only.label.is_none() && (was_packed || is_sites)).then(|| (only.name.clone(), inside))
 }
 
-/// Also returns the names that are hidden or were made by a tool.
-pub(crate) fn list_download(download: &Path) -> Result<(Vec<Submission>, Vec<OsString>), Failure> {
+fn top_of(download: &Path, is_one_of_several: bool, left_out: &mut Vec<String>) -> Result<Vec<Item>, Failure> {
     let unreadable = |error| {
         Failure::in_file(download, format_args!("cannot read it as a folder or an archive of entries: {error}"))
     };
     let top = items(&read_tree(download).map_err(unreadable)?);
-    let mut litter = Vec::new();
+    let (class, mut top) = inside_of_class(&top, download).unwrap_or((OsString::new(), top));
+    for copy in copies(&top).into_iter().rev() {
+        left_out.push(format!("{:?} is left out: it is a copy of an upload", top.remove(copy).name));
+    }
+    settle(&mut top);
+    let own_name = download.file_name().unwrap_or_default();
+    for item in &mut top {
+        item.prefix = if is_one_of_several { format!("{}/", own_name.display()) } else { String::new() };
+        item.paths =
+            [item.prefix.as_ref(), own_name, "".as_ref(), &class].map(|above| Path::new(above).join(&item.name)).into();
+    }
+    Ok(top)
+}
+
+/// Takes the file or the folder that a row names out of the downloads.
+fn claim(row: &Row, items: &mut Vec<Item>) -> Result<Item, String> {
+    let path: PathBuf = Path::new(&row.path).components().filter(|part| *part != Component::CurDir).collect();
+    let holds = |item: &Item, within: &Path| item.nodes.iter().any(|node| node.path.starts_with(within));
+    let within = |item: &Item| {
+        item.paths.iter().filter_map(|own| path.strip_prefix(own).ok()).find(|within| holds(item, within))
+    };
+    let found = items.iter().enumerate().filter_map(|(index, item)| Some((index, within(item)?))).collect_vec();
+    let (index, within) = match found[..] {
+        [] => return Err(format!("the download has no file or folder {:?}, or another row has taken it", row.path)),
+        [only] => only,
+        _ => return Err(format!("several downloads have {:?}; put the name of one in front", row.path)),
+    };
+    let Some(name) = within.file_name() else { return Ok(items.remove(index)) };
+    let whole = &mut items[index];
+    whole.is_split = true;
+    let taken = whole.nodes.extract_if(.., |node| node.path.starts_with(within));
+    let nodes = taken.map(|node| node.at(node.path.strip_prefix(within).unwrap_or(within))).collect();
+    let paths = vec![whole.paths[0].join(within)];
+    Ok(Item { name: name.into(), nodes, prefix: whole.prefix.clone(), paths, ..Item::default() })
+}
+
+fn by_roster(roster: &Roster, items: &mut Vec<Item>) -> Result<Vec<Submission>, Failure> {
+    let mut claimed = BTreeMap::new();
+    // A row for a file goes before the row for its folder.
+    let deepest_first = roster.rows.iter().sorted_by_key(|row| std::cmp::Reverse(Path::new(&row.path).iter().count()));
+    for row in deepest_first.filter(|row| !row.path.is_empty()) {
+        match claim(row, items) {
+            Err(cause) if roster.is_typed => return Err(roster.error(row, cause)),
+            found => claimed.extend(found.map(|item| (row.line, item))),
+        }
+    }
     let mut found = Vec::new();
-    let mut students = BTreeMap::<(String, Option<String>), Vec<(Label, Item)>>::new();
-    for item in inside_of_class(&top, download).unwrap_or(top) {
-        match label(&item.name) {
-            Some(label) => students.entry((label.name.clone(), label.key.clone())).or_default().push((label, item)),
-            None if item.is_litter() => litter.push(item.name),
-            None => found.push(item.under_its_own_name()),
+    for (student, rows) in
+        roster.rows.iter().filter(|row| !row.student.is_empty()).into_group_map_by(|row| &row.student)
+    {
+        let mut own = rows.iter().filter_map(|row| claimed.remove(&row.line)).collect_vec();
+        // What a site gives to the same student would otherwise take a second place.
+        let entries = own.iter().filter_map(|item| Some(item.label.as_ref()?.entry.clone())).collect_vec();
+        own.extend(
+            items.extract_if(.., |item| item.label.as_ref().is_some_and(|label| entries.contains(&label.entry))),
+        );
+        let programs = rows.iter().filter(|row| !row.program.is_empty()).unique_by(|row| &row.program).collect_vec();
+        if let Some(second) = programs.get(1) {
+            return Err(roster.error(second, format!("{student:?} has another program on line {}", programs[0].line)));
         }
+        let program = programs.first().map(|row| within_entry(&row.program, &own));
+        let id = own.is_empty().then(|| student.clone());
+        let submission = Submission::of(own);
+        let id = id.unwrap_or(submission.id.clone());
+        found.push(Submission {
+            name: student.clone(),
+            id,
+            program,
+            is_loose: false,
+            is_in_roster: true,
+            ..submission
+        });
     }
-    let bearers = students.keys().map(|(name, _)| name.clone()).counts();
-    for ((name, key), items) in students {
-        let id = key.map_or(name.clone(), |key| format!("{name} ({key})"));
-        let is_loose = items.iter().all(|(_, item)| is_litter_name(&item.name) && !item.is_folder());
-        let name = if bearers[&name] > 1 { id.clone() } else { name };
-        found.insert(0, Submission { name, id, is_loose, site_id: items[0].0.id.clone(), ..latest_attempt(items) });
-    }
-    found.sort_by(|one, other| one.name.cmp(&other.name));
-    Ok((found, litter))
+    Ok(found)
 }
 
-/// One student's file or folder, under its own name.
-pub(crate) fn one_submission(path: &Path) -> Submission {
-    let name = normalised(path.file_name().map_or(path, Path::new)).into();
-    Item { name, nodes: on_disk(path, Path::new("")) }.under_its_own_name()
+/// A roster may also give a program by its path in the download.
+fn within_entry(program: &str, items: &[Item]) -> String {
+    let rest = items.iter().find_map(|item| {
+        let rest = item.paths.iter().find_map(|path| Path::new(program).strip_prefix(path).ok())?;
+        let is_sole_folder = items.iter().filter(|item| item.is_folder()).count() == 1;
+        match item.is_folder() {
+            true => (is_sole_folder && item.nodes.iter().any(|node| node.path == rest)).then(|| rest.into()),
+            false => Some(item.file()),
+        }
+    });
+    rest.map_or(program.trim_start_matches("./").into(), |rest| rest.display().to_string())
 }
 
-fn latest_attempt(mut items: Vec<(Label, Item)>) -> Submission {
-    let mut submission = Submission::default();
-    items.retain(|(label, _)| !label.is_text);
-    items.sort_by_key(|(label, _)| std::cmp::Reverse((label.date(), label.upload)));
-    let attempts: BTreeSet<&String> = items.iter().filter_map(|(label, _)| label.attempt.as_ref()).collect();
-    if attempts.len() > 1 && items.iter().any(|(label, _)| label.date().is_none()) {
-        submission.doubt =
-            Some(format!("the dates of its attempts {attempts:?} cannot be read; keep only the latest {IN_A_ROSTER}"));
-    }
-    let latest = items.first().and_then(|(label, _)| label.attempt.clone());
-    for (label, item) in items {
-        if label.attempt != latest {
-            let file = item.name.to_string_lossy().into_owned();
-            submission.earlier_attempts.push(PassedOver { file, reason: "a later attempt was handed in".into() });
-            continue;
-        }
-        // A name such as `..` is no file's.
-        let file = label.file.as_ref().map(PathBuf::from).filter(|file| file.file_name().is_some());
-        let file = file.unwrap_or(item.name.clone().into());
-        label.plain_file().inspect(|plain| submission.versions.entry(plain.into()).or_default().push(file.clone()));
-        item.hand_to(&mut submission, &file);
-    }
-    submission
+/// `left_out` gains a sentence for each file that is nobody's.
+pub(crate) fn list_downloads(
+    downloads: &[PathBuf],
+    roster: &Roster,
+    left_out: &mut Vec<String>,
+) -> Result<Vec<Submission>, Failure> {
+    let tops = downloads.iter().map(|download| top_of(download, downloads.len() > 1, left_out));
+    let mut items: Vec<Item> = tops.flatten_ok().try_collect()?;
+    let mut found = by_roster(roster, &mut items)?;
+    let litter = items.extract_if(.., |item| is_litter(item));
+    left_out.extend(litter.map(|item| format!("{:?} is left out: it is hidden or was made by a tool", item.name)));
+    let (labelled, others): (Vec<Item>, Vec<Item>) = items.into_iter().partition(|item| item.label.is_some());
+    let students = labelled.into_iter().into_group_map_by(|item| item.label.as_ref().map(|label| label.entry.clone()));
+    let mut students = students.into_values().map(Submission::of).collect_vec();
+    let bearers = students.iter().map(|student| student.name.clone()).counts();
+    students
+        .iter_mut()
+        .filter(|student| bearers[&student.name] > 1)
+        .for_each(|student| student.name = student.id.clone());
+    found.extend(students.into_iter().chain(others.into_iter().map(|item| Submission::of(vec![item]))));
+    found.sort_by(|one, other| (&one.prefix, &one.name, &one.id).cmp(&(&other.prefix, &other.name, &other.id)));
+    Ok(found)
 }

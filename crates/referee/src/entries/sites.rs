@@ -1,6 +1,9 @@
-//! What a course site says by the name of a file or a folder. Each name is matched alone.
+//! What a course site says by the name of a file or a folder. Each name is matched alone, and then the
+//! download as a whole must keep what the site guarantees.
 
+use super::submission::Item;
 use chrono::NaiveDateTime;
+use itertools::Itertools;
 use regex::Regex;
 use std::ffi::OsStr;
 use std::sync::LazyLock;
@@ -36,8 +39,10 @@ pub(super) struct Label {
     pub name: String,
     /// The site's own for this student.
     pub id: Option<String>,
-    /// What tells namesakes apart.
-    pub key: Option<String>,
+    /// It is the same for all that this student handed in, and tells namesakes apart.
+    pub entry: String,
+    /// Blackboard's task and user, with an underscore between them and perhaps within each.
+    task_and_user: Option<String>,
     /// The name that the student gave a file.
     pub file: Option<String>,
     /// Canvas numbers uploads as they come.
@@ -57,27 +62,67 @@ pub(super) fn label(name: &OsStr) -> Option<Label> {
     let mut label = Label {
         name: text("name").or(text("id"))?,
         id: text("id"),
-        key: text("key").or(text("id")),
+        entry: String::new(),
+        task_and_user: text("key"),
         file: text("file"),
         upload: text("upload").and_then(|number| number.parse().ok()),
         attempt: text("attempt"),
         is_text: text("text").is_some(),
     };
     while label.take_number_into_name().is_some() {}
+    label.entry = text("key").or(label.id.clone()).map_or(label.name.clone(), |key| format!("{} ({key})", label.name));
     Some(label)
 }
 
+fn upload(item: &Item) -> Option<u128> {
+    item.label.as_ref()?.upload
+}
+
+/// The places of what was made from a Canvas upload beside it: `NAME.py.bak`, `NAME (1).py`, or its unpacked folder.
+pub(super) fn copies(items: &[Item]) -> Vec<usize> {
+    let is_copy_of = |copy: &Item, original: &Item| {
+        let [copy_name, name] = [copy, original].map(|item| item.name.to_string_lossy());
+        let stem = name.rsplit_once('.').map_or(&*name, |(stem, _)| stem);
+        let is_renamed = copy_name
+            .strip_prefix(stem)
+            .is_some_and(|rest| (rest.is_empty() && copy.is_folder()) || rest.starts_with([' ', '(']));
+        copy_name != name && !original.is_folder() && (is_renamed || copy_name.starts_with(&*name))
+    };
+    let uploads = items.iter().filter(|item| upload(item).is_some()).into_group_map_by(|item| upload(item));
+    let is_copy = |item: &Item| uploads.get(&upload(item)).into_iter().flatten().any(|other| is_copy_of(item, other));
+    items.iter().positions(is_copy).collect()
+}
+
+/// Corrects the labels by what the whole download shows.
+pub(super) fn settle(items: &mut [Item]) {
+    // Canvas gives each upload a number of its own, and each id one name.
+    let uploads = items.iter().filter_map(|item| item.label.as_ref()).filter(|label| label.upload.is_some());
+    let students = uploads.clone().filter_map(|label| Some((label.id.as_ref()?, &label.name))).unique();
+    if !uploads.map(|label| label.upload).all_unique() || !students.map(|(id, _)| id).all_unique() {
+        items.iter_mut().filter(|item| upload(item).is_some()).for_each(|item| item.label = None);
+    }
+    // Blackboard's task is the words that all its names begin with.
+    let keys = items.iter().filter_map(|item| item.label.as_ref()?.task_and_user.clone()).unique().collect_vec();
+    for label in items.iter_mut().filter_map(|item| item.label.as_mut()) {
+        let Some(key) = &label.task_and_user else { continue };
+        let begun_with = |end: usize| keys.iter().filter(|other| other.starts_with(&key[..=end])).count();
+        let ends = key.match_indices('_').map(|(end, _)| end).collect_vec();
+        let end = ends.iter().rfind(|&&end| begun_with(end) == begun_with(ends[0])).map_or(0, |end| end + 1);
+        label.name = key[end..].into();
+        label.id = Some(label.name.clone());
+    }
+}
+
 impl Label {
-    /// A group's name may end in a number, as in `team_1_501_9001_main.py`. The upload's is the largest in the row.
+    /// A group's name may end in a short number, as in `team_1_501_9001_main.py`. The upload's is the largest.
     fn take_number_into_name(&mut self) -> Option<()> {
-        let upload = self.upload?;
+        let upload = self.upload.filter(|_| self.id.as_ref().is_some_and(|id| id.len() <= 2))?;
         let (number, file) = self.file.as_ref()?.split_once('_')?;
         let next = number.parse().ok().filter(|&next: &u128| next > upload)?;
         self.name = format!("{}_{}", self.name, self.id.as_ref()?);
         self.file = Some(file.into());
         self.upload = Some(next);
         self.id = Some(upload.to_string());
-        self.key = self.id.clone();
         Some(())
     }
 

@@ -1,8 +1,8 @@
 //! Copies a submission into a folder of its own, unpacks its archives there, and keeps it within the limits.
 
 use super::archive::{is_archive, members};
-use super::download::Submission;
 use super::litter::own_files;
+use super::submission::Submission;
 use crate::contest::PassedOver;
 use crate::executable;
 use crate::process::Folder;
@@ -108,7 +108,11 @@ impl Copier {
         }
         submission.versions.iter().try_for_each(|(plain, versions)| self.name_plainly(plain, versions))?;
         let Sources { root, files, provenance, .. } = &mut self.sources;
-        if let Some(file) = self.program.take_if(|file| is_disguised(file) && files.contains_key(file)) {
+        let is_named = |file: &&PathBuf| {
+            self.program.as_ref().is_some_and(|named| [*file, &file.with_extension("")].contains(&named))
+        };
+        let is_hidden = |file: &&PathBuf| is_disguised(file) && !root.join(file.with_extension("")).exists();
+        if let Some(file) = files.keys().filter(is_named).find(is_hidden).cloned() {
             let plain = self.program.insert(file.with_extension(""));
             fs::copy(root.join(&file), root.join(&plain))?;
             files.insert(plain.clone(), files[&file].clone());

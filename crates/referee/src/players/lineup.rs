@@ -1,9 +1,10 @@
 //! Gathers the players of one command: the user's own, and the entries of each download.
 
 use super::naming::{builtin_style, folder_named, Named};
+use super::resemblance::likeness;
 use super::{Player, Source};
 use crate::contest::{in_parallel, Contestant, Status};
-use crate::entries::{list_download, one_submission, unpack, Submission};
+use crate::entries::{list_downloads, one_submission, unpack, Roster, Submission};
 use crate::names::make_distinct;
 use crate::process::cores;
 use crate::report::page::feedback_name;
@@ -12,9 +13,6 @@ use grid::Failure;
 use itertools::Itertools;
 use std::ffi::OsString;
 use std::path::{Path, PathBuf};
-
-/// A file that so many entries share was handed out to them.
-const HOLDERS_OF_STARTER: usize = 3;
 
 #[derive(Default)]
 pub(crate) struct Lineup {
@@ -36,13 +34,19 @@ pub(crate) fn absolute_text(path: &Path) -> String {
 
 impl Lineup {
     /// Each word is one player, or a folder of entries as each of the `downloads` is.
-    pub fn of_contest(downloads: &[PathBuf], words: &[OsString]) -> Result<Lineup, Failure> {
+    pub fn of_contest(downloads: &[PathBuf], roster: &Roster, words: &[OsString]) -> Result<Lineup, Failure> {
         let (folders, words): (Vec<&OsString>, Vec<&OsString>) =
             words.iter().partition(|word| Path::new(word).is_dir());
+        let are_groups_apart = !folders.is_empty();
         let downloads = downloads.iter().cloned().chain(folders.into_iter().map(PathBuf::from)).collect_vec();
-        let mut lineup = Lineup::default();
-        for download in &downloads {
-            lineup.add_download(download, downloads.len() > 1)?;
+        let mut lineup = Lineup { inputs: downloads.clone(), ..Lineup::default() };
+        let submissions = list_downloads(&downloads, roster, &mut lineup.left_out)?;
+        let mut in_download = downloads.iter().flat_map(|download| ["--entry".into(), text(download)]).collect_vec();
+        in_download
+            .extend((!roster.rows.is_empty()).then(|| ["--roster".into(), roster.file.clone()]).into_iter().flatten());
+        lineup.add_entries(submissions, &in_download, are_groups_apart)?;
+        if let Some(download) = downloads.first().filter(|_| lineup.players.is_empty()) {
+            return Err(Failure::in_file(download, "this holds no entry, since it has no program"));
         }
         for word in words {
             lineup.add_named(std::slice::from_ref(word))?;
@@ -59,21 +63,24 @@ impl Lineup {
         Ok(lineup)
     }
 
-    /// One entry, or with `student` the one of that name in a download.
-    pub fn of_entry(path: &Path, student: Option<&str>) -> Result<Lineup, Failure> {
-        if !path.exists() {
+    /// One entry, or with `student` the one of that name in the downloads. There is at least one path.
+    pub fn of_entry(paths: &[PathBuf], roster: &Roster, student: Option<&str>) -> Result<Lineup, Failure> {
+        if let Some(path) = paths.iter().find(|path| !path.exists()) {
             return Err(Failure::in_file(path, "there is no such file or folder"));
         }
-        let mut submission = match student {
-            Some(student) => {
-                let found = list_download(path)?.0.into_iter().find(|each| each.id == student || each.name == student);
-                found.ok_or_else(|| Failure::in_file(path, format_args!("this holds no student called {student:?}")))?
-            }
-            None => one_submission(path),
-        };
-        submission.is_loose = false;
         let mut lineup = Lineup::default();
-        lineup.add_entries(path, vec![submission])?;
+        match (student, paths) {
+            (None, [path]) => lineup.add_folder(None, path)?,
+            (None, _) => return Err(Failure::Usage("several downloads need --student".into())),
+            (Some(student), _) => {
+                lineup = Lineup::of_contest(paths, roster, &[])?;
+                let is_meant =
+                    |Player { contestant, .. }: &Player| contestant.id == student || contestant.name == student;
+                let missing = || Failure::in_file(&paths[0], format_args!("this holds no student called {student:?}"));
+                lineup.players = vec![lineup.players.into_iter().find(is_meant).ok_or_else(missing)?];
+                lineup.players[0].contestant.doubt = None;
+            }
+        }
         Ok(lineup)
     }
 
@@ -87,8 +94,11 @@ impl Lineup {
                 self.add_folder(Some(old.id.clone()), folder.as_ref())?;
             }
             (_, [_, word]) if !old.is_entry && builtin_style(word.as_ref()).is_some() => {
-                self.players
-                    .push(Player { contestant: old.clone(), source: Source::Own(Named::parse(&[word.into()])?) });
+                self.players.push(Player {
+                    contestant: old.clone(),
+                    likeness: None,
+                    source: Source::Own(Named::parse(&[word.into()])?),
+                });
             }
             _ => {}
         }
@@ -97,11 +107,13 @@ impl Lineup {
 
     fn add_folder(&mut self, name: Option<String>, folder: &Path) -> Result<(), Failure> {
         let mut submission = one_submission(folder);
-        submission.is_loose = false;
         submission.name = name.unwrap_or(submission.name);
         submission.id.clone_from(&submission.name);
-        self.add_entries(folder, vec![submission])?;
-        self.players.last_mut().into_iter().for_each(|player| player.contestant.folder = Some(absolute_text(folder)));
+        self.add_entries(vec![submission], &[], false)?;
+        if let Some(player) = self.players.last_mut() {
+            player.contestant.folder = Some(absolute_text(folder));
+            player.likeness = None;
+        }
         Ok(())
     }
 
@@ -111,38 +123,26 @@ impl Lineup {
         }
         let named = Named::parse(words)?;
         self.inputs.extend(named.words.iter().map(PathBuf::from));
-        self.players.push(Player { contestant: named.contestant(), source: Source::Own(named) });
+        self.players.push(Player { contestant: named.contestant(), likeness: None, source: Source::Own(named) });
         Ok(())
     }
 
-    /// Among several downloads, each name starts with that of its own.
-    fn add_download(&mut self, download: &Path, is_one_of_several: bool) -> Result<(), Failure> {
-        let (submissions, litter) = list_download(download)?;
-        self.left_out
-            .extend(litter.iter().map(|path| format!("{path:?} is left out: it is hidden or was made by a tool")));
-        let before = self.players.len();
-        self.add_entries(download, submissions)?;
-        if self.players.len() == before {
-            return Err(Failure::in_file(download, "this holds no entry, since it has no program"));
-        }
-        let folder = download.file_name().unwrap_or_default().to_string_lossy();
-        for Player { contestant, .. } in self.players[before..].iter_mut().filter(|_| is_one_of_several) {
-            for name in [&mut contestant.name, &mut contestant.public_name, &mut contestant.id] {
-                *name = format!("{folder}/{name}");
-            }
-        }
-        Ok(())
-    }
-
-    fn add_entries(&mut self, download: &Path, submissions: Vec<Submission>) -> Result<(), Failure> {
-        self.inputs.push(download.into());
+    /// `in_download` are the arguments of `play` that name the downloads. Groups that are apart may share names.
+    fn add_entries(
+        &mut self,
+        submissions: Vec<Submission>,
+        in_download: &[String],
+        are_groups_apart: bool,
+    ) -> Result<(), Failure> {
         let unpacked = in_parallel(&submissions, cores(), unpack);
         for (submission, entry) in submissions.into_iter().zip(unpacked) {
             let entry = entry?;
             let status = if entry.holds_program { Status::Received } else { Status::NoProgram };
             let Sources { root, files, .. } = &entry.sources;
             let is_feedback = !files.is_empty() && files.keys().all(|file| feedback_name(&root.join(file)).is_some());
-            if (submission.is_loose && status == Status::NoProgram) || (is_feedback && submission.site_id.is_none()) {
+            if (submission.is_loose && status == Status::NoProgram)
+                || (is_feedback && submission.site_id.is_none() && !in_download.is_empty())
+            {
                 self.left_out.push(format!(
                     "{:?} is left out: {}",
                     submission.name,
@@ -150,15 +150,24 @@ impl Lineup {
                 ));
                 continue;
             }
-            let typed = match &submission.path {
-                Some(path) => vec!["--entry".into(), text(path)],
-                None => vec!["--entry".into(), text(download), "--student".into(), submission.id.clone()],
+            let id = submission.prefix.clone() + &submission.id;
+            // Which of its files are the starter, and what the roster says, only its download can tell.
+            let typed = match &submission.on_disk {
+                Some(path) if in_download.is_empty() || (files.len() == 1 && !submission.is_in_roster) => {
+                    vec!["--entry".into(), text(path)]
+                }
+                _ => [in_download, &["--student".into(), id.clone()]].concat(),
             };
-            self.inputs.extend(submission.path);
+            let prefix = if submission.is_in_roster { "" } else { &submission.prefix };
+            let name = format!("{prefix}{}", submission.name);
+            let likeness = Some(likeness(if are_groups_apart { &name } else { &submission.name }));
+            self.inputs.extend(submission.on_disk);
             let contestant = Contestant {
-                public_name: submission.name.clone(),
-                name: submission.name,
-                id: submission.id,
+                public_name: name.clone(),
+                name,
+                id,
+                paths: submission.paths,
+                is_in_roster: submission.is_in_roster,
                 site_id: submission.site_id,
                 typed,
                 is_entry: true,
@@ -169,22 +178,9 @@ impl Lineup {
                 passed_over: [submission.earlier_attempts, entry.sources.provenance.unreadable.clone()].concat(),
                 ..Contestant::default()
             };
-            self.players.push(Player { contestant, source: Source::Entry(entry) });
+            self.players.push(Player { contestant, likeness, source: Source::Entry(entry) });
         }
         Ok(())
-    }
-
-    fn mark_starter(&mut self) {
-        let entries = self.players.iter_mut().filter_map(|player| match &mut player.source {
-            Source::Entry(entry) => Some(&mut entry.sources),
-            Source::Own(_) => None,
-        });
-        let entries = entries.collect_vec();
-        let holders = entries.iter().flat_map(|sources| sources.files.values().unique()).cloned().counts();
-        for Sources { files, provenance, .. } in entries {
-            let shared = files.iter().filter(|(_, hash)| holders[*hash] >= HOLDERS_OF_STARTER);
-            provenance.starter = shared.map(|(file, _)| file.clone()).collect();
-        }
     }
 
     fn make_distinct(&mut self) {

@@ -5,7 +5,8 @@
 use super::counted;
 use super::faults::exception;
 use super::games::{page_data, shown_sets};
-use crate::contest::{Contest, PassedOver, Results, Rules};
+use crate::boards::file::BoardSet;
+use crate::contest::{Contest, Contestant, PassedOver, Results, Rules, RunId};
 use crate::names::{inert, make_distinct};
 use crate::record::Record;
 use crate::stats::ranking::{rank, SetPoints, Standing};
@@ -28,6 +29,8 @@ struct Page<'a> {
     seed: Option<u64>,
     /// How one student's points came about.
     reckoning: Option<String>,
+    /// The seconds for a set, on a student's page.
+    time_limit: Option<f64>,
     /// The games.
     data: Option<String>,
 }
@@ -51,16 +54,19 @@ struct SetCell<'a> {
     turns: Option<u64>,
     chiqui_points: usize,
     has_started: bool,
+    /// For a student, that on the sample boards.
     fault: Option<&'a Fault>,
     exception: Option<String>,
-    failed_board: Option<FailedBoard>,
+    sample: Option<FailedSample>,
     /// Of its games within the page.
     address: Option<String>,
 }
 
-/// A board file for a student to save, and the command that plays it.
+/// The sample of a set that a student has failed: a board file to save, and the command that plays it.
 #[derive(Serialize)]
-struct FailedBoard {
+struct FailedSample {
+    /// On the sample boards.
+    verdict: Verdict,
     file: String,
     text: String,
     command: String,
@@ -86,7 +92,7 @@ fn public_row<'a>(standing: &'a Standing, set_names: &[String]) -> Row<'a> {
         has_started: set.outcome.has_started(),
         fault: None,
         exception: None,
-        failed_board: None,
+        sample: None,
         address: None,
     };
     Row {
@@ -100,24 +106,23 @@ fn public_row<'a>(standing: &'a Standing, set_names: &[String]) -> Row<'a> {
     }
 }
 
-/// Also its files, its faults and the way to its games, which are shown with those of `players`, or else alone.
-fn private_row<'a>(
-    standing: &'a Standing,
-    set_names: &[String],
-    record: Option<&Record>,
-    players: &[usize],
-) -> Row<'a> {
-    let contestant = standing.contestant;
-    let mut row = public_row(standing, set_names);
-    let only = players.is_empty().then_some(standing.player);
-    let players = if only.is_some() { "1".into() } else { players.iter().map(|player| player + 1).join(",") };
+/// Also its files, its faults and the way to its games, which are shown with those of `players`.
+fn coachs_row<'a>(standing: &'a Standing, set_names: &[String], record: Option<&Record>, players: &[usize]) -> Row<'a> {
+    let mut row = students_row(standing, set_names);
+    let players = players.iter().map(|player| player + 1).join(",");
     for (cell, set) in row.sets.iter_mut().zip(&standing.sets) {
-        let place = record.and_then(|record| shown_sets(record, only).position(|(&key, _)| key == record.key(set.run)));
+        let place = record.and_then(|record| record.sets.keys().position(|&key| key == record.key(set.run)));
         cell.fault = set.outcome.fault();
         cell.exception = exception(set.outcome);
         cell.address = place.map(|place| format!("#set={}&players={players}", place + 1));
     }
-    Row { name: &contestant.name, program: contestant.program.as_deref(), passed_over: &contestant.passed_over, ..row }
+    Row { doubt: standing.contestant.doubt.as_deref(), ..row }
+}
+
+/// Also its files.
+fn students_row<'a>(standing: &'a Standing, set_names: &[String]) -> Row<'a> {
+    let Contestant { name, program, passed_over, .. } = standing.contestant;
+    Row { name, program: program.as_deref(), passed_over, ..public_row(standing, set_names) }
 }
 
 /// A board file goes by its name alone.
@@ -140,8 +145,7 @@ fn whole_view(results: &Results, standings: &[Standing], record: Option<&Record>
     let set_names = results.contest.sets.iter().map(|set| set.name.clone()).collect_vec();
     let rows = standings.iter().map(|standing| {
         let rival = results.contest.graded().map(|(other, _)| other).find(|&other| other != standing.player);
-        let row = private_row(standing, &set_names, record, &[standing.player].into_iter().chain(rival).collect_vec());
-        Row { doubt: standing.contestant.doubt.as_deref(), ..row }
+        coachs_row(standing, &set_names, record, &[standing.player].into_iter().chain(rival).collect_vec())
     });
     render(Page {
         standings: rows.collect(),
@@ -179,13 +183,27 @@ pub(crate) fn public_page(results: &Results, standings: &[Standing]) -> String {
     render(Page { standings, ..page_of(results, &set_names, "scoreboard") })
 }
 
-/// For one student, of the `received` who handed in a program.
-pub(crate) fn feedback_page(results: &Results, standing: &Standing, received: usize, record: &Record) -> String {
+/// For one student, of the `received` who handed in a program. Of a run on the secret boards it takes only the verdict
+/// and the turns. `samples` has a short set and a whole one for each of the contest's.
+pub(crate) fn feedback_page(results: &Results, standing: &Standing, received: usize, samples: &Record) -> String {
     let set_names = public_set_names(&results.contest);
+    let sample_names = set_names.iter().flat_map(|name| [(); 2].map(|()| format!("sample of {name}"))).collect_vec();
     let only = Some(standing.player);
-    let mut row = private_row(standing, &set_names, Some(record), &[]);
+    let mut row = students_row(standing, &set_names);
     for (cell, set) in row.sets.iter_mut().zip(&standing.sets) {
-        cell.failed_board = failed_board(set, record, &results.contest.rules);
+        cell.fault = set.outcome.fault().filter(|_| !set.outcome.has_started());
+        let Some((place, (&(number, _), _))) =
+            shown_sets(samples, only).find_position(|((own, _), _)| own / 2 == set.run.set)
+        else {
+            continue;
+        };
+        cell.address = Some(format!("#set={}&players=1", place + 1));
+        let outcome = samples.run(RunId { set: number, ..set.run }).and_then(|run| run.outcome.as_ref());
+        if let Some((outcome, contest)) = outcome.zip(samples.contest.as_ref()).filter(|_| !set.outcome.passed()) {
+            cell.fault = outcome.fault();
+            cell.exception = exception(outcome);
+            cell.sample = Some(failed_sample(set.run, &contest.sets[number], outcome.verdict(), &contest.rules));
+        }
     }
     render(Page {
         title: format!(
@@ -196,21 +214,19 @@ pub(crate) fn feedback_page(results: &Results, standing: &Standing, received: us
         standings: vec![row],
         reckoning: (!standing.sets.is_empty() || standing.contestant.doubt.is_some())
             .then(|| reckoning(standing, received)),
-        data: shown_sets(record, only).next().map(|_| page_data(record, only, &set_names)),
+        time_limit: Some(results.contest.rules.time().as_secs_f64()),
+        data: shown_sets(samples, only).next().map(|_| page_data(samples, only, &sample_names)),
         ..page_of(results, &set_names, "")
     })
 }
 
-fn failed_board(set: &SetPoints, record: &Record, rules: &Rules) -> Option<FailedBoard> {
-    let fault = set.outcome.fault().filter(|_| set.outcome.has_started())?;
-    let recorded = record.sets.get(&record.key(set.run))?;
-    let board = recorded.boards.get(fault.board.checked_sub(recorded.first_board)?)?;
-    let file = format!("set-{}-board-{}.txt", set.run.set + 1, fault.board);
+fn failed_sample(run: RunId, sample: &BoardSet, verdict: Verdict, rules: &Rules) -> FailedSample {
+    let file = format!("sample-{}.txt", run.set + 1);
     // The coach's own sandbox is nothing that a student has, or should see.
     let options = Rules { wrap: None, ..rules.clone() }.arguments();
     let command =
         ["referee", "play", &file].into_iter().chain(options.iter().map(String::as_str)).join(" ") + " --entry .";
-    Some(FailedBoard { file, text: format!("1\n{board}"), command })
+    FailedSample { verdict, file, text: format!("{}\n{}", sample.boards.len(), sample.boards.iter().join("")), command }
 }
 
 fn reckoning(standing: &Standing, received: usize) -> String {

@@ -14,7 +14,8 @@ pub(super) struct RepeatCommands {
 }
 
 pub(super) fn repeat_commands(contest: &Contest, run: RunId, outcome: &Outcome) -> RepeatCommands {
-    let Some(fault) = outcome.fault() else { return RepeatCommands::default() };
+    let has_contests_boards = contest.contestants[run.player].fresh_seed.is_none();
+    let Some(fault) = outcome.fault().filter(|_| has_contests_boards) else { return RepeatCommands::default() };
     let set = &contest.sets[run.set];
     let has_played = outcome.has_started() && set.boards.len() > 1;
     let has_earlier = has_played && fault.board > set.first_number();
@@ -29,8 +30,6 @@ fn command(contest: &Contest, run: RunId, boards: Option<RangeInclusive<usize>>)
     let referee = std::env::args_os().next().map_or("referee".into(), |name| name.to_string_lossy().into_owned());
     let mut words = vec![referee, "play".into()];
     words.extend_from_slice(&contest.sets[run.set].arguments);
-    let fresh_seed = contest.contestants[run.player].fresh_seed.or(contest.sets[run.set].fresh_seed);
-    words.extend(fresh_seed.iter().flat_map(|seed| ["--fresh".into(), seed.to_string()]));
     words.extend(contest.rules.arguments());
     if let Some(boards) = boards {
         words.extend(["--board".into(), [boards.start(), boards.end()].iter().dedup().join("-")]);
