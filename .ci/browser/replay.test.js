@@ -1,6 +1,7 @@
 // The Battleship replay and the scoreboard.
 
 import assert from "node:assert/strict";
+import { readFileSync } from "node:fs";
 import { join } from "node:path";
 import * as harness from "./harness.js";
 
@@ -307,12 +308,13 @@ write("group/Bo/main.cpp", "int main() { return nothing; }\n");
 write("group/Cy/notes.txt", "no program");
 run("referee", "tournament --time-limit 7 --feedback pages --entries group set", 1);
 
-testPage("a student is told what the verdict means and what the exception was, and gets the board", "pages/Ana.html", async (page) => {
+testPage("a student is told what the verdict means and what the exception was, and gets a sample set", "pages/Ana.html", async (page) => {
   assert.deepEqual(await texts(page, "#verdicts li"), ["RE means runtime error: the program crashed, or ended with a status other than 0."]);
   await says(page, "#scoreboard h2 + ul", /exited with status 1 \(ZeroDivisionError/);
   const [file, address] = await page.$eval(".repeat a", (link) => [link.download, link.href]);
   write(file, decodeURIComponent(address.replace("data:text/plain,", "")));
-  assert.equal(read(file), "1\n1 2\n1 0 0 0 0\n#.\n");
+  assert.equal(read(file).split("\n")[0], read("set").split("\n")[0]);
+  assert.match(await page.$eval(".repeat", (note) => note.innerText), /7 s covers a whole set[^]*\n *referee play [^\n]* --entry \.\s*$/);
   const command = await text(page, ".repeat code");
   assert.equal(command, `referee play ${file} --time-limit 7 --entry .`);
   assert.match(run("referee", command.replace("referee ", "").replace(/\.$/, "group/Ana"), 1), /RE on board 1/);
@@ -324,3 +326,10 @@ testPage("an entry that did not compile is not told that it played", "pages/Bo.h
 }, "desktop");
 
 testPage("an entry with no program is told that it comes last", "pages/Cy.html", (page) => says(page, "#reckoning", /holds no program, so it comes last/), "desktop");
+
+write("fresh.jsonl", readFileSync(join(root, "crates/referee/tests/data/version-4-fresh.jsonl"), "utf8"));
+run("referee", "replay fresh.jsonl");
+
+testPage("a player is not called interrupted on boards that it was never given", "fresh.html#set=2&players=1,2", async (page) => {
+  assert.deepEqual(await texts(page, "#set option"), ["secret: OK, not played", "secret (fresh boards): not played, OK"]);
+}, "desktop");

@@ -33,7 +33,7 @@ fn moodle_gives_one_player_for_each_student() {
         ("Pau Roig_45_assignsubmission_onlinetext_onlinetext.html", "<p>".into()),
         (". Suharto_46_assignsubmission_file/main.py", WIN.into()),
         ("._Ana Gil_43_assignsubmission_file_main.py", Vec::new()),
-        ("Default group_assignsubmission_file/main.py", WIN.into()),
+        ("Default group_assignsubmission_file/main.py", format!("{WIN} # own").into()),
         ("Default group_assignsubmission_file/backup.zip", zipped([("old/main.py", "print('0 0')")])),
     ];
     let expected = [
@@ -43,7 +43,7 @@ fn moodle_gives_one_player_for_each_student() {
         ("Ana Gil (44)", "RE"),
         ("Pau Roig", "CE there is no source file"),
         (". Suharto", "OK"),
-        ("Default group", "OK"),
+        ("Default group", "doubt there are several programs (main.py, old/main.py)"),
     ];
     let desk = assert_each_form(&files, &expected);
     let report = desk.json("tournament --json --entries class.zip two", 1);
@@ -75,6 +75,10 @@ fn canvas_gives_each_student_the_latest_version_of_each_file() {
         ("team_2_507_text.html", "<p>".into()),
         ("vegaivo_508_9014_2025_a.py", WIN.into()),
         ("reference.py", WIN.into()),
+        ("vegaivo_508_9014_2025_a (1).py", "exit(1)".into()),
+        ("vegaivo_508_9014_2025_a.py.bak", "exit(1)".into()),
+        ("gilana_503_9007_work-1/b.py", "exit(1)".into()),
+        ("solcy_509_9015_20231234_main.py", WIN.into()),
         ("LATE_anon_a1B2c_9009_a.py", WIN.into()),
     ];
     let expected = [
@@ -88,6 +92,7 @@ fn canvas_gives_each_student_the_latest_version_of_each_file() {
         ("team_2", "CE"),
         ("vegaivo", "OK"),
         ("reference.py", "OK"),
+        ("solcy", "OK"),
     ];
     assert_each_form(&files, &expected);
 }
@@ -110,7 +115,7 @@ fn on_blackboard_and_brightspace_the_latest_attempt_plays() {
         ("397065-2557369 - Cy Sol - 2 de ene de 2025 905/a.py", WIN.into()),
         ("index.html", "<p>".into()),
     ];
-    let unread = "CE the dates of its attempts cannot be read";
+    let unread = "doubt the dates of its attempts";
     let expected = [("tmoor", "OK"), ("ivega", "RE"), ("Ana Gil", "OK"), ("Bo Li", "OK"), ("Cy Sol", unread)];
     assert_each_form(&files, &expected);
 }
@@ -129,7 +134,7 @@ fn no_student_is_lost_to_a_tool_an_accent_or_an_archive() {
         ("ben/work.tar.gz", std::fs::read(packer.0.path().join("work.tgz")).unwrap()),
         ("cy/a.zip", zipped([("a.py", format!("open('año.txt')\n{WIN}")), ("an\u{303}o.txt", String::new())])),
         ("di/a.zip", damaged.clone()),
-        ("di/b.zip", zipped([("a.py", WIN)])),
+        ("di/b.zip", zipped([("a.py", format!("{WIN} # own"))])),
         ("di/c.tgz", "no gzip".into()),
         ("ed/a.zip", damaged),
         ("venv/pyvenv.cfg", Vec::new()),
@@ -137,7 +142,7 @@ fn no_student_is_lost_to_a_tool_an_accent_or_an_archive() {
         (".hidden/main.py", WIN.into()),
     ];
     let expected =
-        [("ana", "OK"), ("ben", "OK"), ("cy", "OK"), ("di", "OK"), ("ed", "CE the entry cannot be unpacked")];
+        [("ana", "OK"), ("ben", "OK"), ("cy", "OK"), ("di", "OK"), ("ed", "doubt its own program may be in \"a.zip\"")];
     let desk = assert_each_form(&files, &expected);
     for download in ["class", "class.zip"] {
         let told = desk.stderr(&format!("tournament --entries {download} two"), 1);
@@ -147,8 +152,33 @@ fn no_student_is_lost_to_a_tool_an_accent_or_an_archive() {
 
 #[test]
 fn names_that_only_look_like_canvas_stay_apart() {
-    let files = [("lab_1_2_ana.py", WIN.into()), ("lab_1_2_ben.py", "exit(1)".into())];
-    assert_each_form(&files, &[("lab_1_2_ana.py", "OK"), ("lab_1_2_ben.py", "RE")]);
+    for [one, other] in [
+        ["lab_1_2_ana.py", "lab_1_2_ben.py"],
+        ["lab_3_2025_ana.py", "lab_3_2025_ben.py"],
+        ["ana_3_101_a.py", "ben_3_102_a.py"],
+    ] {
+        assert_each_form(&[(one, WIN.into()), (other, "exit(1)".into())], &[(one, "OK"), (other, "RE")]);
+    }
+}
+
+#[test]
+fn blackboards_users_may_have_underscores() {
+    let desk = Desk::new();
+    for user in ["john_smith", "jane_smith", "john_doe"] {
+        desk.write(&format!("class/Lab_1_{user}_attempt_2025-03-01-11-00-00_main.py"), WIN);
+    }
+    let report = desk.json("tournament --json --entries class two", 0);
+    assert_eq!(column(&report["players"], "site_id"), json!(["jane_smith", "john_doe", "john_smith"]));
+}
+
+#[test]
+fn in_a_tar_file_the_last_member_of_a_name_counts() {
+    let desk = Desk::new();
+    desk.write("ana.py", "exit(1)");
+    assert!(desk.shell("tar -cf class.tar ana.py").status().unwrap().success());
+    desk.write("ana.py", WIN);
+    assert!(desk.shell("tar -rf class.tar ana.py").status().unwrap().success());
+    assert_verdicts(&desk.json("tournament --json --entries class.tar two", 0), &[("ana.py", "OK")]);
 }
 
 #[test]
@@ -198,7 +228,7 @@ fn a_zip_file_stays_within_its_folder_and_the_limits() {
             ("large.zip", large),
             ("nested.zip", "CE the entry cannot be unpacked: \"b.zip\": it is larger"),
             ("many.zip", many),
-            ("damaged.zip", "CE the entry cannot be unpacked"),
+            ("damaged.zip", "doubt its own program"),
         ],
     );
     assert!(!std::path::Path::new(&outside).exists());

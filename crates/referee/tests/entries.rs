@@ -49,16 +49,16 @@ fn each_student_plays_once_with_all_their_sources() {
             ("Ana García", "OK"),
             ("bo", "OK"),
             ("cy", "OK"),
-            ("di", "CE there are several programs (one.py, two.py)"),
+            ("di", "doubt there are several programs (one.py, two.py)"),
             ("ed", "CE there is no source file"),
-            ("fay", "CE there is no source file and no script; \"work.rar\" is an archive"),
+            ("fay", "doubt its own program may be in \"work.rar\""),
             ("gil", "OK"),
             ("hal", "OK"),
             ("ivo.py", "OK"),
             ("jo", "CE there is no source file"),
         ],
     );
-    let last = report["players"].as_array().unwrap().last().unwrap();
+    let last = &players(&report)["jo"];
     let repeated = desk.shell(last["sets"][0]["repeat_set"].as_str().unwrap()).output().unwrap();
     assert!(String::from_utf8_lossy(&repeated.stdout).starts_with("two: CE"), "{repeated:?}");
 }
@@ -83,7 +83,7 @@ fn javas_compiler_says_which_class_plays_and_its_runtime_knows_the_limit() {
     desk.write("class/b/bots/Aid.java", "package bots; class Aid { void go() { Bot.main(null); } }");
     desk.write("class/c/A.java", format!("class A {{ {main} }} class B {{ {main} }}"));
     let report = desk.json("tournament --json --time-limit 60 --memory-limit 128 --entries class two", 1);
-    assert_verdicts(&report, &[("a", "OK"), ("b", "OK"), ("c", "CE there are several programs")]);
+    assert_verdicts(&report, &[("a", "OK"), ("b", "OK"), ("c", "doubt there are several programs")]);
     desk.write("class/d/any.java", format!("public class Main {{ {main} }}"));
     let report = desk.json("tournament --json --time-limit 60 --judge jutge --entries class two", 1);
     assert_verdicts(&report, &[("a", "CE Main.java:1"), ("b", "CE"), ("c", "CE"), ("d", "OK")]);
@@ -111,7 +111,7 @@ fn plain_players_keep_their_names_or_are_told_what_to_type() {
     desk.write_executable("f/bo/work.zip", "PK\x03\x04\0\0");
     assert_verdicts(
         &desk.json("tournament --json two -- f/ana/ f/bo/", 1),
-        &[("ana/p.py", "OK"), ("bo/p.py", "OK"), ("bo/work.zip", "CE")],
+        &[("ana/p.py", "OK"), ("bo/p.py", "OK"), ("bo/work.zip", "doubt")],
     );
     assert!(told("tournament two -- f/bo", 1).contains(".old.py\" is left out"));
     assert!(told("play two -- f/bo/work.zip", 1).contains("--entry"));
@@ -154,42 +154,6 @@ fn each_usual_layout_plays_its_program() {
 #[ignore = "needs a JDK; .ci/run runs it"]
 fn two_hundred_entries_in_mixed_languages_are_ranked_right() {
     assert_class_is_ranked(200, true);
-}
-
-#[test]
-fn a_broken_conventional_name_is_not_passed_over_and_what_stays_ambiguous_is_named() {
-    let desk = Desk::new();
-    for (name, text) in [
-        ("broken/main.py", "def ("),
-        ("broken/old.py", WIN_IN_PYTHON),
-        ("later/main.py", WIN_IN_PYTHON),
-        ("later/player.py", "def ("),
-        ("helper/game.c", "int aim(void); int main(void) { return aim(); }"),
-        ("helper/aim.c", "int aim(void) { return missing; }"),
-        ("none/a.py", "raise SystemExit(3)"),
-        ("none/b.py", "print('hello')"),
-        ("crash/aim.py", ""),
-        ("crash/bot.py", "1 // 0"),
-        ("library/aim.c", "int aim;"),
-    ] {
-        desk.write(&format!("class/{name}"), text);
-    }
-    let report = desk.json("tournament --json --entries class two", 1);
-    assert_verdicts(
-        &report,
-        &[
-            ("broken", "CE SyntaxError"),
-            ("later", "OK"),
-            ("helper", "CE no single program plays (aim.c: it does not compile: aim.c:1"),
-            (
-                "none",
-                "CE no single program plays (a.py: it makes no legal first shot: the player exited with status 3; b.py",
-            ),
-            ("crash", "RE"),
-            ("library", "CE no source has a main function"),
-        ],
-    );
-    assert_eq!(players(&report)["crash"]["passed_over"], json!([{"file": "aim.py", "reason": "it makes no shot"}]));
 }
 
 #[test]
@@ -238,32 +202,6 @@ fn the_oldest_and_the_newest_jdk_both_play() {
 }
 
 #[test]
-fn a_conventional_name_that_fails_is_graded_and_a_starter_is_not() {
-    let desk = Desk::new();
-    let mains = [
-        ("crashes", "import not_installed".to_string()),
-        ("chats", "print('Welcome')\ninput()".into()),
-        ("gives up", "input()".into()),
-        ("stub", "print('Hi')".into()),
-        ("needs the real board", format!("input()\nassert input() == '1 3'\n{WIN_IN_PYTHON}")),
-    ];
-    for (name, main) in &mains {
-        desk.write(&format!("class/{name}/main.py"), main);
-        desk.write(&format!("class/{name}/starter.py"), WIN_IN_PYTHON);
-    }
-    desk.write("class/kept one/main.py", WIN_IN_PYTHON);
-    desk.write("class/kept one/old/main.py", "exit(1)");
-    let ranked = players(&desk.json("tournament --json --entries class two", 1));
-    let graded = |name: &str| json!([ranked[name]["program"], ranked[name]["sets"][0]["verdict"]]);
-    assert_eq!(graded("crashes"), json!(["main.py", "RE"]));
-    assert_eq!(graded("chats"), json!(["main.py", "WA"]));
-    assert_eq!(graded("gives up"), json!(["main.py", "WA"]));
-    assert_eq!(graded("stub"), json!(["starter.py", "OK"]));
-    assert_eq!(graded("needs the real board"), json!(["main.py", "OK"]));
-    assert_eq!(graded("kept one"), json!(["main.py", "OK"]));
-}
-
-#[test]
 fn identical_files_are_one_candidate_unless_their_helpers_differ() {
     let desk = Desk::new();
     for name in ["a/bot.py", "a/bot (1).py", "b/x/main.py", "b/y/main.py", "c/x/main.py", "c/y/main.py"] {
@@ -272,7 +210,7 @@ fn identical_files_are_one_candidate_unless_their_helpers_differ() {
     desk.write("class/c/x/aim.py", "A = 1");
     desk.write("class/c/y/aim.py", "A = 2");
     let report = desk.json("tournament --json --entries class two", 1);
-    assert_verdicts(&report, &[("a", "OK"), ("b", "OK"), ("c", "CE there are several programs")]);
+    assert_verdicts(&report, &[("a", "OK"), ("b", "OK"), ("c", "doubt there are several programs")]);
     assert_eq!(players(&report)["a"]["program"], "bot.py");
 }
 

@@ -52,13 +52,55 @@ fn the_scoreboard_holds_nothing_private_and_a_feedback_page_only_its_students() 
         |page: &str| -> Vec<&str> { secrets.into_iter().filter(|secret| desk.read(page).contains(secret)).collect() };
     assert!(desk.read("public").contains("reference."));
     assert_eq!(held("public"), [""; 0]);
-    assert_eq!(held("pages/ana.html"), ["OF_ANA", "SAID_BY_ANA", "\"ships\":[[0]]"]);
+    assert!(
+        held("pages/ana.html").starts_with(&["OF_ANA", "SAID_BY_ANA"])
+            && !desk.read("pages/ana.html").contains("OF_BEN")
+    );
+    assert!(!desk.read("pages/ana.html").contains(folder));
     assert_eq!(held("pages/ben.html"), ["OF_BEN", "SAID_BY_BEN"]);
     assert_eq!(held("all.html"), secrets);
     assert!(
         desk.read("all.html").contains("id=\"scoreboard\"") && !desk.read("pages/cy.py.html").contains("reference")
     );
     assert!(desk.read("pages/ana.html").contains("You passed no set, and so get 0 points"));
+}
+
+#[test]
+fn feedback_is_the_same_for_any_secret_boards_with_the_same_verdicts_and_turns() {
+    // It tells where it found the ships, and in one version fails once it has found the last cell.
+    let teller = "import sys
+for _ in range(int(input())):
+    input(); input()
+    cell = next(cell for cell in range(999) if print(0, cell, flush=True) or input() == 'HUNDIDO')
+    print('found', cell, file=sys.stderr)
+    assert cell != FATAL
+    print('FIN', flush=True)
+";
+    let pages = |cells: [usize; 5]| {
+        let desk = Desk::new();
+        let boards = cells.map(|cell| format!("1 999\n1 0 0 0 0\n{}#{}\n", ".".repeat(cell), ".".repeat(998 - cell)));
+        desk.write("secret", format!("5\n{}", boards.concat()));
+        desk.write("class/passes.py", teller.replace("FATAL", "-1"));
+        desk.write("class/unlucky.py", teller.replace("FATAL", "998"));
+        desk.write("class/tires.py", teller.replace("int(input())", "min(4, int(input()))").replace("FATAL", "-1"));
+        desk.stdout("tournament --feedback pages --entries class secret", 1);
+        ["passes", "unlucky", "tires"].map(|name| desk.read(&format!("pages/{name}.py.html")))
+    };
+    let [passes, unlucky, tires] = pages([998, 5, 70, 300, 1]);
+    assert!([&passes, &unlucky, &tires] == pages([2, 300, 4, 70, 998]).each_ref());
+    assert!(passes.contains("sample of secret") && !passes.contains("download="));
+    assert!(unlucky.contains("only on the secret boards") && unlucky.contains("10 s covers a whole set"));
+    assert!(tires.contains("on board 5") && !tires.contains("only on the secret boards"));
+}
+
+#[test]
+fn sample_boards_are_not_those_of_a_file_that_the_seed_0_drew() {
+    let desk = Desk::new();
+    desk.write("secret", desk.stdout("generate --rows 9 --cols 9 --fleet 1,1,1,1,1 --boards 1 --seed 0", 0));
+    desk.write("class/ana.py", "exit(1)");
+    desk.stdout("tournament --feedback pages --entries class secret", 1);
+    let page = desk.read("pages/ana.py.html").replace("%23", "#").replace("%0A", "\n").replace("%20", " ");
+    assert!(page.contains("1\n9 9\n1 1 1 1 1\n") && !page.contains(&desk.read("secret")));
 }
 
 #[test]

@@ -107,42 +107,44 @@ fn an_older_record_is_refused_with_its_reason_and_stays() {
 }
 
 #[test]
-fn once_feedback_has_shown_the_boards_a_changed_entry_plays_others() {
+fn an_appeal_after_feedback_plays_the_contests_own_boards() {
     let desk = Desk::new();
-    desk.write("secret", desk.stdout("generate --rows 1 --cols 30 --fleet 1,0,0,0,0 --boards 12 --seed 1", 0));
-    let cells = desk.read("secret").lines().filter_map(|line| line.find('#')).collect::<Vec<_>>();
-    let player = |known: &[usize], end: &str| {
-        format!(
-            "input()
-for known in {known:?}:
-    assert (input(), input()) == ('1 30', '1 0 0 0 0')
-    next(cell for cell in [known, *range(30)] if print(0, cell) or input() == 'HUNDIDO')
-    print('FIN')
-{end}"
-        )
+    desk.write("class/ana.py", include_str!("../players/hunter.py"));
+    let turns = |options: &str| {
+        desk.json(&format!("tournament --json --feedback pages {options}"), 0)["players"][0]["sets"][0]["turns"].clone()
     };
-    desk.write("class/ana.py", player(&[0; 12], ""));
-    desk.stdout("tournament --record all --entries class secret", 0);
-    desk.write("class/early.py", player(&cells, ""));
-    let before = players(&desk.json("tournament --json --resume all --feedback pages", 0));
-    assert_eq!(before["early.py"]["sets"][0]["turns"], 12);
-    desk.write("class/late.py", player(&cells, ""));
-    desk.write("class/fails.py", player(&cells, "exit(3)"));
-    let after = players(&desk.json("tournament --json --resume all --feedback pages --html all.html", 1));
-    let turns = |ranked: &std::collections::BTreeMap<String, serde_json::Value>, name: &str| {
-        ranked[name]["sets"][0]["turns"].as_u64().unwrap()
+    let before = turns("--set pond --record all --entries class");
+    desk.write("class/ana.py", format!("{}# reread", desk.read("class/ana.py")));
+    assert_eq!(turns("--resume all"), before);
+}
+
+/// In this record `ana.py` has played the contest's boards, and `late.py` fresh ones.
+#[test]
+fn fresh_results_stay_and_a_change_after_older_feedback_is_in_doubt() {
+    let desk = Desk::new();
+    let home = desk.0.path().display().to_string();
+    desk.write("all", include_str!("data/version-4-fresh.jsonl").replace("HOME", &home));
+    let [ana, late] = ["ana", "late"].map(|name| format!("{}# {name}\n", include_str!("data/sweeper.txt")));
+    desk.write("class/ana.py", &ana);
+    desk.write("class/late.py", &late);
+    let turns = |options: &str, status: i32| {
+        let ranked = players(&desk.json(&format!("tournament --json --resume all --feedback pages {options}"), status));
+        ranked
+            .into_iter()
+            .map(|(name, player)| (name, player["sets"][0]["turns"].clone()))
+            .collect::<serde_json::Value>()
     };
-    assert!(turns(&after, "late.py") > 60);
-    assert_eq!([turns(&after, "early.py"), turns(&after, "ana.py")], [12, turns(&before, "ana.py")]);
-    assert!(after["late.py"]["fresh_seed"].is_u64() && after["early.py"]["fresh_seed"].is_null());
-    assert!(desk.read("pages/early.py.html").contains("Of the 4 programs received, 0 had more, so your place is 1"));
-    let says_so = |page: &str| desk.read(page).contains("played fresh boards");
-    assert_eq!(["all.html", "pages/late.py.html", "pages/ana.py.html"].map(says_so), [true, true, false]);
-    let repeat = after["fails.py"]["sets"][0]["repeat_set"].as_str().unwrap().replace("fails.py", "late.py");
-    let repeated = String::from_utf8(desk.shell(&repeat).output().unwrap().stdout).unwrap();
-    assert!(repeated.starts_with(&format!("secret: {} turns", turns(&after, "late.py"))), "{repeated}");
-    assert_eq!(turns(&players(&desk.json("tournament --json --resume all", 1)), "late.py"), turns(&after, "late.py"));
-    desk.stdout("replay all --output replay.html", 0);
+    let stored = turns("", 0);
+    assert_eq!(stored, json!({ "ana.py": 31, "late.py": 35 }));
+    desk.write("class/late.py", format!("{late}# changed"));
+    desk.write("class/new.py", format!("{late}# new"));
+    for _ in 0..2 {
+        assert_eq!(turns("", 1), json!({ "ana.py": 31, "late.py": null, "new.py": null }));
+    }
+    assert!(desk.stderr("tournament --resume all", 1).contains("type --student \"new.py\""));
+    desk.write("class/late.py", &late);
+    assert_eq!(turns("--student new.py", 0), json!({ "ana.py": 31, "late.py": 35, "new.py": 31 }));
+    assert_eq!(turns("--student late.py", 0)["late.py"], 31);
 }
 
 #[test]
@@ -212,8 +214,14 @@ fn grades_carry_the_sites_id_and_feedback_goes_back_as_moodle_takes_it() {
 }
 
 #[test]
-fn a_record_of_version_3_is_resumed_with_its_results() {
+fn records_from_version_3_on_are_resumed_with_their_results() {
     let desk = Desk::new();
-    desk.write("old", include_str!("data/version-3.jsonl"));
-    assert!(desk.stderr("tournament --resume old", 1).contains("kept the results of 2 players, and played nobody"));
+    for stored in [
+        include_str!("data/version-3.jsonl"),
+        include_str!("data/version-4.jsonl"),
+        include_str!("data/version-5.jsonl"),
+    ] {
+        desk.write("old", stored);
+        assert!(desk.stderr("tournament --resume old", 1).contains("kept the results of 2 players, and played nobody"));
+    }
 }

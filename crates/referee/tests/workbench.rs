@@ -29,7 +29,7 @@ fn names_and_output_stay_text() {
     let desk = Desk::new();
     desk.write("=1+1", common::TWO_BOARDS);
     let csv = desk.stdout("tournament --csv =1+1 -- '@a,\"b=builtin:dumb'", 0);
-    assert_eq!(csv.lines().nth(1), Some("1,\"'@a,\"\"b\",100,1,'=1+1,OK,4,1,1,,,,final,,"));
+    assert_eq!(csv.lines().nth(1), Some("1,\"'@a,\"\"b\",100,1,'=1+1,OK,4,1,1,,,,final,,,"));
     desk.write("player", r"printf '\033[2J' >&2; printf '\033[2J\n'");
     let output = desk.referee("tournament two -- '\x1B[2J=sh player'").output().unwrap();
     let shown = String::from_utf8([output.stdout, output.stderr].concat()).unwrap();
@@ -74,8 +74,8 @@ fn a_record_cut_in_mid_line_keeps_its_games_and_a_newer_one_is_refused() {
     desk.write("cut", &stored[..stored.len() - 20]);
     desk.stdout("replay cut", 0);
     assert_eq!(desk.read("cut.html").matches("\"shots\":[").count(), 2);
-    desk.write("newer", stored.replace("\"version\":1", "\"version\":5"));
-    let message = "referee: \"newer\": line 1: the record has version 5; this referee reads up to 4\n";
+    desk.write("newer", stored.replace("\"version\":1", "\"version\":6"));
+    let message = "referee: \"newer\": line 1: the record has version 6; this referee reads up to 5\n";
     desk.referee("replay newer").assert().code(2).stderr(message);
 }
 
@@ -95,9 +95,9 @@ fn recording_never_destroys_an_input_or_an_older_record() {
 }
 
 #[test]
-fn a_tournament_writes_version_4() {
+fn a_tournament_writes_version_5() {
     let desk = Desk::new();
-    let stored = include_str!("data/version-4.jsonl");
+    let stored = include_str!("data/version-5.jsonl");
     desk.stdout("tournament --jobs 1 --record new two -- builtin:dumb 'quitter=echo FIN'", 1);
     let without_time = |record: &str| -> Vec<String> {
         record.lines().map(|line| line.split("\"seconds").next().unwrap().into()).collect()

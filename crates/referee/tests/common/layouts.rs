@@ -65,14 +65,14 @@ type Layout = &'static [(&'static str, &'static str)];
 const WITHOUT_JAVA: &[Layout] = &[
     &[("barcos.py", "PLAY\nplay(WASTE)"), ("main.py", "print('Hi, PyCharm')")],
     &[("bot.py", "PLAY\nif __name__ == '__main__': play(WASTE)"), ("check.py", "import bot\nassert bot.play")],
-    &[("bot.py", "PLAY\nplay(WASTE)"), ("test_bot.py", "import bot"), ("setup.py", "import no_such_module")],
+    &[("bot.py", "PLAY\nplay(WASTE)"), ("test_bot.py", "import bot"), ("build.sh", "#!/bin/sh\nexit 1")],
     &[("bot/__main__.py", "from .aim import play\nplay(WASTE)"), ("bot/__init__.py", ""), ("bot/aim.py", "PLAY")],
     &[("work/src/bot/cli.py", "from bot.aim import play\nplay(WASTE)"), ("work/src/bot/aim.py", "PLAY")],
     &[("src/main.py", "PLAY\nplay(int(open('data/waste.txt').read()))"), ("data/waste.txt", "WASTE")],
     &[("main.py", "from player import play\nplay(WASTE)"), ("player.py", "PLAY\nif __name__ == '__main__': play(999)")],
     &[("game.c", "void play(int);\nint main(void) { play(WASTE); }"), ("aim.c", "PLAY/*\nint main(void) {}\n*/")],
     &[
-        ("game.c", "// ¤\n#define START main\nPLAY\nint START(void) { play(WASTE); }"),
+        ("main.c", "// ¤\n#define START main\nPLAY\nint START(void) { play(WASTE); }"),
         ("plot.py", "import no_such_module"),
     ],
     &[

@@ -28,12 +28,14 @@ pub fn players(report: &Value) -> BTreeMap<String, Value> {
     players.map(|player| (player["name"].as_str().unwrap().into(), player.clone())).collect()
 }
 
-/// Each player's verdict on the first set, followed by its cause, must start as expected.
+/// Each player's verdict on the first set or "doubt", followed by its cause, must start as expected.
 pub fn assert_verdicts(report: &Value, expected: &[(&str, &str)]) {
     let verdict =
         |set: &Value| format!("{} {}", set["verdict"].as_str().unwrap(), set["fault"]["cause"].as_str().unwrap_or(""));
-    let found: BTreeMap<_, _> =
-        players(report).into_iter().map(|(name, player)| (name, verdict(&player["sets"][0]))).collect();
+    let said = |player: &Value| {
+        player["doubt"].as_str().map_or_else(|| verdict(&player["sets"][0]), |why| format!("doubt {why}"))
+    };
+    let found: BTreeMap<_, _> = players(report).into_iter().map(|(name, player)| (name, said(&player))).collect();
     assert_eq!(found.len(), expected.len(), "{found:#?}");
     for (name, start) in expected {
         assert!(found.get(*name).is_some_and(|verdict| verdict.starts_with(start)), "{name}: {found:#?}");
