@@ -20,7 +20,7 @@ mod routes;
 
 use crate::floor::{Floor, Square};
 use crate::rules::Command;
-use crate::store::{Step, Store};
+use crate::store::{Action, Store};
 pub use assignment::{schedule, Priorities, Schedule};
 pub use bound::lower_bound;
 pub use exact::new as new_exact;
@@ -56,14 +56,14 @@ impl Schedule {
     /// The commands of a step from 0, for the store as it is. `None` while they have to wait for a door.
     ///
     /// A pallet may be served sooner than its schedule thought. If it has left, its robot drives on unloaded.
-    pub fn step(&self, step: usize, store: &Store) -> Option<Step> {
+    pub fn step(&self, step: usize, store: &Store) -> Option<Action> {
         let own = |robot: usize| self.commands.get(robot).and_then(|own| own.get(step));
         let adapted = store.robots().iter().enumerate().map(|(index, robot)| match own(index) {
             Some(Command::Lift) if store.article_on(robot.square).is_none() => Command::Wait,
             Some(Command::SetDown) if !robot.is_loaded => Command::Wait,
             command => command.copied().unwrap_or(Command::Wait),
         });
-        let step = store.step_of(adapted.collect());
+        let step = store.action_of(adapted.collect());
         let lifted = || store.robots().iter().zip(&step.commands).filter(|(_, &command)| command == Command::Lift);
         let is_needed = |cell: Square| {
             step.slides.iter().any(|slide| slide.to == cell) || lifted().any(|(robot, _)| robot.square == cell)

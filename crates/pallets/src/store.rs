@@ -24,7 +24,7 @@ pub struct Served {
 
 /// All that happens in one step.
 #[derive(Clone, Debug, Default)]
-pub struct Step {
+pub struct Action {
     /// The head of each line comes first.
     pub slides: Vec<Slide>,
     /// New pallets, each of which enters at the end of the step if there is room.
@@ -128,12 +128,12 @@ impl Store {
         }
     }
 
-    /// The step that these commands make.
-    pub fn step_of(&self, commands: Vec<Command>) -> Step {
+    /// What these commands do.
+    pub fn action_of(&self, commands: Vec<Command>) -> Action {
         let loaded = self.robots.iter().zip(&commands).filter(|(robot, _)| robot.is_loaded);
         let slides = loaded.map(|(&robot, &command)| Slide::new(robot.square, self.destination(robot, command)));
         let lead = |slide: &Slide| if slide.to < slide.from { slide.from.id() } else { !slide.from.id() };
-        Step {
+        Action {
             slides: slides.filter(|slide| slide.from != slide.to).sorted_by_key(lead).collect(),
             commands,
             entering: Vec::new(),
@@ -192,7 +192,7 @@ impl Store {
     }
 
     /// Makes a legal step. What it returns says which requests were served, and so which pallets leave and have entered.
-    pub fn apply(&mut self, Step { slides, entering, commands }: &Step) -> Vec<Served> {
+    pub fn apply(&mut self, Action { slides, entering, commands }: &Action) -> Vec<Served> {
         let mut set_down = Vec::new();
         for (index, &command) in commands.iter().enumerate() {
             let robot = self.robots[index];

@@ -8,7 +8,7 @@ use crate::floor::{Floor, Square};
 use crate::instance::Instance;
 use crate::plan::Move;
 use crate::rules::{Command, Order, Rules};
-use crate::store::{Article, Kind, Request, Served, Step, Store, Ticket};
+use crate::store::{Action, Article, Kind, Request, Served, Store, Ticket};
 use itertools::Itertools;
 use std::fmt;
 use std::sync::atomic::AtomicBool;
@@ -32,7 +32,7 @@ impl std::error::Error for Refusal {}
 
 /// A step that the controller has made, and what came of it.
 pub(crate) struct Report {
-    pub step: Step,
+    pub step: Action,
     /// Just before its moves, and at their end.
     pub served: Vec<Served>,
     /// The requests that it has given up, since they can't be served.
@@ -131,7 +131,7 @@ impl Controller {
         self.moves_of(&report.step)
     }
 
-    pub(crate) fn moves_of(&self, step: &Step) -> Vec<Move> {
+    pub(crate) fn moves_of(&self, step: &Action) -> Vec<Move> {
         step.slides.iter().map(|&slide| Move::of(slide, &self.floor)).collect()
     }
 

@@ -13,7 +13,7 @@ use crate::floor::{Floor, Slide, Square};
 use crate::robots::{schedule, Priorities, Schedule};
 use crate::rules::{Command, Goal};
 use crate::search::dispatch::{Advances, Dispatcher, Noise};
-use crate::store::{Step, Store, Ticket};
+use crate::store::{Action, Store, Ticket};
 use crate::timeline::Timeline;
 use crate::tunable::Tunable;
 use itertools::Itertools;
@@ -179,12 +179,12 @@ impl Fleet {
     }
 
     /// New pallets enter wherever the step leaves an inbound cell empty.
-    pub fn take_step(&mut self, work: &Work) -> Step {
+    pub fn take_step(&mut self, work: &Work) -> Action {
         let store = work.store;
         let mut planned = self.schedule.step(self.steps_made, store);
         self.steps_made += usize::from(planned.is_some());
         // A pallet that was to be shipped has stayed, since its request was cancelled or served by another.
-        let is_barred = |step: &mut Step| {
+        let is_barred = |step: &mut Action| {
             let stays =
                 |cell: Square| store.pallets()[cell].is_some() && step.slides.iter().all(|slide| slide.from != cell);
             step.slides.iter().any(|slide| stays(slide.to))
@@ -192,7 +192,7 @@ impl Fleet {
         if planned.take_if(is_barred).is_some() {
             self.forget_schedule();
         }
-        let mut step = planned.unwrap_or_else(|| store.step_of(vec![Command::Wait; store.robots().len()]));
+        let mut step = planned.unwrap_or_else(|| store.action_of(vec![Command::Wait; store.robots().len()]));
         self.moves_left = self.moves_left.saturating_sub(step.slides.len());
         step.slides.iter().for_each(|&slide| self.advances.remove(slide));
         let is_left_empty = |&cell: &Square| {

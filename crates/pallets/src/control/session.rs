@@ -3,7 +3,7 @@
 use super::controller::Controller;
 use crate::plan::{letters, Move};
 use crate::rules::Command;
-use crate::store::{Kind, Step, Store, Ticket};
+use crate::store::{Action, Kind, Store, Ticket};
 use crate::text::{join_labels, Phrases};
 use fxhash::FxHashMap;
 use itertools::Itertools;
@@ -94,7 +94,7 @@ pub struct Session {
     pub(super) ids: FxHashMap<Ticket, Id>,
     /// The store before those moves, so that any of them can turn out to have failed.
     pub(super) before: Store,
-    pub(super) step: Step,
+    pub(super) step: Action,
     pub(super) answer: Answer,
 }
 
@@ -102,7 +102,7 @@ impl Session {
     /// The controller has made no step.
     pub fn new(controller: Controller) -> Session {
         let before = controller.store.clone();
-        Session { controller, ids: FxHashMap::default(), before, step: Step::default(), answer: Answer::default() }
+        Session { controller, ids: FxHashMap::default(), before, step: Action::default(), answer: Answer::default() }
     }
 
     /// Those that it has answered with.
@@ -185,7 +185,7 @@ impl Session {
     }
 
     /// The last step, if the robots of these numbers have only waited.
-    fn without_failed_robots(&self, failed: &[Id], errors: &mut Vec<String>) -> Step {
+    fn without_failed_robots(&self, failed: &[Id], errors: &mut Vec<String>) -> Action {
         let robots = self.before.robots();
         let mut commands = self.step.commands.clone();
         let mut stayed = Vec::new();
@@ -209,10 +209,10 @@ impl Session {
                 stayed.push(robot);
             }
         }
-        Step { entering: self.step.entering.clone(), ..self.before.step_of(commands) }
+        Action { entering: self.step.entering.clone(), ..self.before.action_of(commands) }
     }
 
-    fn without_failed_moves(&self, failed: &[Id], errors: &mut Vec<String>) -> Step {
+    fn without_failed_moves(&self, failed: &[Id], errors: &mut Vec<String>) -> Action {
         let mut failed: fxhash::FxHashSet<String> = failed.iter().map(|made| made.to_string().to_uppercase()).collect();
         let mut is_full = self.before.floor().map(false);
         let mut step = self.step.clone();

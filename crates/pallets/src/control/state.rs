@@ -4,7 +4,7 @@ use super::session::{Answer, Id, Session};
 use crate::floor::{Slide, Square};
 use crate::instance::Instance;
 use crate::rules::Command;
-use crate::store::{Kind, Request, Robot, Step, Visit};
+use crate::store::{Action, Kind, Request, Robot, Visit};
 use itertools::Itertools;
 use serde::{Deserialize, Serialize};
 use std::collections::BTreeMap;
@@ -144,7 +144,7 @@ impl Session {
         }
         let slide = |&[from, to]: &[usize; 2]| Some(Slide::new(square(from)?, square(to)?));
         let entry = |(id, cell): &(Id, usize)| Some((*self.ids.iter().find(|(_, own)| *own == id)?.0, square(*cell)?));
-        self.step = Step {
+        self.step = Action {
             commands,
             slides: state.moves.iter().map(slide).collect::<Option<_>>()?,
             entering: state.entering.iter().map(entry).collect::<Option<_>>()?,

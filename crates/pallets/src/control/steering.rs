@@ -10,7 +10,7 @@ use crate::budget::Meter;
 use crate::floor::{Floor, Slide, Square};
 use crate::position::Position;
 use crate::search::dispatch::{step_weights_for, Advances, FetchRequest, Fetcher, Noise};
-use crate::store::{Step, Store, Ticket};
+use crate::store::{Action, Store, Ticket};
 use crate::timeline::Timeline;
 use itertools::Itertools;
 use rand::SeedableRng;
@@ -96,7 +96,7 @@ impl Steering {
         self.fleet.forget_schedule();
     }
 
-    pub fn next_step(&mut self, work: &Work, meter: &mut Meter) -> Step {
+    pub fn next_step(&mut self, work: &Work, meter: &mut Meter) -> Action {
         if !self.fleet.is_kept(work.store) {
             let entry = work.overdue_entry().map(|ticket| Overdue { ticket, route: Vec::new() });
             if entry.is_none() {
@@ -116,11 +116,11 @@ impl Steering {
         self.fleet.take_step(work)
     }
 
-    fn step_without_robots(&mut self, work: &Work, meter: &mut Meter) -> Step {
+    fn step_without_robots(&mut self, work: &Work, meter: &mut Meter) -> Action {
         let planned = MOST_PLANNED.min(2 + (PLANNED_PER_HOLE * work.store.holes().count() as f32) as usize);
         let mut timeline = work.timeline(planned);
         let start = timeline.position().clone();
-        let mut step = Step::default();
+        let mut step = Action::default();
         if self.oldest.has_route() {
             step.slides = self.oldest.take_first_step(&mut timeline);
         } else {

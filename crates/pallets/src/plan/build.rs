@@ -9,7 +9,7 @@ use crate::position::Start;
 use crate::robots::{schedule, Priorities};
 use crate::rules::Command;
 use crate::search::dispatch::Noise;
-use crate::store::{Served, Step, Store};
+use crate::store::{Action, Served, Store};
 use crate::timeline::Timeline;
 use itertools::Itertools;
 
@@ -19,7 +19,7 @@ pub struct PlanBuilder {
     pub store: Store,
     plan: Plan,
     /// Kept for its memory.
-    step: Step,
+    step: Action,
 }
 
 /// Each move of the sequence is made at the earliest step that it can be.
@@ -45,7 +45,7 @@ pub fn plan_of_sequence(start: &Start, sequence: &[Slide]) -> Plan {
 pub fn plan_for_robots(start: &Start, sequence: &[Slide], priorities: Priorities, noise: Noise) -> (Plan, u64) {
     let schedule = schedule(&start.store, &Timeline::of(start), sequence, priorities, noise);
     let mut builder = PlanBuilder::new(start.store.clone());
-    let pause = builder.store.step_of(vec![Command::Wait; schedule.commands.len()]);
+    let pause = builder.store.action_of(vec![Command::Wait; schedule.commands.len()]);
     let mut made = 0;
     let steps = schedule.steps();
     while made < steps && !builder.store.requests().is_empty() {
@@ -58,7 +58,7 @@ pub fn plan_for_robots(start: &Start, sequence: &[Slide], priorities: Priorities
 }
 
 impl PlanBuilder {
-    pub fn add_commands(&mut self, step: &Step) {
+    pub fn add_commands(&mut self, step: &Action) {
         let PlanBuilder { store, plan, .. } = self;
         plan.commands.extend_from_slice(&step.commands);
         plan.slides.extend_from_slice(&step.slides);
@@ -67,7 +67,7 @@ impl PlanBuilder {
     }
 
     pub fn new(store: Store) -> PlanBuilder {
-        PlanBuilder { plan: Plan::empty(&store), store, step: Step::default() }
+        PlanBuilder { plan: Plan::empty(&store), store, step: Action::default() }
     }
 
     /// What has been added since the last call.

@@ -85,7 +85,7 @@ impl Search for Exact {
                     .collect_vec();
                 let mut builder = PlanBuilder::new(turn.start.store.clone());
                 for at in way.into_iter().rev() {
-                    builder.add_commands(&builder.store.step_of(nodes[at].commands[..space.robots].into()));
+                    builder.add_commands(&builder.store.action_of(nodes[at].commands[..space.robots].into()));
                 }
                 turn.offer_plan(builder.take_plan())?;
                 return turn.prove(spent).map(|()| Progress::Exhausted);
