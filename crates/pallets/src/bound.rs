@@ -2,6 +2,8 @@
 //!
 //! An *advance* is a move that brings a requested pallet nearer to a door.
 
+mod robots;
+
 use crate::floor::Square;
 use crate::plan::Cost;
 use crate::position::{Position, Start};
@@ -16,18 +18,18 @@ const REUSE: usize = 2;
 /// No plan costs less. It is exact for a single request from a full store with the door in a corner.
 pub(crate) fn lower_bound(start: &Start) -> Cost {
     if start.rules().has_robots {
-        return crate::robots::lower_bound(start);
+        return robots::lower_bound(start);
     }
     without_robots(start)
 }
 
-pub(crate) fn fewest_moves(start: &Position) -> usize {
+fn fewest_moves(start: &Position) -> usize {
     without_robots(start).moves
 }
 
 /// From the earliest arrival of each pallet, the earliest first departure, second and so on. Of more departures than
 /// there are doors, two share a door.
-pub(crate) fn departures_at_doors(start: &Position, mut steps: Vec<Step>) -> Vec<Step> {
+fn departures_at_doors(start: &Position, mut steps: Vec<Step>) -> Vec<Step> {
     let rules = start.rules();
     let doors = start.floor().doors().len();
     if rules.order == Order::Any {

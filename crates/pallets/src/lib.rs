@@ -7,6 +7,7 @@ mod check;
 pub mod control;
 mod floor;
 mod instance;
+mod noise;
 mod plan;
 mod planner;
 mod portfolio;

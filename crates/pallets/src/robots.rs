@@ -11,10 +11,7 @@
 //! floor has one robot and one cell without. Where no better route is found, a carry is made so, cell by cell.
 
 mod assignment;
-mod bound;
 mod carries;
-mod exact;
-mod reschedule;
 mod reservations;
 mod routes;
 
@@ -22,9 +19,6 @@ use crate::floor::{Floor, Square};
 use crate::rules::Command;
 use crate::store::{Action, Store};
 pub use assignment::{schedule, Priorities, Schedule};
-pub use bound::lower_bound;
-pub use exact::new as new_exact;
-pub use reschedule::new as new_rescheduling;
 
 /// Whether robots can work where a square is.
 #[derive(Clone, Copy, PartialEq)]

@@ -1,7 +1,6 @@
 //! The searches that compete for the budget. Of two that do equally well, the earlier one goes first.
 
-use crate::robots;
-use crate::search::{beam, convoy, dispatch, exact, reroute, single, NewSearch};
+use crate::search::{beam, convoy, dispatch, exact, exact_robots, reroute, reschedule, single, NewSearch};
 
 #[derive(Clone, Copy, PartialEq, Eq)]
 pub enum Role {
@@ -22,11 +21,11 @@ pub struct Entry {
 pub const SEARCHES: &[Entry] = &[
     Entry { name: "single", role: Role::Exact, new: single::new },
     Entry { name: "exact", role: Role::Exact, new: exact::new },
-    Entry { name: "exact robots", role: Role::Exact, new: robots::new_exact },
+    Entry { name: "exact robots", role: Role::Exact, new: exact_robots::new },
     Entry { name: "dispatcher", role: Role::Constructive, new: dispatch::new },
     Entry { name: "beam", role: Role::Constructive, new: beam::new },
     Entry { name: "convoys", role: Role::Constructive, new: convoy::new },
     Entry { name: "lanes", role: Role::Constructive, new: beam::new_keeping_lanes },
     Entry { name: "rerouting", role: Role::Improving, new: reroute::new },
-    Entry { name: "rescheduling", role: Role::Improving, new: robots::new_rescheduling },
+    Entry { name: "rescheduling", role: Role::Improving, new: reschedule::new },
 ];

@@ -5,9 +5,10 @@
 
 use crate::budget::{Meter, TurnOver};
 use crate::floor::{Slide, Square, SquareMap};
+use crate::noise::Noise;
 use crate::position::{Position, Rank};
 use crate::rules::{Motion, Step};
-use crate::search::dispatch::{step_weights_for, Advances, Dispatcher, FetchRequest, Noise, Policy, StepWeights};
+use crate::search::dispatch::{step_weights_for, Advances, Dispatcher, FetchRequest, Policy, StepWeights};
 use crate::timeline::Timeline;
 use crate::tunable::Tunable;
 use rand::seq::IndexedRandom;

@@ -5,10 +5,10 @@
 
 use super::{Departure, Plan};
 use crate::floor::Slide;
+use crate::noise::Noise;
 use crate::position::Start;
 use crate::robots::{schedule, Priorities};
 use crate::rules::Command;
-use crate::search::dispatch::Noise;
 use crate::store::{Action, Served, Store};
 use crate::timeline::Timeline;
 use itertools::Itertools;

@@ -16,7 +16,6 @@ use crate::position::Position;
 use crate::timeline::Timeline;
 use crate::tunable::Tunable;
 use choices::Choices;
-pub use choices::Noise;
 pub use dispatcher::{Advances, Dispatcher, Policy};
 pub use fetch::{FetchRequest, Fetcher};
 use urgency::Aim;

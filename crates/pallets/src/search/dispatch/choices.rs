@@ -2,29 +2,16 @@
 
 use super::weights::StepWeights;
 use crate::floor::{Square, UNREACHABLE};
+use crate::noise::Noise;
 use crate::position::{Position, Rank};
 use crate::tunable::Tunable;
 use rand::seq::IndexedRandom;
 use rand::Rng;
 use std::sync::Arc;
 
-/// The most that noise adds to the cost of a direction or a hole, in steps.
-const LOUDEST_NOISE: f32 = 5.0;
 /// The most that one change moves a pallet's priority, in cells.
 const LARGEST_PROMOTION: f32 = 6.0;
 const WEIGHT_SPREAD: f32 = 0.3;
-
-/// Seeds the costs that are added at one step of one pallet. The default adds none.
-#[derive(Clone, Copy, Default)]
-pub struct Noise(pub u32);
-
-impl Noise {
-    pub fn at(self, square: Square) -> f32 {
-        let mixed = (square.id() as u32 + 1).wrapping_mul(0x9E37_79B9) >> 7;
-        let mixed = mixed.wrapping_mul(self.0).rotate_left(15).wrapping_mul(self.0);
-        LOUDEST_NOISE * mixed as f32 / u32::MAX as f32
-    }
-}
 
 #[derive(Clone)]
 pub struct PalletChoices {

@@ -3,9 +3,9 @@
 //! A way is worth the step at which it lets the pallet move, plus what it costs the other pallets. That step is the
 //! latest of a bound from each square on the way: its last use, plus the shifts that remain from there.
 
-use super::choices::Noise;
 use super::weights::StepWeights;
 use crate::floor::{Axis, Floor, Slide, Square, SquareMap};
+use crate::noise::Noise;
 use crate::position::{Occupant, Rank};
 use crate::rules::{Motion, Step};
 use crate::timeline::Timeline;

@@ -1,9 +1,9 @@
 //! Shares the best plan's moves out again, with other priorities, and keeps those that do no worse.
 
-use super::Priorities;
 use crate::budget::TurnOver;
+use crate::noise::Noise;
 use crate::position::Position;
-use crate::search::dispatch::Noise;
+use crate::robots::Priorities;
 use crate::search::{Progress, Search, Switches, Turn};
 use crate::tunable::Tunable;
 use rand::Rng;

@@ -1,6 +1,6 @@
 //! A lower bound for a plan with robots, which counts driving and lifting. It is tested against an exact optimum.
 
-use crate::bound::{departures_at_doors, fewest_moves};
+use super::{departures_at_doors, fewest_moves};
 use crate::floor::Square;
 use crate::plan::Cost;
 use crate::position::Start;
