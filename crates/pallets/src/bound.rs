@@ -17,7 +17,7 @@ const REUSE: usize = 2;
 
 /// No plan costs less. It is exact for a single request from a full store with the door in a corner.
 pub(crate) fn lower_bound(start: &Start) -> Cost {
-    if start.rules().has_robots {
+    if start.rules().has_robots() {
         return robots::lower_bound(start);
     }
     without_robots(start)
@@ -80,7 +80,7 @@ impl Remaining<'_> {
         let moves = self.advances_and_returns().max(self.first_departure());
         let fewest_steps = match self.start.motion() {
             Motion::Single => return Cost::of_moves(moves),
-            Motion::Parallel => moves.div_ceil(self.holes.len() + self.wanted.len() - 1),
+            Motion::Parallel | Motion::Robots(_) => moves.div_ceil(self.holes.len() + self.wanted.len() - 1),
             Motion::Block => 0,
         };
         let departures = departures_at_doors(

@@ -89,7 +89,7 @@ pub fn replay(instance: &Instance, plan: impl Read) -> Result<Replay, InputError
 /// For a plan that is not yet text.
 pub(crate) fn is_valid(instance: &Instance, plan: &Plan) -> bool {
     let mut store = Store::new(instance);
-    if instance.rules.has_robots {
+    if instance.rules.has_robots() {
         return plan.commands().all(|step| store.make_commands(step).is_ok()) && store.first_waiting().is_none();
     }
     let mut make_step = |step: Vec<Written>| store.make_step(&step, |_| ()).is_ok();
@@ -113,7 +113,7 @@ pub(crate) fn visit_steps(
     };
     let mut items = 0;
     let notation = match () {
-        _ if instance.rules.has_robots => Notation::Commands,
+        _ if instance.rules.has_robots() => Notation::Commands,
         _ if instance.has_steps() => Notation::Steps,
         _ => Notation::Moves,
     };
@@ -181,7 +181,7 @@ impl<F: FnMut(&[Move], &[Command])> Replayer<'_, F> {
     }
 
     fn make_step(&mut self) {
-        if self.instance.rules.has_robots {
+        if self.instance.rules.has_robots() {
             return self.make_commands();
         }
         match self.store.make_step(&self.step, |moves| (self.visit)(moves, &[])) {

@@ -110,7 +110,8 @@ impl Instance {
         }
         cells.shuffle(random);
         let robots = self.robots.iter().chain(&cells).unique().take(count).map(|cell| cell + 1);
-        self.to_builder().motion(Motion::default()).robots(robots).build()
+        let motion = Motion::Robots(self.rules.motion.timing().unwrap_or_default());
+        self.to_builder().motion(motion).robots(robots).build()
     }
 
     pub(crate) fn floor(&self) -> Floor {
@@ -119,8 +120,8 @@ impl Instance {
 
     /// The parts that hold a rule other than the default.
     fn rule_parts(&self) -> impl Iterator<Item = String> {
-        let parts = |Rules { order, motion, goal, handling, has_robots }| {
-            let motion = if has_robots { Motion::default() } else { motion };
+        let parts = |Rules { order, motion, goal, handling }| {
+            let motion = motion.timing().map_or(motion, |_| Motion::default());
             [
                 format!("Order: {order}"),
                 format!("Motion: {motion}"),
@@ -157,7 +158,7 @@ impl fmt::Display for Instance {
                 runs.map(|run| [run[0] + 1, run[0] + run.len()].iter().dedup().join("-")).join(" ")
             )?;
         }
-        if self.rules.has_robots {
+        if !self.robots.is_empty() {
             writeln!(f, "Robots: {}", numbers(&self.robots))?;
         }
         self.rule_parts().try_for_each(|part| writeln!(f, "{part}"))

@@ -34,5 +34,5 @@ pub use instance::{Impossible, Instance, InstanceBuilder, InvalidInstance, MapOp
 pub use instance::{Pattern, Recipe, Sequence, Walls, MAX_HANDLING, MAX_ROBOTS, MAX_SIDE};
 pub use plan::{Departure, Format, Move, Plan, PlanWriter};
 pub use planner::{Canceller, Planner, Solution, Summary, DEFAULT_BUDGET_MS, DEFAULT_THREADS};
-pub use rules::{Command, Goal, Motion, Order, Rules};
+pub use rules::{Command, Goal, Motion, Order, Rules, Timing};
 pub use store::Kind;

@@ -18,8 +18,8 @@ pub enum Order {
 }
 
 /// What can move at once.
-#[derive(Clone, Copy, Debug, Default, PartialEq, Eq, Display, EnumMessage, EnumString, IntoStaticStr, VariantArray)]
-#[strum(serialize_all = "lowercase", ascii_case_insensitive)]
+#[derive(Clone, Copy, Debug, Default, PartialEq, Eq, Display, EnumMessage, IntoStaticStr)]
+#[strum(serialize_all = "lowercase")]
 pub enum Motion {
     /// One pallet moves at a time
     #[default]
@@ -28,6 +28,37 @@ pub enum Motion {
     Parallel,
     /// In one step each empty cell may take a straight line of pallets
     Block,
+    /// A few robots carry the pallets
+    Robots(Timing),
+}
+
+/// Those that `Motion:` can name.
+impl VariantArray for Motion {
+    const VARIANTS: &[Motion] = &[Motion::Single, Motion::Parallel, Motion::Block];
+}
+
+impl std::str::FromStr for Motion {
+    type Err = strum::ParseError;
+
+    fn from_str(word: &str) -> Result<Motion, strum::ParseError> {
+        let named = Motion::VARIANTS.iter().find(|motion| word.eq_ignore_ascii_case(&motion.to_string()));
+        named.copied().ok_or(strum::ParseError::VariantNotFound)
+    }
+}
+
+/// The steps that a robot needs for what is not driving.
+#[derive(Clone, Copy, Debug, PartialEq, Eq)]
+pub struct Timing {
+    /// To lift a pallet, and as many to set it down.
+    pub lift: Step,
+    /// To change between driving north or south, and east or west.
+    pub turn: Step,
+}
+
+impl Default for Timing {
+    fn default() -> Timing {
+        Timing { lift: 1, turn: 0 }
+    }
 }
 
 /// What a plan is judged by, before its moves.
@@ -86,8 +117,6 @@ pub struct Rules {
     pub goal: Goal,
     /// The steps for which a served pallet keeps its door busy.
     pub handling: Step,
-    /// Whether a few robots make the moves. The searches then suppose parallel motion.
-    pub has_robots: bool,
 }
 
 impl Order {
@@ -104,6 +133,14 @@ impl Motion {
     /// Whether several holes may take pallets in one step.
     pub(crate) fn has_steps(self) -> bool {
         self != Motion::Single
+    }
+
+    /// `None` without robots.
+    pub(crate) fn timing(self) -> Option<Timing> {
+        match self {
+            Motion::Robots(timing) => Some(timing),
+            _ => None,
+        }
     }
 
     /// Whether a pallet may enter a cell in the very step in which another leaves it, each by its own heading.
@@ -123,6 +160,11 @@ impl Goal {
 }
 
 impl Rules {
+    /// Whether a few robots make the moves.
+    pub fn has_robots(self) -> bool {
+        self.motion.timing().is_some()
+    }
+
     /// When a pallet that has come to a door is served. In a given order it waits there for the one before it.
     pub fn served_at(self, arrival: Step, served_before: Step) -> Step {
         match self.order {

@@ -127,7 +127,7 @@ impl<'a> Turn<'a> {
     /// Takes a sequence of moves that serves the order, and returns what it costs by the store's rules.
     pub fn offer(&mut self, sequence: &[Slide]) -> Result<Cost, TurnOver> {
         let rules = self.real_start.rules();
-        if !rules.has_robots {
+        if !rules.has_robots() {
             return self.offer_plan(plan_of_sequence(self.real_start, sequence));
         }
         self.offer_to_robots(sequence, Priorities::for_goal(rules.goal), Noise::default())

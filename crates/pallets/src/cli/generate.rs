@@ -3,7 +3,7 @@
 use super::arguments::Generate;
 use super::tell;
 use grid::{Failure, Shape};
-use pallets::{Instance, Recipe};
+use pallets::{Instance, Motion, Recipe, Timing};
 use rand::{Rng, SeedableRng};
 use rand_chacha::ChaCha8Rng;
 use std::io::{self, Write};
@@ -26,10 +26,8 @@ pub fn generate(options: &Generate) -> Result<ExitCode, Failure> {
 }
 
 fn recipe(options: &Generate) -> Result<Recipe, String> {
-    let store = Instance::builder(options.rows as usize, options.cols as usize)
-        .order(options.order)
-        .motion(options.motion)
-        .robots(options.robots.map(|_| 1));
+    let motion = options.robots.map_or(options.motion, |_| Motion::Robots(Timing::default()));
+    let store = Instance::builder(options.rows as usize, options.cols as usize).order(options.order).motion(motion);
     let store = store.goal(options.goal).handling(options.handling);
     let store = if options.doors.is_empty() { store } else { store.doors(options.doors.clone()) };
     let store = store.build().map_err(|invalid| invalid.to_string())?;

@@ -24,7 +24,7 @@ pub struct Wanted {
 
 /// Says whether there is a robot to move a pallet on a square of this floor, if the store needs one.
 pub fn is_staffed<'a>(store: &Store, floor: &'a Floor) -> impl Fn(Square) -> bool + 'a {
-    let robots = store.rules().has_robots.then(|| staffing(floor, store.robot_squares()));
+    let robots = store.rules().has_robots().then(|| staffing(floor, store.robot_squares()));
     move |square| robots.as_ref().is_none_or(|robots| robots(square) == Staffing::Enough)
 }
 

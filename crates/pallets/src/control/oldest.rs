@@ -23,7 +23,7 @@ const SLOWNESS_OF_ROBOTS: u64 = 5;
 
 pub fn patience(store: &Store) -> u64 {
     let shape = store.floor().shape();
-    let slowness = if store.rules().has_robots { SLOWNESS_OF_ROBOTS } else { 1 };
+    let slowness = if store.rules().has_robots() { SLOWNESS_OF_ROBOTS } else { 1 };
     PATIENCE * (slowness * (shape.rows + shape.cols) as u64 + u64::from(store.rules().handling))
 }
 

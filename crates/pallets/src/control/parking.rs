@@ -63,7 +63,7 @@ impl Parking {
         let longest = if start.motion() == Motion::Block { usize::MAX } else { 1 };
         let mut slides = Vec::new();
         let holes = start.holes().sorted_by_key(|&hole| floor.distance(hole)).collect_vec();
-        let cells_per_hole = if start.rules().has_robots { CELLS_PER_HOLE_WITH_ROBOTS } else { CELLS_PER_HOLE };
+        let cells_per_hole = if start.rules().has_robots() { CELLS_PER_HOLE_WITH_ROBOTS } else { CELLS_PER_HOLE };
         for (&hole, reach) in holes.iter().zip(self.reaches(holes.len(), cells_per_hole)) {
             let most = floor.distance(hole).saturating_sub(reach).min(longest);
             let line = line_toward_door(start, timeline, hole, most);

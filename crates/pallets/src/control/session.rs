@@ -113,7 +113,7 @@ impl Session {
     /// For a question that makes no step.
     pub fn refusal(&self, cause: String) -> Answer {
         let commands =
-            self.before.rules().has_robots.then(|| letters(&vec![Command::Wait; self.before.robots().len()]));
+            self.before.rules().has_robots().then(|| letters(&vec![Command::Wait; self.before.robots().len()]));
         Answer { step: self.answer.step, commands, errors: vec![cause], ..Answer::default() }
     }
 
@@ -154,7 +154,7 @@ impl Session {
         self.answer = Answer {
             step: next,
             moves: self.controller.moves_of(&report.step).iter().map(Move::to_string).collect(),
-            commands: self.before.rules().has_robots.then(|| letters(&report.step.commands)),
+            commands: self.before.rules().has_robots().then(|| letters(&report.step.commands)),
             served: report
                 .served
                 .iter()
@@ -172,7 +172,7 @@ impl Session {
         if failed.is_empty() {
             return;
         }
-        let step = if self.before.rules().has_robots {
+        let step = if self.before.rules().has_robots() {
             self.without_failed_robots(failed, errors)
         } else {
             self.without_failed_moves(failed, errors)

@@ -105,7 +105,7 @@ impl Steering {
             } else {
                 self.oldest.forget_route();
             }
-            if !work.store.rules().has_robots {
+            if !work.store.rules().has_robots() {
                 return self.step_without_robots(work, meter);
             }
             if work.wanted.is_empty() && work.entering.is_empty() {

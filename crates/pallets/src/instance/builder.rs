@@ -1,7 +1,7 @@
 //! Builds an instance, and is the one place that says which are valid.
 
 use super::{default_doors, Instance, MAX_HANDLING, MAX_ROBOTS, MAX_SIDE, MAX_SIDE_WITH_STEPS};
-use crate::rules::{Goal, Motion, Order, Rules};
+use crate::rules::{Goal, Motion, Order, Rules, Timing};
 use grid::Shape;
 use itertools::Itertools;
 use std::collections::BTreeMap;
@@ -102,7 +102,6 @@ impl Instance {
     /// Starts with this instance, to build a variation of it.
     pub fn to_builder(&self) -> InstanceBuilder {
         let numbers = |cells: &[usize]| cells.iter().map(|cell| cell + 1).collect();
-        let motion = if self.rules.has_robots { Motion::default() } else { self.rules.motion };
         InstanceBuilder {
             shape: self.shape,
             requests: numbers(&self.requests),
@@ -113,7 +112,7 @@ impl Instance {
             robots: numbers(&self.robots),
             labels: self.labels.iter().map(|(cell, label)| (cell + 1, label.clone())).collect(),
             map: self.map.clone(),
-            rules: Rules { motion, has_robots: false, ..self.rules },
+            rules: self.rules,
         }
     }
 }
@@ -176,7 +175,10 @@ impl InstanceBuilder {
     }
 
     /// Without requests it is a store for live operation, and its plan is empty.
-    pub fn build(self) -> Result<Instance, InvalidInstance> {
+    pub fn build(mut self) -> Result<Instance, InvalidInstance> {
+        if !self.robots.is_empty() && self.rules.motion == Motion::Single {
+            self.rules.motion = Motion::Robots(Timing::default());
+        }
         self.check_rules()?;
         // Two stretches of wall may cross.
         self.indexes(Part::Walls, &self.walls.iter().copied().unique().collect_vec(), "")?;
@@ -220,8 +222,6 @@ impl InstanceBuilder {
         let InstanceBuilder { shape, labels, map, rules, .. } = self;
         let labels = labels.into_iter().map(|(number, label)| (number - 1, label));
         let labels = labels.filter(|(cell, _)| empty.binary_search(cell).is_err()).collect();
-        let rules =
-            if robots.is_empty() { rules } else { Rules { motion: Motion::Parallel, has_robots: true, ..rules } };
         Ok(Instance { shape, requests, empty, doors, walls, inbound, robots, labels, map, rules })
     }
 
@@ -229,13 +229,12 @@ impl InstanceBuilder {
         let Shape { rows, cols } = self.shape;
         let Rules { motion, goal, handling, .. } = self.rules;
         let needs_motion = |label: &str| format!("{label}: needs Motion: parallel or Motion: block, or Robots:");
-        let has_robots = !self.robots.is_empty();
-        let has_steps = motion.has_steps() || has_robots;
+        let has_steps = motion.has_steps();
         match () {
             _ if rows.min(cols) == 0 || rows.max(cols) > MAX_SIDE => {
                 Part::Requests.invalid(0, format!("a side must be from 1 to {MAX_SIDE}"))
             }
-            _ if has_robots && motion.has_steps() => {
+            _ if !self.robots.is_empty() && !self.rules.has_robots() => {
                 Part::Robots.invalid(0, "Robots: takes the place of Motion:".into())
             }
             _ if self.robots.len() > MAX_ROBOTS => {

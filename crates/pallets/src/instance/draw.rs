@@ -232,7 +232,7 @@ impl Recipe {
         let motion = Motion::VARIANTS[random.random_range(0..3)];
         let goal = if motion.has_steps() { Goal::VARIANTS[random.random_range(0..2)] } else { Goal::Makespan };
         let handling = if motion.has_steps() { random.random_range(0..3) } else { 0 };
-        Recipe { doors, rules: Rules { order, motion, goal, handling, has_robots: false }, ..self }
+        Recipe { doors, rules: Rules { order, motion, goal, handling }, ..self }
     }
 }
 
@@ -244,7 +244,7 @@ impl std::fmt::Display for Recipe {
         write!(f, " --pattern {} --sequence {}", self.pattern, self.sequence)?;
         write!(f, " --empty-pattern {}", self.empty_pattern)?;
         write!(f, " --doors {}", self.doors.iter().map(|door| door + 1).join(","))?;
-        let Rules { order, motion, goal, handling, .. } = self.rules;
+        let Rules { order, motion, goal, handling } = self.rules;
         write!(f, " --order {order} --motion {motion} --goal {goal} --handling {handling}")?;
         f.write_str(if self.are_doors_filled { " --filled-doors" } else { "" })
     }

@@ -89,7 +89,7 @@ impl Instance {
         })?;
         let staffing = staffing(&floor, self.robots.iter().map(|&cell| floor.square(cell)).collect());
         let without = |kind: Staffing| {
-            places.iter().find(|&&place| self.rules.has_robots && !floor.is_door(place) && staffing(place) == kind)
+            places.iter().find(|&&place| self.rules.has_robots() && !floor.is_door(place) && staffing(place) == kind)
         };
         match (without(Staffing::NoRobot), without(Staffing::EveryCell)) {
             (Some(&pallet), _) => Err(impossible(pallet, "no robot can reach it".into())),

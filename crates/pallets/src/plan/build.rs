@@ -24,7 +24,7 @@ pub struct PlanBuilder {
 
 /// Each move of the sequence is made at the earliest step that it can be.
 pub fn plan_of_sequence(start: &Start, sequence: &[Slide]) -> Plan {
-    if start.rules().has_robots {
+    if start.rules().has_robots() {
         return plan_for_robots(start, sequence, Priorities::for_goal(start.rules().goal), Noise::default()).0;
     }
     let mut builder = PlanBuilder::new(start.store.clone());

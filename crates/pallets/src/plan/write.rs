@@ -63,10 +63,10 @@ impl<W: Write> PlanWriter<W> {
             Format::Json => {
                 self.departures.extend_from_slice(part.departures());
                 self.schedule = has_steps.then(|| schedule_of(part)).transpose()?;
-                self.commands = part.rules.has_robots.then(|| part.commands().map(letters).collect());
+                self.commands = part.rules.has_robots().then(|| part.commands().map(letters).collect());
                 write_moves(&mut self.output, part.moves(), b"\"")
             }
-            Format::Text if part.rules.has_robots => {
+            Format::Text if part.rules.has_robots() => {
                 write!(self.output, "{}", part.commands().map(letters).format("\n"))
             }
             Format::Text if has_steps => part.steps().enumerate().try_for_each(|(index, step)| {

@@ -84,7 +84,7 @@ impl Search for Dispatching {
 impl Dispatching {
     fn aim_at_moves_once_proven(&mut self, dispatcher: &mut Dispatcher, turn: &mut Turn) -> Result<(), TurnOver> {
         let is_proven = turn.incumbent().cost.objective == turn.incumbent().lower_bound.objective;
-        let may_switch = is_proven && self.aim == Aim::Goal && !turn.start.rules().has_robots;
+        let may_switch = is_proven && self.aim == Aim::Goal && !turn.start.rules().has_robots();
         if let Some(best) = self.best.as_mut().filter(|_| may_switch) {
             best.score = urgency::run(dispatcher, &best.choices, Aim::Moves, f32::MAX, &mut turn.meter)?
                 .map_or(f32::MAX, |outcome| outcome.score);
@@ -131,7 +131,7 @@ impl Dispatching {
         dispatcher: &mut Dispatcher,
         turn: &mut Turn,
     ) -> Result<f32, TurnOver> {
-        let has_robots = turn.start.rules().has_robots;
+        let has_robots = turn.start.rules().has_robots();
         let tolerated = if has_robots { f32::MAX } else { tolerated };
         let Some(mut outcome) = urgency::run(dispatcher, choices, self.aim, tolerated, &mut turn.meter)? else {
             return Ok(f32::INFINITY);

@@ -40,12 +40,11 @@ pub fn new(start: &Position, _: &Switches) -> Option<Box<dyn Search>> {
         Motion::Single => 1,
         Motion::Parallel => 5,
         Motion::Block => shape.rows + shape.cols - 1,
+        Motion::Robots(_) => return None,
     };
     // Many holes in a small store get in each other's way, and have fewer steps than a few.
     let holes = (start.holes_after(start.requests()) - 1).min(shape.area() / 3);
-    let suits = !start.rules().has_robots
-        && Packer::fits(start)
-        && (shifts as f64).powi(holes as i32) <= MOST_STEPS_FROM_A_POSITION;
+    let suits = Packer::fits(start) && (shifts as f64).powi(holes as i32) <= MOST_STEPS_FROM_A_POSITION;
     suits.then(|| Box::new(Widening { width: 0, spent: 0.0 }) as _)
 }
 

@@ -54,7 +54,7 @@ struct Exact;
 pub fn new(start: &Position, _: &Switches) -> Option<Box<dyn Search>> {
     let floor = start.floor();
     let is_small = floor.shape().area() <= MOST_CELLS && start.requests().max(floor.doors().len()) <= MOST_OF_EACH;
-    (start.rules().has_robots && is_small && start.rules().handling <= u8::MAX.into()).then(|| Box::new(Exact) as _)
+    (start.rules().has_robots() && is_small && start.rules().handling <= u8::MAX.into()).then(|| Box::new(Exact) as _)
 }
 
 struct Space<'a> {

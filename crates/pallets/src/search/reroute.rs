@@ -36,7 +36,7 @@ struct Rerouting;
 /// A reservation table can't say that pallets follow each other within a step, as those of a block do.
 pub fn new(start: &Position, _: &Switches) -> Option<Box<dyn Search>> {
     let rules = start.rules();
-    (rules.motion != Motion::Block && rules.handling == 0 && !rules.has_robots).then(|| Box::new(Rerouting) as _)
+    (matches!(rules.motion, Motion::Single | Motion::Parallel) && rules.handling == 0).then(|| Box::new(Rerouting) as _)
 }
 
 impl Search for Rerouting {

@@ -14,7 +14,7 @@ const SPREAD: f32 = 1.0;
 struct Rescheduling(Priorities);
 
 pub fn new(start: &Position, _: &Switches) -> Option<Box<dyn Search>> {
-    start.rules().has_robots.then(|| Box::new(Rescheduling(Priorities::for_goal(start.rules().goal))) as _)
+    start.rules().has_robots().then(|| Box::new(Rescheduling(Priorities::for_goal(start.rules().goal))) as _)
 }
 
 impl Search for Rescheduling {

@@ -249,7 +249,7 @@ impl Study {
         Some(Run {
             rate,
             empty: store.empty.len(),
-            robots: store.rules.has_robots.then_some(store.robots.len()),
+            robots: store.rules.has_robots().then_some(store.robots.len()),
             capacity: capacity.map(|capacity| capacity.rate),
             out_of_reach: random.pallets_out_of_reach,
             figures: Figures::of(&day, rate.is_some(), keeps_up),
