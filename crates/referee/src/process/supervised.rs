@@ -134,9 +134,11 @@ impl Supervised {
         let started = Instant::now();
         while started.elapsed() < LONGEST_ENDING {
             let supervisors = supervisors();
+            // This comes first, or a process that is adopted between the two looks would be in neither.
+            let is_bare = self.tree().len() == 0;
             let mut orphans = adopted_children(Pid::from_child(&self.supervisor));
             orphans.retain(|child| !supervisors.contains(child));
-            if orphans.is_empty() && self.tree().len() == 0 {
+            if is_bare && orphans.is_empty() {
                 return;
             }
             for orphan in orphans {
