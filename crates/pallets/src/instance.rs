@@ -10,7 +10,7 @@ mod read;
 mod show;
 
 use crate::floor::Floor;
-use crate::rules::{Goal, Motion, Rules};
+use crate::rules::{Goal, Motion, Rules, Timing};
 use builder::Part;
 pub use builder::{InstanceBuilder, InvalidInstance};
 pub use draw::{Pattern, Recipe, Sequence, Walls};
@@ -31,6 +31,8 @@ pub(crate) const MAX_SIDE_WITH_STEPS: usize = 200;
 pub const MAX_ROBOTS: usize = 1_000;
 /// The longest handling. Each of its steps may be a line of the plan.
 pub const MAX_HANDLING: usize = 1_000;
+/// The most steps that a robot may need to lift or to turn.
+pub const MAX_ROBOT_TIME: usize = 100;
 
 /// A store with its doors and its empty cells, distinct pallets requested from it, and the rules by which they move.
 ///
@@ -121,12 +123,15 @@ impl Instance {
     /// The parts that hold a rule other than the default.
     fn rule_parts(&self) -> impl Iterator<Item = String> {
         let parts = |Rules { order, motion, goal, handling }| {
+            let Timing { lift, turn } = motion.timing().unwrap_or_default();
             let motion = motion.timing().map_or(motion, |_| Motion::default());
             [
                 format!("Order: {order}"),
                 format!("Motion: {motion}"),
                 format!("Goal: {goal}"),
                 format!("Handling: {handling}"),
+                format!("Lift: {lift}"),
+                format!("Turn: {turn}"),
             ]
         };
         parts(self.rules)

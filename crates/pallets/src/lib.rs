@@ -31,7 +31,7 @@ pub use check::{check, replay, Fault, Rejection, Replay};
 pub use control::{Controller, Refusal};
 pub use grid::{Heading, InputError};
 pub use instance::{Impossible, Instance, InstanceBuilder, InvalidInstance, MapOpener, Purpose};
-pub use instance::{Pattern, Recipe, Sequence, Walls, MAX_HANDLING, MAX_ROBOTS, MAX_SIDE};
+pub use instance::{Pattern, Recipe, Sequence, Walls, MAX_HANDLING, MAX_ROBOTS, MAX_ROBOT_TIME, MAX_SIDE};
 pub use plan::{Departure, Format, Move, Plan, PlanWriter};
 pub use planner::{Canceller, Planner, Solution, Summary, DEFAULT_BUDGET_MS, DEFAULT_THREADS};
 pub use rules::{Command, Goal, Motion, Order, Rules, Timing};

@@ -15,10 +15,15 @@ mod carries;
 mod reservations;
 mod routes;
 
-use crate::floor::{Floor, Square};
-use crate::rules::Command;
-use crate::store::{Action, Store};
-pub use assignment::{schedule, Priorities, Schedule};
+use crate::floor::{Floor, Slide, Square};
+use crate::rules::{Command, Rules, Step};
+use crate::store::Store;
+pub use assignment::Priorities;
+use carries::Jobs;
+pub use carries::Service;
+use reservations::Reservations;
+use routes::Router;
+use std::sync::Arc;
 
 /// Whether robots can work where a square is.
 #[derive(Clone, Copy, PartialEq)]
@@ -46,31 +51,61 @@ pub fn staffing(floor: &Floor, mut robots: Vec<Square>) -> impl Fn(Square) -> St
     }
 }
 
+/// What the robots are to do from now on. It lasts from step to step, and more can be added at any time.
+pub struct Schedule {
+    rules: Rules,
+    table: Reservations,
+    router: Router,
+    /// Those that have yet to be routed.
+    jobs: Jobs,
+}
+
 impl Schedule {
-    /// The commands of a step from 0, for the store as it is. `None` while they have to wait for a door.
-    ///
-    /// A pallet may be served sooner than its schedule thought. If it has left, its robot drives on unloaded.
-    pub fn step(&self, step: usize, store: &Store) -> Option<Action> {
-        let own = |robot: usize| self.commands.get(robot).and_then(|own| own.get(step));
-        let adapted = store.robots().iter().enumerate().map(|(index, robot)| match own(index) {
-            Some(Command::Lift) if store.article_on(robot.square).is_none() => Command::Wait,
-            Some(Command::SetDown) if !robot.is_loaded => Command::Wait,
-            command => command.copied().unwrap_or(Command::Wait),
-        });
-        let step = store.action_of(adapted.collect());
-        let lifted = || store.robots().iter().zip(&step.commands).filter(|(_, &command)| command == Command::Lift);
-        let is_needed = |cell: Square| {
-            step.slides.iter().any(|slide| slide.to == cell) || lifted().any(|(robot, _)| robot.square == cell)
-        };
-        (!store.busy_cells().any(|(cell, _)| is_needed(cell))).then_some(step)
+    /// As after a reset on the store's own floor.
+    pub fn new(store: &Store) -> Schedule {
+        let rules = store.rules();
+        let jobs = Jobs::new(store.floor(), rules);
+        let mut schedule = Schedule { rules, table: Reservations::new(store), router: Router::default(), jobs };
+        schedule.reset(store, store.floor());
+        schedule
     }
 
-    /// The last step in which a pallet is set down on a square, or carried off it.
-    pub fn last_use(&self, square: Square) -> u32 {
-        self.last_uses.as_ref().map_or(0, |last_uses| last_uses[square].step)
+    /// The robots only finish their actions and set down their loads. Steps count from here.
+    pub fn reset(&mut self, store: &Store, floor: &Arc<Floor>) {
+        self.table.reset(store, floor);
     }
 
-    pub fn steps(&self) -> usize {
-        self.commands.iter().map(Vec::len).max().unwrap_or(0)
+    /// It is legal after those that were added before, in a part of the floor that has `Staffing::Enough`.
+    pub fn add_move(&mut self, slide: Slide) {
+        self.jobs.add_move(slide);
+    }
+
+    pub fn add_service(&mut self, square: Square, service: Service) {
+        self.jobs.add_service(square, service);
+    }
+
+    /// The commands of the next step, by robot.
+    pub fn next_commands(&self) -> impl Iterator<Item = Command> + '_ {
+        self.table.robots.iter().map(|robot| robot.commands.front().copied().unwrap_or(Command::Wait))
+    }
+
+    /// Takes in that the next step has been made.
+    pub fn advance(&mut self) {
+        self.table.advance();
+    }
+
+    pub fn now(&self) -> Step {
+        self.table.now
+    }
+
+    /// For each robot on the floor, the steps until it has nothing to do.
+    pub fn steps_left(&self) -> impl Iterator<Item = usize> + '_ {
+        let on_floor = self.table.robots.iter().filter(|robot| self.table.floor.contains(robot.square));
+        on_floor.map(|robot| robot.commands.len())
+    }
+
+    /// The last step in which a pallet is set down on a square, handled there, or carried off it.
+    pub fn last_use(&self, square: Square) -> Step {
+        self.table.last_uses[square].step
     }
 }

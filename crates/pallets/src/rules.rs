@@ -1,6 +1,9 @@
 //! The rules by which a store can differ from the challenge's. The planner asks here, and the checker knows them apart.
 
-use grid::Heading;
+mod robots;
+
+pub(crate) use robots::Posture;
+pub use robots::{Command, Timing};
 use strum::{Display, EnumMessage, EnumString, IntoStaticStr, VariantArray};
 
 /// A moment in a plan: the end of that step, counted from 1. The start is 0.
@@ -46,21 +49,6 @@ impl std::str::FromStr for Motion {
     }
 }
 
-/// The steps that a robot needs for what is not driving.
-#[derive(Clone, Copy, Debug, PartialEq, Eq)]
-pub struct Timing {
-    /// To lift a pallet, and as many to set it down.
-    pub lift: Step,
-    /// To change between driving north or south, and east or west.
-    pub turn: Step,
-}
-
-impl Default for Timing {
-    fn default() -> Timing {
-        Timing { lift: 1, turn: 0 }
-    }
-}
-
 /// What a plan is judged by, before its moves.
 #[derive(Clone, Copy, Debug, Default, PartialEq, Eq, Display, EnumMessage, EnumString, IntoStaticStr, VariantArray)]
 #[strum(serialize_all = "lowercase", ascii_case_insensitive)]
@@ -74,37 +62,6 @@ pub enum Goal {
 
 /// By heading, for a move and for a robot's command alike.
 pub(crate) const LETTERS: [u8; 4] = *b"NSWE";
-
-/// What a robot does in a step.
-#[derive(Clone, Copy, Debug, PartialEq, Eq)]
-pub enum Command {
-    /// It drives one cell, with its pallet if it is loaded.
-    Drive(Heading),
-    /// It lifts the pallet above it.
-    Lift,
-    /// It sets its pallet down.
-    SetDown,
-    /// It stays as it is.
-    Wait,
-}
-
-impl Command {
-    /// As a plan writes it.
-    pub fn letter(self) -> char {
-        match self {
-            Command::Drive(heading) => LETTERS[heading as usize].into(),
-            Command::Lift => 'U',
-            Command::SetDown => 'D',
-            Command::Wait => '-',
-        }
-    }
-
-    pub(crate) fn of(letter: char) -> Option<Command> {
-        let mut all =
-            Heading::ALL.into_iter().map(Command::Drive).chain([Command::Lift, Command::SetDown, Command::Wait]);
-        all.find(|command| command.letter() == letter.to_ascii_uppercase())
-    }
-}
 
 /// All the rules.
 #[derive(Clone, Copy, Debug, Default, PartialEq, Eq)]

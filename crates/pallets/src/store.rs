@@ -4,7 +4,7 @@ mod requests;
 
 use crate::floor::{Floor, Slide, Square, SquareMap};
 use crate::instance::Instance;
-use crate::rules::{Command, Order, Rules};
+use crate::rules::{Command, Order, Posture, Rules, Timing};
 use itertools::Itertools;
 pub use requests::{Article, Kind, Request, Requests, Ticket};
 use std::collections::BTreeMap;
@@ -36,7 +36,18 @@ pub struct Action {
 #[derive(Clone, Copy)]
 pub struct Robot {
     pub square: Square,
-    pub is_loaded: bool,
+    pub posture: Posture,
+}
+
+impl Robot {
+    /// Unloaded, and facing north.
+    pub fn on(square: Square) -> Robot {
+        Robot { square, posture: Posture::default() }
+    }
+
+    pub fn is_loaded(self) -> bool {
+        self.posture.is_loaded
+    }
 }
 
 /// A pallet has served a request on its cell, and has not moved since.
@@ -72,11 +83,7 @@ impl Store {
             pallets[floor.square(cell)] = Some(*firsts.entry(label).or_insert(cell as Article));
         }
         let mut store = Store {
-            robots: instance
-                .robots
-                .iter()
-                .map(|&cell| Robot { square: floor.square(cell), is_loaded: false })
-                .collect(),
+            robots: instance.robots.iter().map(|&cell| Robot::on(floor.square(cell))).collect(),
             floor,
             rules: instance.rules,
             pallets,
@@ -130,7 +137,7 @@ impl Store {
 
     /// What these commands do.
     pub fn action_of(&self, commands: Vec<Command>) -> Action {
-        let loaded = self.robots.iter().zip(&commands).filter(|(robot, _)| robot.is_loaded);
+        let loaded = self.robots.iter().zip(&commands).filter(|(robot, _)| robot.is_loaded());
         let slides = loaded.map(|(&robot, &command)| Slide::new(robot.square, self.destination(robot, command)));
         let lead = |slide: &Slide| if slide.to < slide.from { slide.from.id() } else { !slide.from.id() };
         Action {
@@ -138,6 +145,15 @@ impl Store {
             commands,
             entering: Vec::new(),
         }
+    }
+
+    /// Whether each robot that lifts has a pallet that may be lifted, and each pallet that is carried has a hole ahead.
+    pub fn has_room_for(&self, Action { slides, commands, .. }: &Action) -> bool {
+        let is_left = |cell: Square| slides.iter().any(|slide| slide.from == cell);
+        let is_held = |cell: Square| self.visits.get(&cell).is_some_and(|visit| visit.until > self.steps);
+        let mut lifting = self.robots.iter().zip(commands).filter(|(_, &command)| command == Command::Lift);
+        lifting.all(|(robot, _)| self.pallets[robot.square].is_some() && !is_held(robot.square))
+            && slides.iter().all(|slide| self.pallets[slide.to].is_none() || is_left(slide.to))
     }
 
     /// The pallets that can still enter. The last hole is never taken.
@@ -151,6 +167,10 @@ impl Store {
 
     pub fn rules(&self) -> Rules {
         self.rules
+    }
+
+    pub fn timing(&self) -> Timing {
+        self.rules.motion.timing().unwrap_or_default()
     }
 
     pub fn steps(&self) -> u64 {
@@ -196,8 +216,8 @@ impl Store {
         let mut set_down = Vec::new();
         for (index, &command) in commands.iter().enumerate() {
             let robot = self.robots[index];
-            let is_loaded = command == Command::Lift || (robot.is_loaded && command != Command::SetDown);
-            self.robots[index] = Robot { square: self.destination(robot, command), is_loaded };
+            let posture = robot.posture.after(command, self.timing()).unwrap_or(robot.posture);
+            self.robots[index] = Robot { square: self.destination(robot, command), posture };
             set_down.extend((command == Command::SetDown).then_some(robot.square));
         }
         for slide in slides {
@@ -242,7 +262,7 @@ impl Store {
 
     /// One visit serves every pick, and ships the pallet once.
     fn serve_at(&mut self, door: Square, served: &mut Vec<Served>) {
-        let is_lifted = || self.robots.iter().any(|robot| robot.is_loaded && robot.square == door);
+        let is_lifted = || self.robots.iter().any(|robot| robot.is_loaded() && robot.square == door);
         let Some(article) = self.pallets[door].filter(|_| !is_lifted()) else { return };
         let ship = self.open.of(article, Kind::Ship).next().filter(|_| self.article_on(door).is_some());
         for ticket in self.open.of(article, Kind::Pick).merge(ship).collect_vec() {

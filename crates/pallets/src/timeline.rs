@@ -15,6 +15,13 @@ pub struct LastUse {
     pub left_by: Option<Offset>,
 }
 
+impl LastUse {
+    /// The first step at whose end a new pallet can enter. One that is shipped is still there at the end of its handling.
+    pub fn first_entry(self) -> Step {
+        self.step + Step::from(self.left_by.is_none())
+    }
+}
+
 /// A position that knows when each of its squares was last used.
 #[derive(Clone)]
 pub struct Timeline {

@@ -16,6 +16,8 @@ struct State {
     wanted: Vec<usize>,
     holes: BTreeSet<usize>,
     robots: Vec<(usize, bool)>,
+    /// By robot, whether it stands across, and the letters that it owes.
+    poses: Vec<(bool, String)>,
     /// Doors, each with the steps of handling that it has left.
     busy: Vec<(usize, u32)>,
 }
@@ -29,6 +31,8 @@ struct Store {
     is_order_free: bool,
     minimises_wait: bool,
     handling: u32,
+    lift: usize,
+    turn: usize,
     start: State,
 }
 
@@ -42,11 +46,13 @@ impl Store {
         let walls = cells.split_off(cells.len() - walls);
         let mut some =
             |count: usize| sample(random, cells.len(), count).into_iter().map(|index| cells[index]).collect_vec();
+        let poses = vec![(false, String::new()); robots];
         let (doors, robots) = (some(1 + requests % 2), some(robots).into_iter().map(|cell| (cell, false)).collect());
         let start = State {
             wanted: cells[..requests].into(),
             holes: cells[requests..][..holes].iter().copied().collect(),
             robots,
+            poses,
             busy: Vec::new(),
         };
         Store {
@@ -57,8 +63,14 @@ impl Store {
             is_order_free: random.random(),
             minimises_wait: random.random(),
             handling: random.random_range(0..3),
+            lift: 1,
+            turn: 0,
             start,
         }
+    }
+
+    fn timed(self, random: &mut ChaCha8Rng) -> Store {
+        Store { lift: random.random_range(1..4), turn: random.random_range(0..3), ..self }
     }
 
     fn instance(&self) -> Instance {
@@ -73,8 +85,8 @@ impl Store {
         let [wanted, holes, robots, doors, walls] = lists;
         let order = if self.is_order_free { "any" } else { "given" };
         let goal = if self.minimises_wait { "wait" } else { "makespan" };
-        let Store { rows, cols, handling, .. } = self;
-        let text = format!("{rows} {cols} {wanted} Empty: {holes} Robots: {robots} Doors: {doors} Walls: {walls} Order: {order} Goal: {goal} Handling: {handling}");
+        let Store { rows, cols, handling, lift, turn, .. } = self;
+        let text = format!("{rows} {cols} {wanted} Empty: {holes} Robots: {robots} Doors: {doors} Walls: {walls} Order: {order} Goal: {goal} Handling: {handling} Lift: {lift} Turn: {turn}");
         Instance::read(text.as_bytes()).unwrap()
     }
 
@@ -82,9 +94,14 @@ impl Store {
         let mut next = State { robots: Vec::new(), ..state.clone() };
         let mut goes = Vec::new();
         let is_busy = |cell: usize| state.busy.iter().any(|&(door, _)| door == cell);
-        for (&(cell, is_loaded), &letter) in state.robots.iter().zip(step) {
+        for ((&(cell, is_loaded), &letter), (is_across, owed)) in state.robots.iter().zip(step).zip(&mut next.poses) {
+            let goes_on = owed.ends_with(letter);
+            let is_turned = self.turn == 0 || !"NSEW".contains(letter) || *is_across == "EW".contains(letter);
+            (is_turned && (goes_on || owed.is_empty() || letter == '-')).then_some(())?;
             let (row, col) = ((cell - 1) / self.cols, (cell - 1) % self.cols);
             let end = match letter {
+                _ if goes_on => cell,
+                'T' if self.turn > 0 => cell,
                 'N' if row > 0 => cell - self.cols,
                 'S' if row + 1 < self.rows => cell + self.cols,
                 'W' if col > 0 => cell - 1,
@@ -103,7 +120,12 @@ impl Store {
                 return None;
             }
             goes.extend((is_loaded && end != cell).then_some((cell, end)));
-            next.robots.push((end, is_loaded != "UD".contains(letter)));
+            if !goes_on && "UDT".contains(letter) {
+                *owed = letter.to_string().repeat(if letter == 'T' { self.turn } else { self.lift });
+                *is_across ^= letter == 'T';
+            }
+            let has_ended = letter != '-' && owed.pop().is_some() && owed.is_empty();
+            next.robots.push((end, letter == 'U' || is_loaded && !(letter == 'D' && has_ended)));
         }
         next.robots.iter().map(|robot| robot.0).all_unique().then_some(())?;
         next.holes.extend(goes.iter().map(|&(from, _)| from));
@@ -139,7 +161,7 @@ impl Store {
 
     fn optimum(&self) -> Option<u64> {
         let steps =
-            std::iter::repeat_n("NSEWUD-".chars(), self.start.robots.len()).multi_cartesian_product().collect_vec();
+            std::iter::repeat_n("NSEWUDT-".chars(), self.start.robots.len()).multi_cartesian_product().collect_vec();
         let mut open = BTreeSet::from([(0, self.first())]);
         let mut closed = HashSet::new();
         while let Some((cost, state)) = open.pop_first() {
@@ -184,6 +206,7 @@ fn tiny_stores_get_the_optimum_and_the_first_bound_stays_below_it() {
     .repeat(12)
     {
         let store = Store::random(sides, counts, &mut random);
+        let store = if counts[3] < 3 && random.random() { store.timed(&mut random) } else { store };
         let least = store.optimum();
         let is_unsure = store.instance().check_possible().is_err_and(|impossible| !impossible.is_proven);
         assert!(is_unsure || store.planned(5_000_000_000) == least.zip(least), "{store:?}");
@@ -204,7 +227,8 @@ fn robots_on_half_of_the_cells_or_on_all_but_one_never_deadlock_even_in_dead_end
             walls,
             [cells / 2, cells - 1, 3][round % 3],
         ];
-        Store::random(sides, counts, &mut random).planned(2_000_000)
+        let store = Store::random(sides, counts, &mut random);
+        if round % 5 < 2 { store.timed(&mut random) } else { store }.planned(2_000_000)
     });
     assert!(planned.count() > 150);
 }
@@ -245,12 +269,42 @@ fn the_checker_names_the_robot_and_its_fault() {
 }
 
 #[test]
+fn the_checker_counts_the_steps_of_lifting_and_turning() {
+    let verdict = |times: &str, plan: &str| {
+        let instance = Instance::read(format!("1x3 1 Empty: 2 3 Robots: 1 {times}").as_bytes()).unwrap();
+        format!("{:?}", check(&instance, plan.chars().join("\n").as_bytes()))
+    };
+    for (times, plan, expected) in [
+        ("Lift: 2 Turn: 1", "UUTEEDD", "Ok(2)"),
+        ("Lift: 2 Turn: 2", "T-TU-UEED-D", "Ok(2)"),
+        ("Lift: 2 Turn: 1", "UUTEED", "ends after 6 steps with 0 of 1"),
+        ("Lift: 2 Turn: 1", "UTU", "robot 1 has to finish its action first, with 1 more of U"),
+        ("Lift: 2 Turn: 1", "UUE", "robot 1 has to turn before it drives east or west"),
+        ("Lift: 2 Turn: 1", "UUU", "robot 1 is loaded already"),
+        ("Lift: 2", "T", "robot 1 cannot turn"),
+    ] {
+        assert!(verdict(times, plan).contains(expected), "{plan}: {}", verdict(times, plan));
+    }
+    for (text, cause) in [
+        ("2x2 1\nLift: 2", "line 2: Lift: needs Robots:"),
+        ("2x2 1 Motion: block Turn: 0", "Turn: needs Robots:"),
+        ("2x2 1 Robots: 1 Lift: 0", "from 1 to 100"),
+        ("2x2 1 Robots: 1 Turn: 101", "from 0 to 100"),
+        ("2x2 1 Motion: robots", "nothing follows Motion:"),
+    ] {
+        let error = Instance::read(text.as_bytes()).unwrap_err().to_string();
+        assert!(error.contains(cause), "{error}");
+    }
+}
+
+#[test]
 fn every_command_takes_robots() {
     let folder = Folder::new();
     folder.write(
         "order",
-        folder.output("generate --rows 9 --cols 9 --requests 3 --empty 6 --robots 3 --walls ell --handling 2 --seed 1"),
+        folder.output("generate --rows 9 --cols 9 --requests 3 --empty 6 --robots 3 --lift 3 --turn 2 --walls ell --handling 2 --seed 1"),
     );
+    assert!(folder.read("order").ends_with("Lift: 3\nTurn: 2\n"));
     folder.write("plan", folder.output("batch --work 20 order"));
     let verdict = folder.json("check --json order plan");
     assert!(verdict["valid"] == true && folder.read("plan").contains(&format!("\"steps\":{}", verdict["steps"])));

@@ -7,15 +7,20 @@ use crate::position::Start;
 use crate::rules::Step;
 use itertools::Itertools;
 
-/// The lifting and the setting down of one carry.
-const LIFTS: usize = 2;
-
 pub fn lower_bound(start: &Start) -> Cost {
     let floor = start.floor();
     let robots = start.store.robot_squares().into_iter().filter(|&square| floor.contains(square)).collect_vec();
+    let timing = start.store.timing();
+    // The lifting and the setting down of one carry.
+    let lifts = 2 * timing.lift as usize;
+    // All robots start along the columns, so one has to turn before a pallet can leave its own.
+    let turning = |place: Square| match floor.doors().iter().map(|&door| floor.spans(place, door)[0]).min() {
+        None | Some(0) => 0,
+        Some(columns) => timing.turn as usize + lifts + columns,
+    };
     let far = start.waiting().filter(|&place| !floor.is_door(place)).count();
     let arrival = |place: Square| match robots.iter().map(|&robot| floor.gap(robot, place)).min() {
-        Some(drive) if !floor.is_door(place) => (drive + LIFTS + floor.distance(place)) as Step,
+        Some(drive) if !floor.is_door(place) => (drive + lifts + floor.distance(place)).max(turning(place)) as Step,
         _ => 0,
     };
     let mut departures = departures_at_doors(start, start.waiting().map(arrival).collect())
@@ -27,7 +32,7 @@ pub fn lower_bound(start: &Start) -> Cost {
     let distances_at_start: usize = robots.iter().map(|&robot| floor.distance(robot)).sum();
     let drives = moves.max((2 * start.total_distance()).saturating_sub(distances_at_start));
     if let Some(last) = departures.last_mut() {
-        *last = (drives + LIFTS * far).div_ceil(robots.len().max(1)).max(*last);
+        *last = (drives + lifts * far).div_ceil(robots.len().max(1)).max(*last);
     }
     Cost { objective: start.rules().goal.of(departures.into_iter()), moves }
 }

@@ -2,13 +2,40 @@
 
 use super::store::Store;
 use crate::plan::Move;
-use crate::rules::Command;
+use crate::rules::{Command, Step, Timing};
 use fxhash::FxHashMap;
+use grid::Heading;
 
-#[derive(Clone, Copy, PartialEq)]
+#[derive(Clone, Copy)]
 pub struct Robot {
     pub cell: usize,
     pub is_loaded: bool,
+    /// Whether it stands to drive east and west.
+    is_across: bool,
+    /// Its last command but for waiting, and the steps that it has yet to give to that.
+    last: Command,
+    owed: Step,
+}
+
+impl Robot {
+    pub fn on(cell: usize) -> Robot {
+        Robot { cell, is_loaded: false, is_across: false, last: Command::Wait, owed: 0 }
+    }
+
+    fn obey(&mut self, command: Command, timing: Timing) {
+        let steps = match command {
+            Command::Wait => return,
+            _ if self.owed > 0 => self.owed,
+            Command::Drive(_) => 1,
+            Command::Lift | Command::SetDown => timing.lift,
+            Command::Turn => timing.turn,
+        };
+        self.last = command;
+        self.owed = steps - 1;
+        self.is_across ^= command == Command::Turn && self.owed == 0;
+        self.is_loaded |= command == Command::Lift;
+        self.is_loaded &= command != Command::SetDown || self.owed > 0;
+    }
 }
 
 /// Why a step is illegal, and the cells of the robots that are at fault.
@@ -46,15 +73,20 @@ impl Store<'_> {
             }
         }
         let mut carried = Vec::new();
+        let timing = self.timing();
         for ((robot, &command), &end) in self.robots.iter_mut().zip(commands).zip(&ends) {
             if let (Command::Drive(heading), true) = (command, robot.is_loaded) {
                 carried.push((Move { cell: robot.cell + 1, heading }, end));
             }
             robot.cell = end;
-            robot.is_loaded ^= matches!(command, Command::Lift | Command::SetDown);
+            robot.obey(command, timing);
         }
         self.end_step(&carried, ends.into_iter());
         Ok(carried.into_iter().map(|(made, _)| made).collect())
+    }
+
+    fn timing(&self) -> Timing {
+        self.instance.rules.motion.timing().unwrap_or_default()
     }
 
     /// `leader` gives the command of a loaded robot on a cell. The error is the rest of a sentence about the robot.
@@ -64,11 +96,22 @@ impl Store<'_> {
         command: Command,
         leader: impl Fn(usize) -> Option<Command>,
     ) -> Result<usize, String> {
-        let Robot { cell, is_loaded } = self.robots[robot];
+        let Robot { cell, is_loaded, is_across, last, owed } = self.robots[robot];
+        let must_turn = self.timing().turn > 0;
         let shape = self.instance.shape;
         let busy = |why: String| format!("must wait, since {why}");
         match command {
             Command::Wait => Ok(cell),
+            _ if owed > 0 && command == last => Ok(cell),
+            _ if owed > 0 => Err(format!("has to finish its action first, with {owed} more of {}", last.letter())),
+            Command::Turn if must_turn => Ok(cell),
+            Command::Turn => Err("cannot turn, since the store has no Turn:".into()),
+            Command::Drive(heading) if must_turn && is_across != matches!(heading, Heading::West | Heading::East) => {
+                Err(format!(
+                    "has to turn before it drives {}",
+                    if is_across { "north or south" } else { "east or west" }
+                ))
+            }
             Command::SetDown if is_loaded => Ok(cell),
             Command::SetDown => Err("has no pallet to set down".into()),
             Command::Lift if is_loaded => Err("is loaded already".into()),

@@ -46,7 +46,7 @@ impl<'a> Store<'a> {
         instance.empty.iter().chain(&instance.walls).for_each(|&cell| cells[cell] = None);
         let mut places = vec![None; cells.len()];
         instance.requests.iter().for_each(|&cell| places[cell] = Some(cell as u32));
-        let robots = instance.robots.iter().map(|&cell| Robot { cell, is_loaded: false }).collect();
+        let robots = instance.robots.iter().copied().map(Robot::on).collect();
         let mut store = Store {
             instance,
             robots,
@@ -86,7 +86,7 @@ impl<'a> Store<'a> {
     fn leave(&mut self, pallet: usize) -> bool {
         let Some(door) = self.places[pallet].take_if(|cell| {
             self.instance.is_door(*cell as usize)
-                && !self.robots.contains(&Robot { cell: *cell as usize, is_loaded: true })
+                && !self.robots.iter().any(|robot| robot.is_loaded && robot.cell == *cell as usize)
         }) else {
             return false;
         };

@@ -6,7 +6,7 @@ use pallets::control::DEFAULT_STEP_BUDGET_MS;
 use pallets::simulation::{DateOrder, LogFormat, Role, Run, Skew, TimeFormat, MOST_REQUESTS};
 use pallets::{Budget, Kind, Planner};
 use pallets::{Goal, Motion, Order};
-use pallets::{Pattern, Sequence, Walls, MAX_HANDLING, MAX_ROBOTS, MAX_SIDE};
+use pallets::{Pattern, Sequence, Walls, MAX_HANDLING, MAX_ROBOTS, MAX_ROBOT_TIME, MAX_SIDE};
 use pallets::{DEFAULT_BUDGET_MS, DEFAULT_THREADS};
 use std::num::NonZeroUsize;
 use std::path::PathBuf;
@@ -299,6 +299,12 @@ pub struct Generate {
     /// So many robots, on any cells, in place of a motion
     #[arg(long, value_name = "N", conflicts_with = "motion", value_parser = robot_count())]
     pub robots: Option<usize>,
+    /// The steps that a robot needs to lift a pallet, and as many to set it down
+    #[arg(long, value_name = "K", default_value_t = 1, requires = "robots", value_parser = value_parser!(u32).range(1..=MAX_ROBOT_TIME as i64))]
+    pub lift: u32,
+    /// The steps that a robot needs for a quarter turn
+    #[arg(long, value_name = "K", default_value_t = 0, requires = "robots", value_parser = value_parser!(u32).range(0..=MAX_ROBOT_TIME as i64))]
+    pub turn: u32,
     /// What a plan is judged by
     #[arg(long, value_parser = keyword::<Goal>(), default_value_t, ignore_case = true)]
     pub goal: Goal,

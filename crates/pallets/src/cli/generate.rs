@@ -26,7 +26,8 @@ pub fn generate(options: &Generate) -> Result<ExitCode, Failure> {
 }
 
 fn recipe(options: &Generate) -> Result<Recipe, String> {
-    let motion = options.robots.map_or(options.motion, |_| Motion::Robots(Timing::default()));
+    let timing = Timing { lift: options.lift, turn: options.turn };
+    let motion = options.robots.map_or(options.motion, |_| Motion::Robots(timing));
     let store = Instance::builder(options.rows as usize, options.cols as usize).order(options.order).motion(motion);
     let store = store.goal(options.goal).handling(options.handling);
     let store = if options.doors.is_empty() { store } else { store.doors(options.doors.clone()) };

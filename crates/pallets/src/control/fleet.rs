@@ -11,7 +11,7 @@ use super::steering::Work;
 use crate::budget::Meter;
 use crate::floor::{Floor, Slide, Square};
 use crate::noise::Noise;
-use crate::robots::{schedule, Priorities, Schedule};
+use crate::robots::{self, Priorities, Service};
 use crate::rules::{Command, Goal};
 use crate::search::dispatch::{Advances, Dispatcher};
 use crate::store::{Action, Store, Ticket};
@@ -28,6 +28,30 @@ const PRIORITY_SPREAD: f32 = 1.0;
 const ROBOTS_PER_PALLET: usize = 2;
 /// The search rests once so many drafts have failed to beat the schedule.
 const MOST_FAILURES: usize = 200;
+
+#[derive(Default)]
+struct Schedule {
+    robots: Option<robots::Schedule>,
+    served: Vec<(crate::position::Rank, u32)>,
+    steps: usize,
+    work: u64,
+}
+
+fn schedule(work: &Work, start: &Timeline, sequence: &[Slide], priorities: Priorities, noise: Noise) -> Schedule {
+    let mut robots = robots::Schedule::new(work.store);
+    robots.reset(work.store, work.floor);
+    let has_robot = super::is_staffed(work.store, work.floor);
+    let mut timeline = start.clone();
+    for &slide in sequence.iter().filter(|slide| has_robot(slide.from)) {
+        let served = timeline.position().served();
+        timeline.play_unless_gone(slide).inspect(|_| robots.add_move(slide));
+        timeline.position().departures_since(served).for_each(|(_, door)| robots.add_service(door, Service::Visit));
+    }
+    let routed = robots.route(priorities, noise);
+    let served = timeline.served_since(0).map(|(rank, _)| rank).zip(routed.services).collect();
+    let steps = robots.steps_left().max().unwrap_or(0);
+    Schedule { robots: Some(robots), served, steps, work: routed.work + 12 * work.floor.map_size() as u64 }
+}
 
 /// What must be done before all else, and the request for which it is.
 pub struct Overdue {
@@ -98,17 +122,17 @@ impl Fleet {
 
     /// Whether it works for an overdue request.
     pub fn is_kept(&self, store: &Store) -> bool {
-        self.steps_made < self.schedule.steps() && self.kept_for.is_some_and(|own| store.requests().contains_key(&own))
+        self.steps_made < self.schedule.steps && self.kept_for.is_some_and(|own| store.requests().contains_key(&own))
     }
 
     /// With nothing to serve, the robots bring the holes to where the next requests will need them.
     pub fn park(&mut self, work: &Work, parking: &Parking) {
-        if self.expected.is_empty() && self.steps_made < self.schedule.steps() {
+        if self.expected.is_empty() && self.steps_made < self.schedule.steps {
             return;
         }
         let start = work.timeline(0);
         let slides = parking.slides(start.position(), &mut start.clone());
-        let schedule = schedule(work.store, &start, &slides, Priorities::for_goal(Goal::Wait), Noise::default());
+        let schedule = schedule(work, &start, &slides, Priorities::for_goal(Goal::Wait), Noise::default());
         *self = Fleet { schedule, ..Fleet::default() };
     }
 
@@ -149,12 +173,12 @@ impl Fleet {
     fn of(draft: &Dispatcher, task: &Task, work: &Work, random: &mut ChaCha8Rng) -> Fleet {
         let sequence = [&task.first_moves[..], &draft.advances.slides].concat();
         let priorities = Priorities::for_goal(Goal::Wait).varied(PRIORITY_SPREAD, random);
-        let schedule = schedule(work.store, &task.start, &sequence, priorities, Noise(random.random()));
+        let schedule = schedule(work, &task.start, &sequence, priorities, Noise(random.random()));
         let served = schedule.served.iter().map(|&(rank, step)| (task.planned[rank as usize].ticket, step as f32));
         let unplanned = task.requests[task.planned.len()..].iter().map(|&(ticket, _)| (ticket, 1.0));
         let mut fleet = Fleet {
             expected: served.chain(unplanned).collect(),
-            expires_at: schedule.steps(),
+            expires_at: schedule.steps,
             schedule,
             moves_left: sequence.len(),
             advances: draft.advances.clone(),
@@ -171,7 +195,7 @@ impl Fleet {
     fn expect_short(&mut self, pallet: Wanted, to: Square, floor: &Floor) {
         let left = floor.distance(to);
         let gained = floor.distance(pallet.place).saturating_sub(left);
-        let step = self.schedule.last_use(to) as usize;
+        let step = self.schedule.robots.as_ref().map_or(0, |robots| robots.last_use(to)) as usize;
         let pace = if gained == 0 { UNPLANNED_PACE } else { step as f32 / gained as f32 };
         self.expected.push((pallet.ticket, step as f32 + pace * left as f32));
         if gained > 0 {
@@ -182,15 +206,11 @@ impl Fleet {
     /// New pallets enter wherever the step leaves an inbound cell empty.
     pub fn take_step(&mut self, work: &Work) -> Action {
         let store = work.store;
-        let mut planned = self.schedule.step(self.steps_made, store);
-        self.steps_made += usize::from(planned.is_some());
-        // A pallet that was to be shipped has stayed, since its request was cancelled or served by another.
-        let is_barred = |step: &mut Action| {
-            let stays =
-                |cell: Square| store.pallets()[cell].is_some() && step.slides.iter().all(|slide| slide.from != cell);
-            step.slides.iter().any(|slide| stays(slide.to))
-        };
-        if planned.take_if(is_barred).is_some() {
+        let mut planned = self.schedule.robots.as_ref().map(|robots| store.action_of(robots.next_commands().collect()));
+        self.schedule.robots.iter_mut().for_each(robots::Schedule::advance);
+        self.steps_made += 1;
+        // A pallet that was to be shipped has stayed, or one that was to move is handled or has left.
+        if planned.take_if(|action| !store.has_room_for(action)).is_some() {
             self.forget_schedule();
         }
         let mut step = planned.unwrap_or_else(|| store.action_of(vec![Command::Wait; store.robots().len()]));

@@ -3,7 +3,7 @@
 use super::session::{Answer, Id, Session};
 use crate::floor::{Slide, Square};
 use crate::instance::Instance;
-use crate::rules::Command;
+use crate::rules::{Command, Posture};
 use crate::store::{Action, Kind, Request, Robot, Visit};
 use itertools::Itertools;
 use serde::{Deserialize, Serialize};
@@ -95,7 +95,7 @@ impl Session {
                 .iter()
                 .map(|(&cell, &Visit { until, is_leaving })| Handled { cell: number(cell), until, is_leaving })
                 .collect(),
-            robots: before.robots().iter().map(|robot| (number(robot.square), robot.is_loaded)).collect(),
+            robots: before.robots().iter().map(|robot| (number(robot.square), robot.is_loaded())).collect(),
             requests: before.requests().iter().map(request).collect(),
             blocked: controller.blocked.iter().map(|cell| cell + 1).collect(),
             moves: step.slides.iter().map(|slide| [slide.from, slide.to].map(number)).collect(),
@@ -129,7 +129,7 @@ impl Session {
             Some((square(cell).filter(|_| until <= latest)?, Visit { until, is_leaving }))
         };
         let robot = |&(cell, is_loaded): &(usize, bool)| {
-            Some(Robot { square: floor.square(index(cell)?), is_loaded })
+            Some(Robot { square: floor.square(index(cell)?), posture: Posture { is_loaded, ..Posture::default() } })
                 .filter(|own| !is_loaded || pallets[own.square].is_some())
         };
         let robots: Vec<Robot> = state.robots.iter().map(robot).collect::<Option<_>>()?;

@@ -57,14 +57,23 @@ impl Mul<usize> for Offset {
 }
 
 /// The two axes along which a pallet moves.
-#[derive(Clone, Copy, Debug, PartialEq, Eq)]
+#[derive(Clone, Copy, Debug, Default, PartialEq, Eq, Hash)]
 pub enum Axis {
     Horizontal,
+    /// As a robot starts.
+    #[default]
     Vertical,
 }
 
 impl Axis {
     pub const BOTH: [Axis; 2] = [Axis::Horizontal, Axis::Vertical];
+
+    pub fn of(heading: Heading) -> Axis {
+        match heading {
+            Heading::North | Heading::South => Axis::Vertical,
+            Heading::West | Heading::East => Axis::Horizontal,
+        }
+    }
 
     pub fn other(self) -> Axis {
         match self {

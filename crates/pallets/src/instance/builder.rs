@@ -1,6 +1,6 @@
 //! Builds an instance, and is the one place that says which are valid.
 
-use super::{default_doors, Instance, MAX_HANDLING, MAX_ROBOTS, MAX_SIDE, MAX_SIDE_WITH_STEPS};
+use super::{default_doors, Instance, MAX_HANDLING, MAX_ROBOTS, MAX_ROBOT_TIME, MAX_SIDE, MAX_SIDE_WITH_STEPS};
 use crate::rules::{Goal, Motion, Order, Rules, Timing};
 use grid::Shape;
 use itertools::Itertools;
@@ -52,6 +52,8 @@ pub(super) enum Part {
     Motion,
     Goal,
     Handling,
+    Lift,
+    Turn,
     Labels,
 }
 
@@ -159,7 +161,7 @@ impl InstanceBuilder {
         InstanceBuilder { rules: Rules { order, ..self.rules }, ..self }
     }
 
-    /// What can move at once.
+    /// What can move at once. [`Motion::Robots`] gives the robots their times.
     pub fn motion(self, motion: Motion) -> InstanceBuilder {
         InstanceBuilder { rules: Rules { motion, ..self.rules }, ..self }
     }
@@ -230,6 +232,7 @@ impl InstanceBuilder {
         let Rules { motion, goal, handling, .. } = self.rules;
         let needs_motion = |label: &str| format!("{label}: needs Motion: parallel or Motion: block, or Robots:");
         let has_steps = motion.has_steps();
+        let Timing { lift, turn } = motion.timing().unwrap_or_default();
         match () {
             _ if rows.min(cols) == 0 || rows.max(cols) > MAX_SIDE => {
                 Part::Requests.invalid(0, format!("a side must be from 1 to {MAX_SIDE}"))
@@ -245,6 +248,12 @@ impl InstanceBuilder {
             }
             _ if handling as usize > MAX_HANDLING => {
                 Part::Handling.invalid(0, format!("Handling: is limited to {MAX_HANDLING} steps"))
+            }
+            _ if !(1..=MAX_ROBOT_TIME).contains(&(lift as usize)) => {
+                Part::Lift.invalid(0, format!("Lift: must be from 1 to {MAX_ROBOT_TIME} steps"))
+            }
+            _ if turn as usize > MAX_ROBOT_TIME => {
+                Part::Turn.invalid(0, format!("Turn: is limited to {MAX_ROBOT_TIME} steps"))
             }
             _ if !has_steps && goal != Goal::default() => Part::Goal.invalid(0, needs_motion("Goal")),
             _ if !has_steps && handling > 0 => Part::Handling.invalid(0, needs_motion("Handling")),

@@ -2,8 +2,8 @@
 
 use super::builder::{InstanceBuilder, Part};
 use super::names::describe;
-use super::{Instance, MAX_HANDLING, MAX_SIDE};
-use crate::rules::{Goal, Motion, Order};
+use super::{Instance, MAX_HANDLING, MAX_ROBOT_TIME, MAX_SIDE};
+use crate::rules::{Goal, Motion, Order, Timing};
 use crate::text::{decoded, join_labels, number, Phrases, Word};
 use fxhash::{FxHashMap, FxHashSet};
 use grid::{quoted, InputError};
@@ -16,11 +16,11 @@ use std::str::FromStr;
 use strum::VariantArray;
 
 const FORMAT: &str = "an instance is two sides and then cell numbers, as in \"3x2 Request: 3 1\", \
-    and then any of the parts Empty:, Doors:, Walls:, Inbound:, Order:, Motion:, Robots:, Goal: and Handling:";
+    and then any of the parts Empty:, Doors:, Walls:, Inbound:, Order:, Motion:, Robots:, Lift:, Turn:, Goal: and Handling:";
 const CROSSES: [char; 3] = ['x', 'X', '×'];
 const MOST_TITLE_WORDS: usize = 200;
 
-const LABELS: [(&str, Part); 15] = [
+const LABELS: [(&str, Part); 17] = [
     ("Requests", Part::Requests),
     ("Request", Part::Requests),
     ("Req", Part::Requests),
@@ -36,6 +36,8 @@ const LABELS: [(&str, Part); 15] = [
     ("Motion", Part::Motion),
     ("Goal", Part::Goal),
     ("Handling", Part::Handling),
+    ("Lift", Part::Lift),
+    ("Turn", Part::Turn),
 ];
 
 fn label_of(part: Part) -> &'static str {
@@ -52,6 +54,7 @@ struct Reader {
     lines: FxHashMap<Part, Vec<u64>>,
     /// On a drawn floor, the cells that each label names.
     cells: FxHashMap<String, Vec<usize>>,
+    timing: Timing,
 }
 
 /// Opens the file that `Map:` names.
@@ -64,7 +67,7 @@ pub enum Purpose {
     Planning,
     /// It has none.
     Running,
-    /// It has none, and is yet to get its robots. If it names none, it has parallel motion until then.
+    /// It has none, and is yet to get its robots.
     PlacingRobots,
     /// It may have some.
     Showing,
@@ -110,15 +113,20 @@ fn read_parts(input: impl Read, open: MapOpener, purpose: Purpose) -> Result<(In
     };
     let cells =
         builder.labels.iter().map(|(&cell, label)| (label.clone(), cell - 1)).into_group_map().into_iter().collect();
-    let mut reader = Reader { builder, parts: Vec::new(), label_line: line, lines: FxHashMap::default(), cells };
+    let mut reader = Reader {
+        builder,
+        parts: Vec::new(),
+        label_line: line,
+        lines: FxHashMap::default(),
+        cells,
+        timing: Timing::default(),
+    };
     let labels: FxHashSet<String> = reader.cells.keys().cloned().collect();
     for word in join_labels(words, |text| labels.contains(text)) {
         reader.read_word(&word?)?;
     }
     reader.end_part()?;
-    if purpose == Purpose::PlacingRobots && reader.builder.robots.is_empty() {
-        reader.builder.rules.motion = Motion::Parallel;
-    }
+    reader.time_robots(purpose)?;
     let built = reader.builder.build().map_err(|invalid| {
         let line = reader.lines.get(&invalid.part).and_then(|lines| lines.get(invalid.index)).map_or(line, |&own| own);
         InputError { line, cause: invalid.to_string() }
@@ -270,6 +278,20 @@ impl Reader {
         Err(InputError { line: self.label_line, cause: format!("nothing follows {}:", label_of(part)) })
     }
 
+    fn time_robots(&mut self, purpose: Purpose) -> Result<(), InputError> {
+        let InstanceBuilder { robots, rules, .. } = &mut self.builder;
+        let has_robots = if robots.is_empty() { purpose == Purpose::PlacingRobots } else { !rules.motion.has_steps() };
+        if has_robots {
+            rules.motion = Motion::Robots(self.timing);
+        }
+        match self.parts.iter().find(|part| [Part::Lift, Part::Turn].contains(part)) {
+            Some(&part) if !has_robots && robots.is_empty() => {
+                Err(InputError { line: self.lines[&part][0], cause: format!("{}: needs Robots:", label_of(part)) })
+            }
+            _ => Ok(()),
+        }
+    }
+
     /// The cell of the one pallet that has this label. `None` if the word is to be read as cells.
     fn labelled(&self, text: &str) -> Result<Option<usize>, String> {
         let InstanceBuilder { shape, labels, map, .. } = &self.builder;
@@ -332,6 +354,8 @@ impl Reader {
             Part::Motion => rules.motion = keyword(text, label)?,
             Part::Goal => rules.goal = keyword(text, label)?,
             Part::Handling => rules.handling = number(text, "Handling:", 0..=MAX_HANDLING)? as u32,
+            Part::Lift => self.timing.lift = number(text, "Lift:", 1..=MAX_ROBOT_TIME)? as u32,
+            Part::Turn => self.timing.turn = number(text, "Turn:", 0..=MAX_ROBOT_TIME)? as u32,
         }
         Ok(1)
     }

@@ -7,12 +7,13 @@ use super::{Departure, Plan};
 use crate::floor::Slide;
 use crate::noise::Noise;
 use crate::position::Start;
-use crate::robots::{schedule, Priorities};
+use crate::robots::{staffing, Priorities, Schedule, Service, Staffing};
 use crate::rules::Command;
 use crate::store::{Action, Served, Store};
 use crate::timeline::Timeline;
 use itertools::Itertools;
 
+const WORK_PER_SQUARE: u64 = 12;
 const WORK_PER_COMMAND: u64 = 12;
 
 pub struct PlanBuilder {
@@ -41,20 +42,42 @@ pub fn plan_of_sequence(start: &Start, sequence: &[Slide]) -> Plan {
     builder.take_plan()
 }
 
-/// With the work that it took.
+/// With the work that it took. The sequence is legal, but for the moves of pallets that have left.
 pub fn plan_for_robots(start: &Start, sequence: &[Slide], priorities: Priorities, noise: Noise) -> (Plan, u64) {
-    let schedule = schedule(&start.store, &Timeline::of(start), sequence, priorities, noise);
-    let mut builder = PlanBuilder::new(start.store.clone());
-    let pause = builder.store.action_of(vec![Command::Wait; schedule.commands.len()]);
-    let mut made = 0;
-    let steps = schedule.steps();
-    while made < steps && !builder.store.requests().is_empty() {
-        let step = schedule.step(made, &builder.store);
-        made += usize::from(step.is_some());
-        builder.add_commands(step.as_ref().unwrap_or(&pause));
+    let mut schedule = Schedule::new(&start.store);
+    let staffing = staffing(start.floor(), start.store.robot_squares());
+    let mut position = start.position.clone();
+    for &slide in sequence.iter().filter(|slide| staffing(slide.from) == Staffing::Enough) {
+        if !position.is_hole(slide.from) {
+            let served = position.served();
+            position.play(slide);
+            schedule.add_move(slide);
+            position.departures_since(served).for_each(|(_, door)| schedule.add_service(door, Service::Visit));
+        }
     }
-    let work = schedule.work + WORK_PER_COMMAND * (builder.plan.commands.len() + 8 * steps) as u64;
+    let work = schedule.route(priorities, noise).work + WORK_PER_SQUARE * start.floor().map_size() as u64;
+    let mut builder = PlanBuilder::new(start.store.clone());
+    let pause = builder.store.action_of(vec![Command::Wait; start.store.robots().len()]);
+    let steps = schedule.steps_left().max().unwrap_or(0);
+    while (schedule.now() as usize) < steps && !builder.store.requests().is_empty() {
+        let action = next_action(&schedule, &builder.store);
+        action.iter().for_each(|_| schedule.advance());
+        builder.add_commands(action.as_ref().unwrap_or(&pause));
+    }
+    let work = work + WORK_PER_COMMAND * (builder.plan.commands.len() + 8 * steps) as u64;
     (builder.take_plan(), work)
+}
+
+/// `None` while the robots have to wait for a door.
+///
+/// A pallet may be served sooner than its schedule thought. If it has left, its robot drives on unloaded.
+fn next_action(schedule: &Schedule, store: &Store) -> Option<Action> {
+    let adapted = store.robots().iter().zip(schedule.next_commands()).map(|(robot, command)| match command {
+        Command::Lift if store.article_on(robot.square).is_none() => Command::Wait,
+        Command::SetDown if !robot.is_loaded() => Command::Wait,
+        command => command,
+    });
+    Some(store.action_of(adapted.collect())).filter(|action| store.has_room_for(action))
 }
 
 impl PlanBuilder {

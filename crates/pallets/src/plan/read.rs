@@ -53,7 +53,7 @@ impl Item {
         let commands =
             word.chars().map(Command::of).collect::<Option<_>>().map(|commands| Item::Commands(commands, line));
         commands.ok_or_else(|| {
-            format!("a step has one of N, S, E, W, U, D and - for each robot, not {}", grid::quoted(word.as_bytes()))
+            format!("a step has one of N, S, E, W, U, D, T and - for each robot, not {}", grid::quoted(word.as_bytes()))
         })
     }
 }

@@ -1,15 +1,13 @@
 //! Shares the carries out by list scheduling: again and again, the best pair of a ready carry and a robot is routed.
 
-use super::carries::{jobs, Job};
+use super::carries::{Job, Service};
 use super::reservations::Reservations;
 use super::routes::{Errand, Router};
-use super::{staffing, Staffing};
-use crate::floor::{Slide, SquareMap, UNREACHABLE};
+use super::Schedule;
+use crate::floor::{Slide, UNREACHABLE};
 use crate::noise::Noise;
-use crate::position::Rank;
-use crate::rules::{Command, Goal, Step};
-use crate::store::Store;
-use crate::timeline::{LastUse, Timeline};
+use crate::rules::{Goal, Rules, Step};
+use crate::timeline::LastUse;
 use crate::tunable::tunable;
 use itertools::Itertools;
 
@@ -20,7 +18,6 @@ const MOST_CARRIES: usize = 24;
 /// A robot that parked ones shut in leaves the carry to the next.
 const ROBOTS_TRIED: usize = 3;
 
-const WORK_PER_SQUARE: u64 = 12;
 const WORK_PER_JOB: u64 = 500;
 const WORK_PER_PAIR: u64 = 5;
 const WORK_PER_LABEL: u64 = 70;
@@ -33,7 +30,7 @@ tunable! {
         waiting,
         /// The gain for each step of all that waits for the carry.
         tail,
-        /// For each carry that comes before it in the sequence, divided by the robots.
+        /// For each carry that comes before it in the sequence, times its overhead and divided by the robots.
         order,
         /// Scales the random part.
         noise,
@@ -43,20 +40,17 @@ tunable! {
 impl Priorities {
     pub fn for_goal(goal: Goal) -> Priorities {
         match goal {
-            Goal::Makespan => Priorities { driving: 1.0, waiting: 0.3, tail: 0.3, order: 0.02, noise: 0.2 },
-            Goal::Wait => Priorities { driving: 1.0, waiting: 0.3, tail: 0.05, order: 0.5, noise: 0.2 },
+            Goal::Makespan => Priorities { driving: 1.0, waiting: 0.3, tail: 0.3, order: 0.005, noise: 0.2 },
+            Goal::Wait => Priorities { driving: 1.0, waiting: 0.3, tail: 0.05, order: 0.125, noise: 0.2 },
         }
     }
 }
 
-#[derive(Clone, Default)]
-pub struct Schedule {
-    /// By robot. Each waits once its own are done.
-    pub commands: Vec<Vec<Command>>,
-    pub served: Vec<(Rank, Step)>,
+/// What came of sharing jobs out.
+pub struct Routed {
+    /// The step of each service, in the order in which they were added.
+    pub services: Vec<Step>,
     pub work: u64,
-    /// By square, as the reservations have them. `None` in a schedule of nothing.
-    pub(super) last_uses: Option<SquareMap<LastUse>>,
 }
 
 /// A carry whose earlier jobs are planned.
@@ -69,44 +63,49 @@ struct Ready {
 }
 
 struct Assignment<'a> {
-    table: Reservations<'a>,
-    router: Router,
+    table: &'a mut Reservations,
+    router: &'a mut Router,
+    rules: Rules,
     jobs: Vec<Job>,
     priorities: Priorities,
     noise: Noise,
     /// The most promising is last.
     ready: Vec<Ready>,
-    schedule: Schedule,
+    /// Each with its job.
+    services: Vec<(usize, Step)>,
+    work: u64,
 }
 
-/// The commands that make a sequence of moves, in the store from which the timeline starts.
-pub fn schedule(
-    store: &Store,
-    timeline: &Timeline,
-    sequence: &[Slide],
-    priorities: Priorities,
-    noise: Noise,
-) -> Schedule {
-    let floor = timeline.position().floor();
-    let staffing = staffing(floor, store.robot_squares());
-    let jobs =
-        jobs(timeline.clone(), sequence.iter().copied().filter(|slide| staffing(slide.from) == Staffing::Enough));
-    let work = WORK_PER_SQUARE * floor.map_size() as u64 + WORK_PER_JOB * jobs.len() as u64;
-    let first = jobs.iter().positions(|job| job.earlier == 0).collect();
-    let table = Reservations::new(store, floor);
-    let schedule = Schedule { work, ..Schedule::default() };
-    let mut assignment =
-        Assignment { table, router: Router::default(), jobs, priorities, noise, ready: Vec::new(), schedule };
-    assignment.release(first, store);
-    while let Some(Ready { job, due, .. }) = assignment.take_best() {
-        assignment.carry(job, due);
-        let freed = assignment.freed_by(job);
-        assignment.release(freed, store);
+impl Schedule {
+    /// Gives the moves and services that were added to the robots. That delays nothing that they had to do before.
+    pub fn route(&mut self, priorities: Priorities, noise: Noise) -> Routed {
+        let Schedule { table, router, jobs, rules } = self;
+        let jobs = jobs.take();
+        let work = WORK_PER_JOB * jobs.len() as u64;
+        let first = jobs.iter().positions(|job| job.earlier == 0).collect();
+        let mut assignment = Assignment {
+            table,
+            router,
+            rules: *rules,
+            jobs,
+            priorities,
+            noise,
+            ready: Vec::new(),
+            services: Vec::new(),
+            work,
+        };
+        assignment.release(first);
+        while let Some(Ready { job, due, .. }) = assignment.take_best() {
+            assignment.carry(job, due);
+            let freed = assignment.freed_by(job);
+            assignment.release(freed);
+        }
+        let labels = std::mem::take(&mut assignment.router.labels_made);
+        Routed {
+            services: assignment.services.into_iter().sorted().map(|(_, step)| step).collect(),
+            work: assignment.work + WORK_PER_LABEL * labels as u64,
+        }
     }
-    let Assignment { table, router, schedule, .. } = assignment;
-    let work = schedule.work + WORK_PER_LABEL * router.labels_made as u64;
-    let commands = table.robots.into_iter().map(|robot| robot.commands).collect();
-    Schedule { commands, work, last_uses: Some(table.last_uses), ..schedule }
 }
 
 impl Assignment<'_> {
@@ -120,50 +119,62 @@ impl Assignment<'_> {
     }
 
     /// A service needs no robot, and is planned at once.
-    fn release(&mut self, mut freed: Vec<usize>, store: &Store) {
+    fn release(&mut self, mut freed: Vec<usize>) {
         while let Some(job) = freed.pop() {
-            let Job { path, served, order, tail, .. } = &self.jobs[job];
-            let table = &mut self.table;
-            if let Some(rank) = *served {
-                let before = self.schedule.served.last().map_or(0, |&(_, step)| step);
-                let step = store.rules().served_at(table.last_uses[path[0]].step, before);
-                table.last_uses[path[0]] = LastUse { step: store.rules().busy_until(step), left_by: None };
-                table.parked[path[0]].inspect(|&robot| table.robots[robot].may_keep_load = false);
-                self.schedule.served.push((rank, step));
+            let Job { ref path, service, order, tail, .. } = self.jobs[job];
+            if let Some(service) = service {
+                self.serve(job, service);
                 freed.extend(self.freed_by(job));
                 continue;
             }
-            let in_time_for =
-                |(pair, steps): (&[_], Step)| table.first_step_for(Slide::new(pair[0], pair[1])).saturating_sub(steps);
-            let due = path.windows(2).zip(2..).map(in_time_for).fold(table.last_uses[path[0]].step, Step::max);
+            let table = &self.table;
+            let in_time_for = |(slide, steps): (Slide, Step)| table.first_step_for(slide).saturating_sub(steps);
+            let due = table.paces(path).map(in_time_for).fold(table.last_uses[path[0]].step.max(table.now), Step::max);
             let weights = self.priorities;
-            let queue = weights.order * *order as f32 / table.robots.len() as f32;
-            let ready =
-                Ready { job, due, cost: queue - weights.tail * *tail as f32 + weights.noise * self.noise.at(path[0]) };
-            let promise = |own: &Ready| own.due as f32 + own.cost;
+            let queue = weights.order * order as f32 * table.timing.overhead() as f32 / table.robots.len() as f32;
+            let cost = queue - weights.tail * tail as f32 + weights.noise * self.noise.at(path[0]);
+            let ready = Ready { job, due, cost };
+            let promise = |own: &Ready| (own.due - table.now) as f32 + own.cost;
             self.ready.insert(self.ready.partition_point(|other| promise(other) > promise(&ready)), ready);
         }
     }
 
+    fn serve(&mut self, job: usize, service: Service) {
+        let table = &mut self.table;
+        let square = self.jobs[job].path[0];
+        let last_use = table.last_uses[square];
+        let step = match service {
+            Service::Visit => {
+                self.rules.served_at(last_use.step.max(table.now), self.services.last().map_or(0, |&(_, step)| step))
+            }
+            Service::Entry => last_use.first_entry().max(table.now + 1),
+        };
+        table.last_uses[square] = LastUse { step: self.rules.busy_until(step), left_by: None };
+        table.parked[square].inspect(|&robot| table.robots[robot].may_keep_load = false);
+        self.services.push((job, step));
+    }
+
     /// The robots that could take a carry, each with its cost. One that is parked under the pallet has to.
     fn offers(&self, job: usize, due: Step) -> impl Iterator<Item = (f32, usize)> + '_ {
-        let first = self.jobs[job].path[0];
-        let robots = self.table.parked[first].map_or(0..self.table.robots.len(), |robot| robot..robot + 1);
-        robots.filter_map(move |robot| {
-            let own = &self.table.robots[robot];
-            let cells = Some(self.table.floor.gap(own.square, first))
-                .filter(|&cells| cells < UNREACHABLE && self.table.floor.contains(own.square))?;
-            let saved = if cells == 0 && own.may_keep_load { 2.0 } else { 0.0 };
-            let arrival = own.free_at() + cells as Step;
+        let table = &*self.table;
+        let first = Slide::new(self.jobs[job].path[0], self.jobs[job].path[1]);
+        let robots = table.parked[first.from].map_or(0..table.robots.len(), |robot| robot..robot + 1);
+        robots.filter(|&robot| table.floor.contains(table.robots[robot].square)).filter_map(move |robot| {
+            let own = &table.robots[robot];
+            let drive =
+                Some(table.approach(own.square, own.axis, first)).filter(|&steps| steps < UNREACHABLE as Step)?;
+            let saved = if own.square == first.from && own.may_keep_load { 2 * table.timing.lift } else { 0 };
+            let arrival = table.free_at(robot) + drive;
+            let driving = self.priorities.driving * (drive as f32 - saved as f32);
             let waiting = self.priorities.waiting * due.saturating_sub(arrival) as f32;
-            Some((arrival.max(due) as f32 + self.priorities.driving * (cells as f32 - saved) + waiting, robot))
+            Some(((arrival.max(due) - table.now) as f32 + driving + waiting, robot))
         })
     }
 
     fn take_best(&mut self) -> Option<Ready> {
         let robots = self.table.robots.len();
         let first = self.ready.len().saturating_sub((PAIRS_WEIGHED / robots).clamp(LEAST_CARRIES, MOST_CARRIES));
-        self.schedule.work += WORK_PER_PAIR * ((self.ready.len() - first + 1) * robots) as u64;
+        self.work += WORK_PER_PAIR * ((self.ready.len() - first + 1) * robots) as u64;
         let cost = |&Ready { job, due, cost }: &Ready| {
             cost + self.offers(job, due).map(|(cost, _)| cost).fold(f32::MAX, f32::min)
         };

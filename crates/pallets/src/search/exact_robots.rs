@@ -4,7 +4,7 @@ use crate::budget::TurnOver;
 use crate::floor::Square;
 use crate::plan::{Cost, PlanBuilder};
 use crate::position::{Position, Start};
-use crate::rules::{Command, Goal, Order};
+use crate::rules::{Command, Goal, Order, Posture, Timing};
 use crate::search::{Progress, Search, Switches, Turn};
 use fxhash::FxHashMap;
 use grid::Heading;
@@ -14,8 +14,8 @@ use std::collections::BinaryHeap;
 
 const MOST_CELLS: usize = 64;
 const MOST_OF_EACH: usize = 4;
-/// At about 100 bytes each.
-const MOST_STATES: usize = 3_000_000;
+/// At about 150 bytes each.
+const MOST_STATES: usize = 2_000_000;
 /// The positions times the steps from each, beyond which the search would not get far.
 const LARGEST_SPACE: f64 = 1e11;
 const WORK_PER_STATE: u64 = 300;
@@ -30,8 +30,7 @@ struct State {
     /// A bit for each cell. A door that handles a pallet counts.
     holes: u64,
     wanted: [Cell; MOST_OF_EACH],
-    /// Each with whether it is loaded.
-    robots: [(Cell, bool); MOST_OF_EACH],
+    robots: [(Cell, Posture); MOST_OF_EACH],
     /// By door, its steps left to be busy.
     timers: [u8; MOST_OF_EACH],
 }
@@ -48,6 +47,10 @@ struct Node {
     commands: Commands,
 }
 
+fn is_lifting((own, posture): (Cell, Posture), cell: Cell) -> bool {
+    own == cell && posture.is_loaded
+}
+
 #[derive(Clone)]
 struct Exact;
 
@@ -62,6 +65,7 @@ struct Space<'a> {
     squares: Vec<Square>,
     doors: Vec<Cell>,
     robots: usize,
+    timing: Timing,
 }
 
 impl Search for Exact {
@@ -125,6 +129,7 @@ impl<'a> Space<'a> {
             squares,
             doors: floor.doors().iter().map(|&door| floor.index(door) as Cell).collect(),
             robots: robots.len(),
+            timing: start.store.timing(),
         })
     }
 
@@ -137,7 +142,7 @@ impl<'a> Space<'a> {
             holes: position.holes().map(|hole| 1 << cell(hole)).sum(),
             wanted: std::array::from_fn(|rank| position.places().get(rank).map_or(GONE, |&place| cell(place))),
             robots: std::array::from_fn(|robot| {
-                (store.robots().get(robot).map_or(GONE, |own| cell(own.square)), false)
+                (store.robots().get(robot).map_or(GONE, |own| cell(own.square)), Posture::default())
             }),
             timers: std::array::from_fn(|door| self.doors.get(door).and_then(timer).unwrap_or(0)),
         }
@@ -161,12 +166,15 @@ impl<'a> Space<'a> {
         if robot == self.robots {
             return children.extend(self.after(state, commands));
         }
-        let (cell, is_loaded) = state.robots[robot];
-        let lift =
-            if is_loaded { Some(Command::SetDown) } else { (state.holes >> cell & 1 == 0).then_some(Command::Lift) };
-        let drives =
-            Heading::ALL.into_iter().filter(|&heading| self.ahead(cell, heading).is_some()).map(Command::Drive);
-        for command in drives.chain(lift).chain([Command::Wait]) {
+        let (cell, posture) = state.robots[robot];
+        let is_possible = |&command: &Command| match command {
+            Command::Drive(heading) => self.ahead(cell, heading).is_some(),
+            Command::Lift => state.holes >> cell & 1 == 0,
+            // It might as well wait before the action or after it.
+            Command::Wait => posture.unfinished.is_none(),
+            Command::SetDown | Command::Turn => true,
+        };
+        for command in Command::all().filter(is_possible).filter(|&own| posture.after(own, self.timing).is_some()) {
             commands[robot] = command;
             self.expand(state, robot + 1, commands, children);
         }
@@ -176,16 +184,16 @@ impl<'a> Space<'a> {
     fn after(&self, state: &State, commands: Commands) -> Option<(State, Commands, usize)> {
         let mut next = State { timers: state.timers.map(|steps| steps.saturating_sub(1)), ..*state };
         let mut moves = 0;
-        for (robot, &(cell, is_loaded)) in state.robots[..self.robots].iter().enumerate() {
+        for (robot, &(cell, posture)) in state.robots[..self.robots].iter().enumerate() {
             let to = if let Command::Drive(heading) = commands[robot] { self.ahead(cell, heading)? } else { cell };
-            next.robots[robot] = (to, is_loaded != matches!(commands[robot], Command::Lift | Command::SetDown));
+            next.robots[robot] = (to, posture.after(commands[robot], self.timing)?);
             let clashes = |other: usize| {
                 next.robots[other].0 == to || (next.robots[other].0 == cell && state.robots[other].0 == to)
             };
             (!(0..robot).any(clashes)).then_some(())?;
-            if is_loaded && to != cell {
+            if posture.is_loaded && to != cell {
                 let follows = (0..self.robots)
-                    .any(|other| state.robots[other] == (to, true) && commands[other] == commands[robot]);
+                    .any(|other| is_lifting(state.robots[other], to) && commands[other] == commands[robot]);
                 let is_busy = self.doors.iter().zip(state.timers).any(|(&door, steps)| door == to && steps > 0);
                 (follows || (state.holes >> to & 1 == 1 && !is_busy)).then_some(())?;
                 next.holes ^= 1 << cell | 1 << to;
@@ -199,7 +207,12 @@ impl<'a> Space<'a> {
 
     fn serve(&self, state: &mut State) {
         for place in state.wanted.iter_mut().filter(|place| **place != GONE) {
-            match self.doors.iter().position(|door| door == place).filter(|_| !state.robots.contains(&(*place, true))) {
+            match self
+                .doors
+                .iter()
+                .position(|door| door == place)
+                .filter(|_| !state.robots.iter().any(|&robot| is_lifting(robot, *place)))
+            {
                 Some(door) => {
                     state.holes |= 1 << std::mem::replace(place, GONE);
                     state.timers[door] = self.start.rules().handling as u8;
@@ -213,17 +226,26 @@ impl<'a> Space<'a> {
     /// Each pallet needs a robot to come, lift it, carry it and set it down.
     fn rest(&self, state: &State) -> usize {
         let floor = self.start.floor();
+        let lift = self.timing.lift as usize;
         let alone = |place: Cell| {
             let square = self.squares[place as usize];
-            let to_lift = |&(cell, is_loaded): &(Cell, bool)| match cell == place {
-                true => usize::from(!is_loaded),
-                false => floor.gap(self.squares[cell as usize], square) + 1 + usize::from(is_loaded),
+            let to_lift = |&(cell, posture): &(Cell, Posture)| {
+                let unfinished = posture.unfinished.map_or(0, |(_, left)| usize::from(left));
+                let keeps_load = posture.is_loaded && !matches!(posture.unfinished, Some((Command::SetDown, _)));
+                match keeps_load && cell == place {
+                    true => unfinished,
+                    false => {
+                        unfinished
+                            + floor.gap(self.squares[cell as usize], square)
+                            + lift * (1 + usize::from(keeps_load))
+                    }
+                }
             };
             let lifted = state.robots[..self.robots].iter().map(to_lift).min().unwrap_or(0);
             if floor.is_door(square) {
                 1
             } else {
-                lifted + floor.distance(square) + 1
+                lifted + floor.distance(square) + lift
             }
         };
         self.start.rules().goal.of(state.wanted.into_iter().filter(|&place| place != GONE).map(alone))

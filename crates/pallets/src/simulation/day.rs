@@ -55,7 +55,7 @@ pub fn simulate(
         day.moves += report.step.slides.len() as u64;
         let robots = controller.store.robots().iter().zip(&report.step.commands);
         day.working_steps +=
-            robots.filter(|(robot, &command)| robot.is_loaded || command != Command::Wait).count() as u64;
+            robots.filter(|(robot, &command)| robot.is_loaded() || command != Command::Wait).count() as u64;
         watch(&controller, &report, &indexes).continue_value()?;
         match coming.peek() {
             None if controller.open_requests() == 0 || controller.is_at_rest() => return Some(day),
