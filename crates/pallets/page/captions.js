@@ -20,6 +20,13 @@ function describeContents({ plan, store }, pallet) {
   return `pallet ${nameOf(plan, pallet)}, ${rank === NOT_REQUESTED ? "not requested" : `no. ${rank + 1} to leave`}`;
 }
 
+/** @param {{isLoaded: boolean, height: number, quarters: number | undefined}} robot */
+function describeRobot({ isLoaded, height, quarters }) {
+  const load = isLoaded ? (height < 1 ? "with its pallet half raised" : "loaded") : "unloaded";
+  if (quarters === undefined) return load;
+  return `${load}, ${["facing north and south", "facing east and west"][quarters % 2] ?? "turning"}`;
+}
+
 /**
  * @param {Scene} scene
  * @param {number | undefined} cell
@@ -29,7 +36,7 @@ export function describeCell(scene, cell) {
   const { store } = scene;
   const { row, col } = store.cornerOf(cell);
   const index = store.robots.all.findIndex((robot) => robot.cell === cell);
-  const robot = index < 0 ? "" : `; robot ${index + 1}, ${store.robots.all[index].isLoaded ? "loaded" : "unloaded"}`;
+  const robot = index < 0 ? "" : `; robot ${index + 1}, ${describeRobot(store.robots.all[index])}`;
   return `Cell ${cell + 1} (row ${row + 1}, column ${col + 1}): ${describeContents(scene, store.pallets[cell])}${robot}`;
 }
 
@@ -45,7 +52,7 @@ const listed = (items, most) => items.slice(0, most).join(", ") + (items.length 
  */
 function describeCommands(commands, most) {
   /** @type {Record<string, string>} */
-  const deeds = { U: "lifts", D: "sets down", N: "north", S: "south", W: "west", E: "east" };
+  const deeds = { U: "lifts", D: "sets down", T: "turns", N: "north", S: "south", W: "west", E: "east" };
   const named = [...commands].flatMap((letter, index) => (letter === "-" ? [] : [`${index + 1} ${deeds[letter]}`]));
   return named.length > 0 ? `Next: robot ${listed(named, most)}` : "Next: all robots wait";
 }

@@ -20,6 +20,8 @@
  * @property {number[]} walls
  * @property {number[]} inbound
  * @property {number[]} robots
+ * @property {number} lift the steps that a robot needs to lift or to set down
+ * @property {number} turn and those for a quarter turn
  * @property {Partial<Record<number, string>>} labels by pallet, from 0
  * @property {boolean} anyOrder
  * @property {boolean} hasSteps

@@ -113,7 +113,7 @@ function writeOnTile(pen, side, { cell, x, y }, { plan, store }) {
   const labelSize = side * Math.min(0.36, 1.55 / label.length);
   const hasLabel = label !== "" && labelSize >= SMALLEST_LETTER;
   if (rank === NOT_REQUESTED && !hasLabel) return;
-  const isOnDark = (rank !== NOT_REQUESTED && !store.handled.has(pallet)) || store.robots.all.some((robot) => robot.isLoaded && robot.cell === cell);
+  const isOnDark = (rank !== NOT_REQUESTED && !store.handled.has(pallet)) || store.robots.all.some((robot) => robot.height > 0.5 && robot.cell === cell);
   const shift = rank !== NOT_REQUESTED && hasLabel ? 0.2 * side : 0;
   pen.textAlign = "center";
   pen.fillStyle = isOnDark ? "#fff" : "#1d2733";
@@ -128,7 +128,7 @@ function writeOnTile(pen, side, { cell, x, y }, { plan, store }) {
 }
 
 /**
- * A ring for each, which is filled while it is loaded.
+ * A ring for each, which fills as it lifts. Two wheels show which way it can drive, and a badge has its number.
  * @param {CanvasRenderingContext2D} pen
  * @param {import("../../grid/page/painting.js").Frame} frame
  * @param {Scene} scene
@@ -137,15 +137,49 @@ function paintRobots(pen, { x, y, side }, scene) {
   const { robots, step } = scene.store;
   const commands = robots.commandsAfter(step);
   const width = Math.max(1.5, side / 13);
-  robots.all.forEach(({ cell, isLoaded }, index) => {
+  robots.all.forEach(({ cell, height, quarters }, index) => {
     const { row, col } = drawnAt(scene, cell, cell + robots.offsetOf(commands[index]));
+    const middle = { x: x + (col + 0.5) * side, y: y + (row + 0.5) * side };
+    const radius = Math.max(3, 0.43 * side);
     pen.beginPath();
-    pen.arc(x + (col + 0.5) * side, y + (row + 0.5) * side, Math.max(3, 0.43 * side), 0, 2 * Math.PI);
+    pen.arc(middle.x, middle.y, radius, 0, 2 * Math.PI);
     // A white rim shows it on an empty cell too.
     Object.assign(pen, { strokeStyle: "#fff", lineWidth: width + 2 }).stroke();
     Object.assign(pen, { strokeStyle: cssColour(COLOURS.robot), lineWidth: width }).stroke();
-    if (isLoaded) Object.assign(pen, { fillStyle: cssColour(COLOURS.robot) }).fill();
+    pen.beginPath();
+    pen.arc(middle.x, middle.y, radius * height, 0, 2 * Math.PI);
+    Object.assign(pen, { fillStyle: cssColour(COLOURS.robot) }).fill();
+    if (quarters !== undefined) paintWheels(pen, middle, radius, quarters);
+    if (0.3 * side >= SMALLEST_LETTER) paintBadge(pen, { x: middle.x + 0.32 * side, y: middle.y - 0.32 * side }, 0.3 * side, String(index + 1));
   });
+}
+
+/**
+ * @param {CanvasRenderingContext2D} pen
+ * @param {{x: number, y: number}} middle
+ * @param {number} radius
+ * @param {number} quarters
+ */
+function paintWheels(pen, { x, y }, radius, quarters) {
+  pen.save();
+  pen.translate(x, y);
+  pen.rotate((quarters * Math.PI) / 2);
+  pen.fillStyle = "#1d2733";
+  for (const left of [-1.15, 0.85]) pen.fillRect(left * radius, -0.45 * radius, 0.3 * radius, 0.9 * radius);
+  pen.restore();
+}
+
+/**
+ * @param {CanvasRenderingContext2D} pen
+ * @param {{x: number, y: number}} middle
+ * @param {number} size of its letters
+ * @param {string} text
+ */
+function paintBadge(pen, { x, y }, size, text) {
+  pen.beginPath();
+  pen.arc(x, y, 0.62 * size, 0, 2 * Math.PI);
+  Object.assign(pen, { fillStyle: cssColour(COLOURS.robot) }).fill();
+  Object.assign(pen, { fillStyle: "#fff", textAlign: "center", font: `600 ${size}px system-ui, sans-serif` }).fillText(text, x, y, 1.1 * size);
 }
 
 /**

@@ -128,6 +128,7 @@ impl Page<'_> {
     pub fn render(self) -> String {
         let Page { title, instance, runs, fault, results } = self;
         let Instance { shape, doors, walls, inbound, rules, .. } = instance;
+        let timing = rules.motion.timing().unwrap_or_default();
         let data = json!({
             "rows": shape.rows,
             "cols": shape.cols,
@@ -138,6 +139,8 @@ impl Page<'_> {
             "hasSteps": instance.has_steps(),
             "isLive": results.is_some(),
             "handling": rules.handling,
+            "lift": timing.lift,
+            "turn": timing.turn,
             "hasIllegalStep": fault.is_some_and(|fault| fault.is_illegal_step),
             "illegalCells": fault.map_or(&[][..], |fault| &fault.cells),
         });
