@@ -17,7 +17,11 @@ pub struct Utf8Reader<R> {
 
 impl<R: Read> From<R> for Utf8Reader<R> {
     fn from(source: R) -> Self {
-        Utf8Reader { source: BufReader::with_capacity(1 << 16, source), decoder: Some(UTF_8.new_decoder()), pending: VecDeque::new() }
+        Utf8Reader {
+            source: BufReader::with_capacity(1 << 16, source),
+            decoder: Some(UTF_8.new_decoder()),
+            pending: VecDeque::new(),
+        }
     }
 }
 
