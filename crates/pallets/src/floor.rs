@@ -13,10 +13,11 @@ pub use cuts::{Cuts, HoleCounts};
 use distances::Distances;
 pub use distances::UNREACHABLE;
 pub use exits::Exits;
+use fxhash::FxHashMap;
 use grid::{Cell, Heading, Shape};
 use itertools::Itertools;
 pub use square::{Axis, Offset, Slide, Square, SquareMap};
-use std::sync::{Arc, OnceLock};
+use std::sync::{Arc, Mutex, OnceLock};
 
 /// Where a square drains to.
 #[derive(Clone, Copy, PartialEq, Eq, PartialOrd, Ord)]
@@ -46,6 +47,8 @@ pub struct Floor {
     /// `None` without walls.
     distances: Option<Arc<Distances>>,
     exits: OnceLock<Option<Exits>>,
+    /// Those with a single door that have been asked for.
+    by_door: Mutex<FxHashMap<Square, Arc<Floor>>>,
 }
 
 impl Floor {
@@ -61,6 +64,7 @@ impl Floor {
             outward: Vec::new(),
             distances: None,
             exits: OnceLock::new(),
+            by_door: Mutex::default(),
         };
         let mut is_open = floor.map(false);
         shape.cells().for_each(|cell| is_open[floor.square_at(cell)] = true);
@@ -71,6 +75,19 @@ impl Floor {
         floor
     }
 
+    /// The same floor with only these of its doors, which are in rising order.
+    pub fn with_doors(self: &Arc<Floor>, doors: &[Square]) -> Arc<Floor> {
+        let make = || {
+            let cells = doors.iter().map(|&door| self.index(door)).collect_vec();
+            Arc::new(Floor::new(self.shape, &cells, &self.walls().collect_vec()))
+        };
+        match doors {
+            _ if doors == self.doors => self.clone(),
+            &[door] => self.by_door.lock().expect("no thread panics").entry(door).or_insert_with(make).clone(),
+            _ => make(),
+        }
+    }
+
     /// Each door counts as farther away by its toll, and so drains fewer squares. One that drains none is no door.
     pub fn with_tolls(&self, tolls: &[u32]) -> Floor {
         let mut floor = Floor {
@@ -79,6 +96,7 @@ impl Floor {
             outward: Vec::new(),
             distances: self.distances.clone(),
             exits: OnceLock::new(),
+            by_door: Mutex::default(),
             ..*self
         };
         floor.drain(tolls, |square| self.contains(square));

@@ -121,7 +121,7 @@ impl Position {
         Position::arranged(floor, places, &holes, store.rules())
     }
 
-    fn arranged(floor: Arc<Floor>, places: Vec<Square>, holes: &[Square], rules: Rules) -> Position {
+    pub fn arranged(floor: Arc<Floor>, places: Vec<Square>, holes: &[Square], rules: Rules) -> Position {
         let mut occupants = floor.map(Occupant::Wall);
         for square in floor.squares() {
             occupants[square] = Occupant::Unrequested;

@@ -7,6 +7,7 @@ pub mod exact;
 pub mod exact_robots;
 pub mod greedy;
 pub mod itinerary;
+pub mod relocation;
 pub mod reroute;
 pub mod reschedule;
 mod router;

@@ -1,6 +1,6 @@
 //! The searches that compete for the budget. Of two that do equally well, the earlier one goes first.
 
-use crate::search::{beam, convoy, dispatch, exact, exact_robots, reroute, reschedule, single, NewSearch};
+use crate::search::{beam, convoy, dispatch, exact, exact_robots, relocation, reroute, reschedule, single, NewSearch};
 
 #[derive(Clone, Copy, PartialEq, Eq)]
 pub enum Role {
@@ -22,6 +22,7 @@ pub const SEARCHES: &[Entry] = &[
     Entry { name: "single", role: Role::Exact, new: single::new },
     Entry { name: "exact", role: Role::Exact, new: exact::new },
     Entry { name: "exact robots", role: Role::Exact, new: exact_robots::new },
+    Entry { name: "relocation", role: Role::Constructive, new: relocation::new },
     Entry { name: "dispatcher", role: Role::Constructive, new: dispatch::new },
     Entry { name: "beam", role: Role::Constructive, new: beam::new },
     Entry { name: "convoys", role: Role::Constructive, new: convoy::new },

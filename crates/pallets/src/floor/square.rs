@@ -140,6 +140,11 @@ impl Slide {
 pub struct SquareMap<T>(pub(super) Vec<T>);
 
 impl<T: Clone> SquareMap<T> {
+    /// With those of the wall.
+    pub fn squares(&self) -> impl Iterator<Item = Square> {
+        (0..self.0.len() as u32).map(Square)
+    }
+
     pub fn fill(&mut self, value: T) {
         self.0.fill(value);
     }
