@@ -1,5 +1,6 @@
 //! `control --json`, held to a replay that knows only the rules.
 
+#[path = "../commands/mod.rs"]
 mod commands;
 
 use commands::Folder;
@@ -448,7 +449,7 @@ fn requests_for_a_new_pallet_wait_for_it_until_its_entry_is_cancelled() {
 fn a_stored_state_goes_on_and_that_of_another_store_is_refused() {
     let folder = Folder::new();
     Hall::new(HALL, "Motion: block Handling: 2", &folder);
-    let stored = include_str!("data/state-version-1.json");
+    let stored = include_str!("../data/state-version-1.json");
     folder.write("state", stored);
     let mut controller = Controller::start(&folder, "--state state");
     assert!((4..30).any(|step| controller.ask(json!({ "step": step }))["served"].to_string().contains("far")));
