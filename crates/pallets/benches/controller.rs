@@ -1,6 +1,7 @@
 //! A step of the live controller, and whether it keeps its budget and its memory through a long day.
 
 use criterion::{Criterion, Throughput};
+use pallets::control::{Events, Id, Request};
 use pallets::{Budget, Controller, Instance, InstanceBuilder, Kind, Motion};
 use rand::seq::index::sample;
 use rand::{Rng, SeedableRng};
@@ -42,12 +43,13 @@ impl Day {
 
     /// Returns the pallets served.
     fn step(&mut self) -> usize {
-        for _ in 0..self.random.sample(self.arrivals) as usize {
-            while self.controller.request(&self.random.random_range(1..=self.cells).to_string(), Kind::Pick).is_err() {}
-        }
-        let open = self.controller.open_requests();
-        self.controller.step();
-        open - self.controller.open_requests()
+        let count = self.random.sample(self.arrivals) as usize;
+        let requests = (0..count).map(|_| self.request(Kind::Pick)).collect();
+        self.controller.step(Events { requests, ..Events::default() }).served.len()
+    }
+
+    fn request(&mut self, kind: Kind) -> Request {
+        Request::new(Id::Number(self.random.random()), kind, self.random.random_range(1..=self.cells).to_string())
     }
 }
 
@@ -74,11 +76,11 @@ fn answer_times_with_state() {
     let mut answers = BufReader::new(child.stdout.take().unwrap()).lines();
     let mut pallets = drawn(10_000, 2 * TIMED_STEPS, 3);
     let mut times = Vec::new();
-    for _ in 0..TIMED_STEPS {
+    for step in 1..=TIMED_STEPS {
         let requests: Vec<_> =
             pallets.by_ref().take(2).map(|pallet| json!({ "id": pallet, "pallet": pallet })).collect();
         let started = Instant::now();
-        writeln!(child.stdin.as_ref().unwrap(), "{}", json!({ "requests": requests })).unwrap();
+        writeln!(child.stdin.as_ref().unwrap(), "{}", json!({ "step": step, "requests": requests })).unwrap();
         answers.next().unwrap().unwrap();
         times.push(started.elapsed());
     }
@@ -119,7 +121,8 @@ fn main() {
     // New pallets that find no room should cost a step nothing.
     for backlog in [100, 100_000] {
         let mut day = Day::new(square(10, 1).motion(Motion::Block), 10, 0.02, Budget::Work(0));
-        (0..backlog).for_each(|label| _ = day.controller.request(&format!("N{label}"), Kind::Store).unwrap());
+        let requests = (0..backlog).map(|_| day.request(Kind::Store)).collect();
+        day.controller.step(Events { requests, ..Events::default() });
         group.bench_function(format!("backlog/{backlog}"), |run| run.iter(|| day.step()));
     }
     group.finish();
@@ -128,7 +131,7 @@ fn main() {
             answer_times(&motion.to_string(), square(100, 500).motion(motion), 100, rate);
         }
         answer_times_with_state();
-        for (side, robots, rate) in [(40, 20, 0.03), (40, 20, 1.0), (100, 60, 1.0)] {
+        for (side, robots, rate) in [(40, 20, 0.03), (40, 20, 1.0), (100, 60, 1.0), (200, 200, 1.0)] {
             let store = square(side, side * side / 20).robots(drawn(side * side, robots, 2));
             answer_times(&format!("{robots} robots"), store, side, rate);
         }

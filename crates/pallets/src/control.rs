@@ -1,19 +1,24 @@
 //! Live operation: requests arrive while the robots move.
+//!
+//! A [`Controller`] hears of [`Events`], and answers each time with the [`Report`] of one step.
 
+mod agenda;
 mod articles;
 mod controller;
+mod corrections;
 mod demand;
+mod events;
+mod failures;
 mod fleet;
 mod horizon;
+mod intake;
 mod oldest;
 mod parking;
-mod session;
 mod state;
 mod steering;
 
 pub(crate) use articles::Articles;
-pub(crate) use controller::Report;
-pub use controller::{Controller, Refusal, DEFAULT_STEP_BUDGET_MS};
-pub(crate) use demand::is_staffed;
-pub use session::{Answer, Id, NewRequest, Question, Session};
-pub use state::{Header, State};
+pub use controller::{Controller, DEFAULT_STEP_BUDGET_MS};
+pub(crate) use demand::within_reach;
+pub use events::{Events, Failed, Id, Refusal, Report, Request, Served, WEIGHTS};
+pub use state::{State, STATE_FORMAT, STATE_VERSION};

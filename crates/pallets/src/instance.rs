@@ -11,6 +11,7 @@ mod show;
 
 use crate::floor::Floor;
 use crate::rules::{Goal, Motion, Rules, Timing};
+use crate::store::Kind;
 use builder::Part;
 pub use builder::{InstanceBuilder, InvalidInstance};
 pub use draw::{Pattern, Recipe, Sequence, Walls};
@@ -88,6 +89,28 @@ impl Instance {
     /// Whether several pallets can move at once, under a motion or by robots.
     pub fn has_steps(&self) -> bool {
         self.rules.motion.has_steps()
+    }
+
+    /// The cells on which the robots start, from 1.
+    pub fn robots(&self) -> impl Iterator<Item = usize> + '_ {
+        self.robots.iter().map(|cell| cell + 1)
+    }
+
+    pub(crate) fn inbound_cells(&self) -> &[usize] {
+        if self.inbound.is_empty() {
+            &self.doors
+        } else {
+            &self.inbound
+        }
+    }
+
+    /// Whether a request of this kind may name this cell, which counts from 1.
+    pub(crate) fn check_door(&self, kind: Kind, cell: usize) -> Result<(), String> {
+        let (cells, name) =
+            if kind == Kind::Store { (self.inbound_cells(), "inbound cell") } else { (&self.doors[..], "door") };
+        let examples = || cells.iter().take(10).map(|cell| cell + 1).join(", ");
+        let found = cells.binary_search(&cell.wrapping_sub(1));
+        found.map(drop).map_err(|_| format!("cell {cell} is no {name}; name one such as {}", examples()))
     }
 
     pub(crate) fn is_door(&self, cell: usize) -> bool {

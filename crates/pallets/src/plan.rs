@@ -32,7 +32,7 @@ impl Cost {
 }
 
 /// A pallet sliding one cell. It displays as in a plan, such as `12S`.
-#[derive(Clone, Copy, Debug, PartialEq, Eq)]
+#[derive(Clone, Copy, Debug, PartialEq, Eq, Hash)]
 pub struct Move {
     /// The pallet's cell before the move, counted from 1.
     pub cell: usize,
@@ -47,6 +47,15 @@ impl Move {
 
     fn letter(self) -> u8 {
         LETTERS[self.heading as usize]
+    }
+}
+
+impl std::str::FromStr for Move {
+    type Err = String;
+
+    fn from_str(text: &str) -> Result<Move, String> {
+        let Written { number, heading, .. } = Written::parse(text.as_bytes())?;
+        Ok(Move { cell: number as usize, heading: heading.ok_or("a move needs its direction")? })
     }
 }
 

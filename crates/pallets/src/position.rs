@@ -43,6 +43,8 @@ pub struct Position {
     occupants: SquareMap<Occupant>,
     /// By rank. A pallet that has left keeps its door here.
     places: Vec<Square>,
+    /// By rank, the only door by which a pallet may leave. It is empty if all may take any.
+    pub goals: Vec<Option<Square>>,
     rules: Rules,
     /// By rank.
     has_left: Vec<bool>,
@@ -93,7 +95,7 @@ impl Start {
         let mut store = self.store.clone();
         let later = self.waiting().skip(requests).filter_map(|place| self.store.article_on(place));
         later
-            .flat_map(|article| self.store.open.of(article, Kind::Ship))
+            .flat_map(|article| self.store.open.of(article, Kind::Ship, None))
             .for_each(|ticket| _ = store.open.remove(ticket));
         Start::new(store)
     }
@@ -135,6 +137,7 @@ impl Position {
             floor,
             occupants,
             places,
+            goals: Vec::new(),
             rules,
             first_waiting: 0,
             departed: Vec::new(),
@@ -247,6 +250,23 @@ impl Position {
         self.places.get(self.first_waiting).copied()
     }
 
+    pub fn goal(&self, rank: Rank) -> Option<Square> {
+        self.goals.get(rank as usize).copied().flatten()
+    }
+
+    /// The cells that a pallet would have to go from this square.
+    pub fn distance_of(&self, rank: Rank, square: Square) -> usize {
+        self.goal(rank).map_or(self.floor.distance(square), |door| self.floor.gap(square, door))
+    }
+
+    /// Whether a slide brings this pallet nearer to its door.
+    pub fn is_advance(&self, rank: Rank, slide: Slide) -> bool {
+        match self.goal(rank) {
+            Some(door) => self.floor.gap(slide.to, door) < self.floor.gap(slide.from, door),
+            None => self.floor.is_downhill(slide),
+        }
+    }
+
     /// The cells that the waiting pallets have to go.
     pub fn total_distance(&self) -> usize {
         self.waiting().map(|place| self.floor.distance(place)).sum()
@@ -293,7 +313,9 @@ impl Position {
             return;
         }
         if let (Order::Any, Occupant::Requested(rank)) = (self.rules.order, self.occupants[entered]) {
-            self.depart(rank);
+            if self.goal(rank).is_none_or(|door| door == entered) {
+                self.depart(rank);
+            }
         }
         while self.rules.order == Order::Given && self.due().is_some_and(|due| self.floor.is_door(due)) {
             self.depart(self.first_waiting as Rank);

@@ -75,6 +75,15 @@ impl Schedule {
         self.table.reset(store, floor);
     }
 
+    /// Returns whether it has no use for the squares that this floor has gained or lost. If it has, it must be reset.
+    pub fn change_floor(&mut self, floor: &Arc<Floor>, changed: &[Square]) -> bool {
+        let table = &mut self.table;
+        table.floor = floor.clone();
+        let is_visited = |square: Square| table.stays[square].iter().any(|stay| stay.leave > table.now);
+        !changed.iter().any(|&square| is_visited(square) || table.last_uses[square].step > table.now)
+            && table.robots.iter().all(|robot| changed.binary_search(&robot.square).is_err())
+    }
+
     /// It is legal after those that were added before, in a part of the floor that has `Staffing::Enough`.
     pub fn add_move(&mut self, slide: Slide) {
         self.jobs.add_move(slide);

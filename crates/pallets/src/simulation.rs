@@ -5,6 +5,7 @@
 mod arrivals;
 mod capacity;
 mod day;
+mod gathering;
 mod log;
 mod recording;
 mod run;

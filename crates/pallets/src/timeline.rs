@@ -32,6 +32,16 @@ pub struct Timeline {
     served_at: Vec<Step>,
     /// By rank, whether a pallet stays in the store then. It is empty if none does.
     stays: Vec<bool>,
+    /// The most urgent first.
+    entries: Vec<Entry>,
+}
+
+/// A new pallet that waits to enter.
+#[derive(Clone)]
+pub struct Entry {
+    pub cells: Vec<Square>,
+    /// The step at whose end it does, and its cell.
+    pub made: Option<(Step, Square)>,
 }
 
 impl Timeline {
@@ -39,7 +49,14 @@ impl Timeline {
     pub fn new(store: &Store, position: Position, stays: Vec<bool>) -> Timeline {
         let mut last_uses = position.floor().map(LastUse::default());
         store.busy_cells().for_each(|(cell, steps)| last_uses[cell].step = steps as Step);
-        Timeline { served_at: vec![0; position.requests()], position, last_uses, last_departure: 0, stays }
+        Timeline {
+            served_at: vec![0; position.requests()],
+            position,
+            last_uses,
+            last_departure: 0,
+            stays,
+            entries: Vec::new(),
+        }
     }
 
     /// For an order, whose pallets all leave.
@@ -53,6 +70,7 @@ impl Timeline {
         self.last_uses.clone_from(&other.last_uses);
         self.served_at.clone_from(&other.served_at);
         self.last_departure = other.last_departure;
+        self.entries.iter_mut().zip(&other.entries).for_each(|(own, other)| own.made = other.made);
     }
 
     pub fn position(&self) -> &Position {
@@ -69,11 +87,30 @@ impl Timeline {
         self.position.departures_since(served).map(|(rank, _)| (rank, self.served_at[rank as usize]))
     }
 
-    /// Has a new pallet enter on a hole, as soon as it can.
-    pub fn enter(&mut self, hole: Square) {
-        let step = self.position.rules().busy_until(self.last_use(hole).max(1));
-        self.last_uses[hole] = LastUse { step, left_by: None };
-        self.position.fill(hole);
+    /// Takes in a new pallet that may enter on these cells.
+    pub fn expect(&mut self, cells: Vec<Square>) {
+        self.entries.push(Entry { cells, made: None });
+    }
+
+    pub fn entries(&self) -> &[Entry] {
+        &self.entries
+    }
+
+    /// The cells that new pallets still wait for.
+    pub fn awaited_cells(&self) -> impl Iterator<Item = Square> + '_ {
+        self.entries.iter().filter(|entry| entry.made.is_none()).flat_map(|entry| &entry.cells).copied()
+    }
+
+    /// Lets each new pallet enter that has a hole, as soon as it can.
+    pub fn admit(&mut self) {
+        for entry in self.entries.iter_mut().filter(|entry| entry.made.is_none()) {
+            let holes = entry.cells.iter().filter(|&&cell| self.position.is_hole(cell));
+            entry.made = holes.map(|&hole| (self.last_uses[hole].first_entry(), hole)).min();
+            if let Some((step, hole)) = entry.made {
+                self.last_uses[hole] = LastUse { step: self.position.rules().busy_until(step), left_by: None };
+                self.position.fill(hole);
+            }
+        }
     }
 
     /// `None` if the pallet has been shipped on the way, and so need not move again.

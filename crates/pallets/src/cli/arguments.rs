@@ -100,11 +100,11 @@ pub struct Batch {
 pub struct Control {
     /// A file with an instance that has Motion: or Robots:, and no requests
     pub store: PathBuf,
-    /// Read and write one JSON object for each step, with ids, kinds, cancellations, blocked cells and failed moves
+    /// Read and write one JSON object for each step, with ids, kinds, doors, weights, cancellations, mishaps and corrections
     #[arg(long)]
     pub json: bool,
-    /// Keep the store's state in this file, and go on from it after a restart
-    #[arg(long, value_name = "FILE")]
+    /// Keep the store's state in this file, and go on from it after a restart; each question then needs its step
+    #[arg(long, value_name = "FILE", requires = "json")]
     pub state: Option<PathBuf>,
     /// Wall clock to spend on each step, at most
     #[arg(long, value_name = "MS", default_value_t = DEFAULT_STEP_BUDGET_MS)]
@@ -134,7 +134,7 @@ pub struct Simulate {
     /// So many in 100 random requests are for so many in 100 articles, as in 80/20; by default all are equally wanted
     #[arg(long, value_name = "A/B", conflicts_with = "log", value_parser = skew)]
     pub skew: Option<Skew>,
-    /// Real requests in place of random ones: CSV or a workbook with the columns pallet, and step or else date, time or both, and perhaps kind and order
+    /// Real requests in place of random ones: CSV or a workbook with the columns pallet, and step or else date, time or both, and perhaps kind, order, door and weight
     #[arg(long, value_name = "FILE")]
     pub log: Option<PathBuf>,
     /// The log's own headings for those columns, as in time=Date,pallet=SKU; kind= says that it has no such column
@@ -241,7 +241,7 @@ fn skew(text: &str) -> Result<Skew, String> {
 fn column(text: &str) -> Result<(Role, String), String> {
     let column =
         text.split_once('=').and_then(|(role, heading)| Some((role.trim().parse().ok()?, heading.trim().into())));
-    column.ok_or("it is ROLE=HEADING, and the roles are step, date, time, pallet, kind and order".into())
+    column.ok_or("it is ROLE=HEADING, and the roles are step, date, time, pallet, kind, order, door and weight".into())
 }
 
 fn kind_word(text: &str) -> Result<(Option<Kind>, String), String> {

@@ -2,15 +2,15 @@
 
 mod json;
 mod plain;
+mod state;
 
 use super::arguments::Control;
 use super::{read_instance, tell};
 use grid::{Failure, Utf8Reader};
-use pallets::control::{Header, Session, State};
-use pallets::Controller;
-use pallets::{Instance, Purpose};
-use std::fs::{self, File};
-use std::io::{self, BufRead, BufReader, ErrorKind, Read, Write};
+use json::Answer;
+use pallets::{Controller, Purpose};
+use state::{Saved, StateFile};
+use std::io::{self, BufRead, BufReader, Read, Write};
 use std::path::Path;
 use std::process::ExitCode;
 
@@ -24,37 +24,59 @@ pub fn control(options: &Control) -> Result<ExitCode, Failure> {
     }
     let store = read_instance(&options.store, Purpose::Running)?;
     let controller = Controller::new(&store).map_err(|refusal| Failure::in_file(&options.store, refusal))?;
-    let mut session = Session::new(controller.budget(options.budget()));
-    options.state.iter().try_for_each(|path| resume(&mut session, &store, path))?;
-    let mut input = BufReader::new(Utf8Reader::from(io::stdin().lock()));
+    let controller = controller.budget(options.budget());
+    match options.json {
+        true => talk_json(controller, store.robots().count(), options.state.as_deref()),
+        false => talk_plainly(controller),
+    }
+}
+
+fn talk_plainly(mut controller: Controller) -> Result<ExitCode, Failure> {
     let mut status = ExitCode::SUCCESS;
-    for line_number in 1_u64.. {
-        let Some(line) = read_line(&mut input).map_err(|error| Failure::cannot("read the requests", error))? else {
-            break;
-        };
-        let line = Some(&line[..]).filter(|line| line.len() <= LONGEST_LINE);
-        let line = line.ok_or(format!("it is longer than the limit of {LONGEST_LINE} bytes, and is ignored"));
-        let steps = session.steps();
-        let answer = match options.json {
-            true => line
-                .and_then(json::question)
-                .map(|question| session.answer(question))
-                .unwrap_or_else(|cause| session.refusal(cause)),
-            false => session.answer(plain::question(line, &session)),
-        };
-        // An answer that has gone out must be in the state.
-        for path in options.state.iter().filter(|_| session.steps() > steps) {
-            save(&session.state(&store), path)
-                .map_err(|error| Failure::in_file(path, format_args!("cannot write it: {error}")))?;
-        }
-        for cause in answer.errors.iter().filter(|_| !options.json) {
-            tell(format_args!("pallets: line {line_number}: {}", plain::without_id(cause)));
+    answer_lines(|line| {
+        let (text, errors) = plain::answer(line, &mut controller);
+        for cause in errors {
+            tell(format_args!("pallets: line {}: {cause}", controller.steps()));
             status = ExitCode::from(BAD_INPUT);
         }
-        let text = if options.json { json::line(&answer) } else { plain::line(&answer) };
+        Ok(text)
+    })?;
+    Ok(status)
+}
+
+fn talk_json(mut controller: Controller, robots: usize, path: Option<&Path>) -> Result<ExitCode, Failure> {
+    let mut last = Answer::default();
+    let (file, saved) = path.map(StateFile::open).transpose()?.unzip();
+    if let Some((Saved { state, answer }, path)) = saved.flatten().zip(path) {
+        controller = controller.resume(state).map_err(|refusal| Failure::in_file(path, refusal))?;
+        last = answer;
+    }
+    answer_lines(|line| {
+        let answer = match line.and_then(|line| json::answer(line, &mut controller, file.is_some())) {
+            Ok(Some(answer)) => {
+                // An answer that has gone out must be in the state.
+                file.iter()
+                    .try_for_each(|file| file.save(&Saved { state: controller.state(), answer: answer.clone() }))?;
+                last = answer;
+                &last
+            }
+            Ok(None) => &last,
+            Err(cause) => &Answer::refusal(cause, controller.steps(), robots),
+        };
+        Ok(serde_json::to_string(answer).expect("the keys are strings"))
+    })?;
+    Ok(ExitCode::SUCCESS)
+}
+
+/// `answer` gets each line of the input, or else why it can't be read.
+fn answer_lines(mut answer: impl FnMut(Result<&[u8], String>) -> Result<String, Failure>) -> Result<(), Failure> {
+    let mut input = BufReader::new(Utf8Reader::from(io::stdin().lock()));
+    while let Some(line) = read_line(&mut input).map_err(|error| Failure::cannot("read the requests", error))? {
+        let line = Some(&line[..]).filter(|line| line.len() <= LONGEST_LINE);
+        let text = answer(line.ok_or(format!("it is longer than the limit of {LONGEST_LINE} bytes, and is ignored")))?;
         writeln!(io::stdout(), "{text}").and_then(|()| io::stdout().flush()).map_err(Failure::Output)?;
     }
-    Ok(status)
+    Ok(())
 }
 
 /// Of a line that is too long it keeps only enough to show that.
@@ -65,30 +87,4 @@ fn read_line(input: &mut impl BufRead) -> io::Result<Option<Vec<u8>>> {
         input.skip_until(b'\n')?;
     }
     Ok(Some(line).filter(|line| !line.is_empty()))
-}
-
-/// Without such a file, or with an empty one, the session starts afresh.
-fn resume(session: &mut Session, store: &Instance, path: &Path) -> Result<(), Failure> {
-    let text = match fs::read(path) {
-        Err(error) if error.kind() != ErrorKind::NotFound => {
-            return Err(Failure::in_file(path, format_args!("cannot read it: {error}")))
-        }
-        read => read.unwrap_or_default(),
-    };
-    if text.is_empty() {
-        return grid::Draft::create(path, &[]).map(|draft| draft.discard());
-    }
-    let damaged = |error: serde_json::Error| format!("this is not the whole state of a controller: {error}");
-    let resumed = serde_json::from_slice::<Header>(&text).map_err(damaged).and_then(|header| header.check());
-    let resumed = resumed.and_then(|()| session.resume(store, serde_json::from_slice(&text).map_err(damaged)?));
-    resumed.map_err(|cause| Failure::in_file(path, cause))
-}
-
-/// The draft always has the same name, so that a kill leaves no more than one.
-fn save(state: &State, path: &Path) -> io::Result<()> {
-    let draft = path.with_added_extension("partial");
-    let mut file = File::create(&draft)?;
-    file.write_all(&serde_json::to_vec(state)?)?;
-    file.sync_data()?;
-    fs::rename(draft, path)
 }

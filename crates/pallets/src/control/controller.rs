@@ -1,16 +1,23 @@
 //! Keeps track of a running store, and says at each step what is to move.
 
 use super::articles::Articles;
-use super::demand::{hopeless, is_staffed, wanted};
+use super::demand::Demand;
+use super::events::{Events, Id, Refusal, Report, Served};
+use super::failures::Jams;
+use super::fleet::Fleet;
+use super::intake::Ids;
+use super::parking::Parking;
 use super::steering::{Steering, Work};
 use crate::budget::{Budget, Clock, Meter};
 use crate::floor::{Floor, Square};
 use crate::instance::Instance;
 use crate::plan::Move;
 use crate::rules::{Command, Order, Rules};
-use crate::store::{Action, Article, Kind, Request, Served, Store, Ticket};
+use crate::store::{Action, Article, Done, Kind, Snapshot, Store, Ticket};
+use crate::text::{join_labels, Phrases};
 use itertools::Itertools;
-use std::fmt;
+use rand::SeedableRng;
+use rand_chacha::ChaCha8Rng;
 use std::sync::atomic::AtomicBool;
 use std::sync::Arc;
 use std::time::Duration;
@@ -18,53 +25,54 @@ use std::time::Duration;
 /// The time for a step, unless a controller is told otherwise.
 pub const DEFAULT_STEP_BUDGET_MS: u64 = 20;
 
-/// Why a controller can't run a store, or take a request.
-#[derive(Clone, Debug, PartialEq, Eq)]
-pub struct Refusal(String);
-
-impl fmt::Display for Refusal {
-    fn fmt(&self, f: &mut fmt::Formatter) -> fmt::Result {
-        f.write_str(&self.0)
-    }
-}
-
-impl std::error::Error for Refusal {}
-
-/// A step that the controller has made, and what came of it.
-pub(crate) struct Report {
-    pub step: Action,
-    /// Just before its moves, and at their end.
-    pub served: Vec<Served>,
-    /// The requests that it has given up, since they can't be served.
-    pub refused: Vec<(Ticket, Refusal)>,
+/// It is kept, since any part of it can turn out to have failed.
+pub(super) struct LastStep {
+    pub before: Snapshot,
+    pub action: Action,
+    /// At its end.
+    pub served: Vec<Done>,
 }
 
 /// Runs a store step by step, for the least mean wait.
 ///
 /// ```
+/// use pallets::control::{Events, Id, Request};
 /// use pallets::{Controller, Instance, Kind, Motion};
 ///
-/// let store = Instance::builder(3, 4).empty([4, 8, 12]).motion(Motion::Block).build().unwrap();
-/// let mut controller = Controller::new(&store).unwrap();
-/// controller.request("10", Kind::Pick).unwrap();
-/// while controller.open_requests() > 0 {
-///     assert!(!controller.step().is_empty());
-/// }
+/// let store = Instance::builder(1, 3).empty([2, 3]).motion(Motion::Block).build()?;
+/// let mut controller = Controller::new(&store)?;
+/// let requests = vec![Request::new(Id::Number(7), Kind::Pick, "1")];
+/// let first = controller.step(Events { requests, ..Events::default() });
+/// assert_eq!(first.moves[0].to_string(), "1E");
+/// let second = controller.step(Events::default());
+/// assert_eq!(second.served[0].id, Id::Number(7));
+/// # Ok::<(), Box<dyn std::error::Error>>(())
 /// ```
 pub struct Controller {
+    pub(super) instance: Instance,
     pub(crate) store: Store,
     pub(super) articles: Articles,
-    /// Cell indexes in rising order.
-    pub(super) blocked: Vec<usize>,
-    /// The store's, with the blocked cells as walls.
-    floor: Arc<Floor>,
-    inbound: Vec<Square>,
-    budget: Budget,
-    pub(super) steering: Steering,
-    /// The first request that no step has seen yet.
-    first_new: Option<Ticket>,
-    /// The articles whose requests have changed since the last step.
+    /// Of the open requests, and of those that the last step has served at its end.
+    pub(super) ids: Ids,
+    pub(super) last: LastStep,
+    /// Those that it was told of, in rising order.
+    pub(super) blocked: Vec<Square>,
+    pub(super) jams: Jams,
+    /// The store's, with the blocked and the jammed cells as walls.
+    pub(super) floor: Arc<Floor>,
+    pub(super) inbound: Vec<Square>,
+    /// The articles whose requests or pallets have changed since the demand was found.
     pub(super) changed: Vec<Article>,
+    /// Whether the floor or the robots have.
+    is_disturbed: bool,
+    pub(super) errors: Vec<Refusal>,
+    demand: Demand,
+    pub(super) parking: Parking,
+    steering: Steering,
+    /// In a store with robots it takes the steering's place, from the first step on.
+    fleet: Option<Fleet>,
+    pub(super) budget: Budget,
+    random: ChaCha8Rng,
     is_at_rest: bool,
 }
 
@@ -74,26 +82,34 @@ impl Controller {
         let rules = Rules { order: Order::Any, ..instance.rules };
         let (store, _) = Store::new(&Instance { rules, requests: Vec::new(), ..instance.clone() });
         let floor = store.floor().clone();
-        let inbound = if instance.inbound.is_empty() { &instance.doors } else { &instance.inbound };
-        let inbound = inbound.iter().map(|&cell| floor.square(cell)).collect_vec();
+        let inbound = instance.inbound_cells().iter().map(|&cell| floor.square(cell)).collect_vec();
         let faults = [
             (!instance.has_steps(), "live operation needs Motion: parallel, Motion: block or Robots:"),
             (store.holes().next().is_none(), "the store has no empty cell, so nothing can move"),
             (!inbound.iter().all(|&cell| floor.contains(cell)), "no way leads from an inbound cell to a door"),
         ];
-        if let Some((_, cause)) = faults.iter().find(|(holds, _)| *holds) {
-            return Err(Refusal(cause.to_string()));
+        if let Some(&(_, cause)) = faults.iter().find(|(holds, _)| *holds) {
+            return Err(Refusal::new(cause));
         }
         Ok(Controller {
-            steering: Steering::new(&floor),
+            instance: instance.clone(),
+            last: LastStep { before: store.now.clone(), action: Action::default(), served: Vec::new() },
             store,
             articles: Articles::new(instance),
+            ids: Ids::default(),
             blocked: Vec::new(),
+            jams: Jams::default(),
+            parking: Parking::new(&floor),
             floor,
             inbound,
-            budget: Budget::Time(Duration::from_millis(DEFAULT_STEP_BUDGET_MS)),
-            first_new: None,
             changed: Vec::new(),
+            is_disturbed: true,
+            errors: Vec::new(),
+            demand: Demand::default(),
+            steering: Steering::default(),
+            fleet: None,
+            budget: Budget::Time(Duration::from_millis(DEFAULT_STEP_BUDGET_MS)),
+            random: ChaCha8Rng::seed_from_u64(0),
             is_at_rest: false,
         })
     }
@@ -103,87 +119,152 @@ impl Controller {
         Controller { budget, ..self }
     }
 
-    /// Asks for a pallet by its label, or else by its first cell. Returns the request's number.
-    pub fn request(&mut self, pallet: &str, kind: Kind) -> Result<Ticket, Refusal> {
-        let article =
-            if kind == Kind::Store { Some(self.articles.find_or_add(pallet)) } else { self.articles.find(pallet) };
-        let article =
-            article.ok_or_else(|| Refusal(format!("there is no pallet {}", grid::quoted(pallet.as_bytes()))))?;
-        let ticket = self.store.open.add(Request { article, kind, since: self.store.steps() });
-        self.first_new.get_or_insert(ticket);
-        self.changed.push(article);
-        Ok(ticket)
+    /// Those that it has made.
+    pub fn steps(&self) -> u64 {
+        self.store.steps()
     }
 
-    /// `None` if the request is not open.
-    pub(super) fn cancel(&mut self, ticket: Ticket) -> Option<Request> {
-        self.store.open.remove(ticket).inspect(|request| self.changed.push(request.article))
-    }
-
-    /// The requests that have yet to be served.
+    /// How many have yet to be served.
     pub fn open_requests(&self) -> usize {
         self.store.requests().len()
     }
 
-    /// Plans and makes one step, and returns its moves.
-    pub fn step(&mut self) -> Vec<Move> {
-        let report = self.report_step(|_| ());
-        self.moves_of(&report.step)
+    /// For each name, the cells on which such a pallet stands after the last step.
+    pub fn locate(&self, names: &[String]) -> Vec<Vec<usize>> {
+        let squares = self.store.floor().squares().take_while(|_| !names.is_empty());
+        let cells = squares.filter_map(|square| Some((self.store.now.pallets[square]?, self.cell(square))));
+        let cells = cells.into_group_map();
+        let cells_of = |name: &String| cells.get(&self.articles.find(name)?).cloned();
+        names.iter().map(|name| cells_of(name).unwrap_or_default()).collect()
     }
 
-    pub(crate) fn moves_of(&self, step: &Action) -> Vec<Move> {
-        step.slides.iter().map(|&slide| Move::of(slide, &self.floor)).collect()
+    /// The pallets that a line of text names, and the words that can't be read.
+    pub fn names_in(&self, line: &[u8]) -> Vec<Result<String, String>> {
+        let words = join_labels(Phrases::new(line), |text| self.articles.find(text).is_some());
+        words.map(|word| word.map(|word| word.text).map_err(|error| error.cause)).collect()
     }
 
-    pub(crate) fn store(&self) -> &Store {
-        &self.store
-    }
-
-    /// Takes all the blocked cells, by their indexes.
-    pub(super) fn block(&mut self, cells: Vec<usize>) {
-        let cells = cells.into_iter().sorted().dedup().collect_vec();
-        if cells != self.blocked {
-            let whole = self.store.floor();
-            let doors = whole.doors().iter().map(|&door| whole.index(door)).collect_vec();
-            self.floor =
-                Arc::new(Floor::new(whole.shape(), &doors, &whole.walls().merge(cells.clone()).dedup().collect_vec()));
-            self.blocked = cells;
-            self.steering.forget_routes();
-        }
-    }
-
-    /// `look` sees the store just before the moves.
-    pub(crate) fn report_step(&mut self, look: impl FnOnce(&Store)) -> Report {
+    /// Takes in what has happened, and plans and makes one step.
+    pub fn step(&mut self, events: Events) -> Report {
         let never = AtomicBool::new(false);
         let clock = Clock::new(self.budget, &never, &|_| ());
         let mut meter = Meter::new(&clock, 0, f64::MAX, clock.limit());
-        let mut served = self.store.serve_at_doors();
-        let hopeless = hopeless(&self.store, &std::mem::take(&mut self.changed));
-        let refused = hopeless.into_iter().map(|(ticket, cause)| self.refuse(ticket, cause)).collect();
-        let wanted = wanted(&self.store, &self.floor);
-        let first_new = self.first_new.take().unwrap_or(Ticket::MAX);
-        for pallet in wanted.iter().filter(|pallet| pallet.ticket >= first_new) {
-            self.steering.parking.note_request(self.floor.distance(pallet.place));
-        }
-        let entering = self.store.open.entries().take(self.store.room().min(self.inbound.len())).collect_vec();
-        let has_robot = is_staffed(&self.store, &self.floor);
-        let is_usable =
-            |&cell: &Square| self.floor.contains(cell) && (self.store.article_on(cell).is_none() || has_robot(cell));
-        let inbound = self.inbound.iter().copied().filter(is_usable).collect_vec();
-        let work =
-            Work { store: &self.store, floor: &self.floor, wanted: &wanted, entering: &entering, inbound: &inbound };
-        let step = self.steering.next_step(&work, &mut meter);
-        look(&self.store);
+        self.close_last_step(&events);
+        self.correct(events.pallets, events.robots);
+        self.block(events.blocked);
+        let first_new = self.store.open.next_ticket();
+        self.change_requests(events.requests, events.cancel);
+        let mut served = self.serve_at_doors();
+        let is_new = self.find_demand(first_new);
+        let action = self.next_action(is_new, &mut meter);
+
         let was_busy = self.store.busy_cells().next().is_some();
-        served.extend(self.store.apply(&step));
-        let is_still = step.slides.is_empty() && step.commands.iter().all(|&command| command == Command::Wait);
-        self.is_at_rest = !was_busy && wanted.is_empty() && served.is_empty() && is_still;
-        Report { step, served, refused }
+        let before = self.store.now.clone();
+        let done = self.store.apply(&action);
+        served.extend(done.iter().map(|done| self.served(done)));
+        let is_still = action.slides.is_empty() && action.commands.iter().all(|&command| command == Command::Wait);
+        let is_idle = self.fleet.as_ref().map_or(self.demand.pallets.is_empty(), Fleet::is_idle);
+        self.is_at_rest = !was_busy && is_idle && is_still && served.is_empty();
+        let moves = action.slides.iter().map(|&slide| Move::of(slide, &self.floor)).collect();
+        let commands = action.commands.clone();
+        self.last = LastStep { before, action, served: done };
+        Report { step: self.steps(), moves, commands, served, errors: std::mem::take(&mut self.errors) }
     }
 
-    fn refuse(&mut self, ticket: Ticket, cause: &str) -> (Ticket, Refusal) {
-        let name = self.store.open.remove(ticket).map_or("", |request| self.articles.name(request.article));
-        (ticket, Refusal(format!("pallet {} cannot be served, since {cause}", grid::quoted(name.as_bytes()))))
+    /// From here on, the last step stands as it was really made.
+    fn close_last_step(&mut self, events: &Events) {
+        self.take_back(&events.failed);
+        let LastStep { action, served, .. } = &self.last;
+        self.fleet.iter_mut().for_each(|fleet| fleet.advance(&self.store, &action.slides, served));
+        for done in served {
+            self.ids.remove(done.ticket);
+            self.changed.push(done.request.article);
+        }
+        self.articles.forget_unused(&self.store);
+    }
+
+    /// For when the store is not as the plans thought.
+    pub(super) fn forget_plans(&mut self) {
+        self.is_disturbed = true;
+        self.steering.forget_route();
+        self.fleet.iter_mut().for_each(Fleet::forget_schedule);
+    }
+
+    /// Also frees the jammed cells whose time is over.
+    pub(super) fn block(&mut self, cells: Option<Vec<usize>>) {
+        let whole = self.store.floor().clone();
+        if let Some(cells) = cells {
+            let (known, others): (Vec<usize>, Vec<usize>) =
+                cells.into_iter().partition(|cell| (1..=whole.shape().area()).contains(cell));
+            self.errors.extend(others.iter().map(|cell| Refusal::new(format!("blocked: there is no cell {cell}"))));
+            self.blocked = known.into_iter().map(|cell| whole.square(cell - 1)).sorted().dedup().collect();
+        }
+        let all = self.jams.blocked_after(self.store.steps()).merge(self.blocked.iter().copied()).dedup().collect_vec();
+        if all == self.store.blocked {
+            return;
+        }
+        let indexes = |squares: &[Square]| squares.iter().map(|&square| whole.index(square)).collect_vec();
+        let walls = whole.walls().merge(indexes(&all)).dedup().collect_vec();
+        self.floor = Arc::new(Floor::new(whole.shape(), &indexes(whole.doors()), &walls));
+        self.store.blocked = all;
+        self.is_disturbed = true;
+        self.steering.forget_route();
+        self.fleet.iter_mut().for_each(|fleet| fleet.change_floor(&self.store, &self.floor));
+    }
+
+    fn serve_at_doors(&mut self) -> Vec<Served> {
+        let done = self.store.serve_at_doors();
+        let served = done.iter().map(|done| self.served(done)).collect();
+        for Done { ticket, request, .. } in done {
+            self.ids.remove(ticket);
+            self.changed.push(request.article);
+            if request.kind == Kind::Ship {
+                self.fleet.iter_mut().for_each(Fleet::forget_schedule);
+            }
+        }
+        served
+    }
+
+    /// Returns whether anything has happened. Robots need to look at the requests only then.
+    fn find_demand(&mut self, first_new: Ticket) -> bool {
+        let is_new = std::mem::take(&mut self.is_disturbed) || !self.changed.is_empty();
+        if is_new {
+            self.refuse_hopeless();
+        }
+        if is_new || self.fleet.is_none() {
+            self.demand = Demand::new(&self.store, &self.floor, &self.inbound);
+        }
+        for pallet in self.demand.pallets.iter().filter(|pallet| pallet.ticket >= first_new) {
+            self.parking.note_request(self.floor.distance(pallet.place));
+        }
+        is_new
+    }
+
+    fn next_action(&mut self, is_new: bool, meter: &mut Meter) -> Action {
+        let work = Work { store: &self.store, floor: &self.floor, demand: &self.demand, parking: &self.parking };
+        if !self.store.rules().has_robots() {
+            return self.steering.next_action(&work, meter, &mut self.random);
+        }
+        self.fleet.get_or_insert_with(|| Fleet::new(&work)).next_action(&work, is_new, meter, &mut self.random)
+    }
+
+    fn served(&self, &Done { ticket, request, door, step, until }: &Done) -> Served {
+        Served { id: self.ids.of(ticket).clone(), kind: request.kind, door: self.cell(door), step, until }
+    }
+
+    pub(super) fn refuse(&mut self, request: Option<Id>, cause: String) {
+        self.errors.push(Refusal { request, cause });
+    }
+
+    pub(super) fn cell(&self, square: Square) -> usize {
+        self.floor.index(square) + 1
+    }
+
+    /// `None` unless a way leads from that cell to a door.
+    pub(super) fn square(&self, cell: usize) -> Option<Square> {
+        let floor = self.store.floor();
+        let index = cell.checked_sub(1).filter(|&index| index < floor.shape().area())?;
+        Some(floor.square(index)).filter(|&square| floor.contains(square))
     }
 
     /// Whether the last step has done nothing, and so would every other until a request comes.

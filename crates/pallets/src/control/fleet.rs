@@ -1,231 +1,258 @@
 //! Runs a store with a few robots.
 //!
-//! The horizon's search is the same as without robots, but each of its plans is judged by the schedule that the robots
-//! would drive. The schedule in force is kept until another is better, or until it no longer covers what is wanted.
-//! One that serves an overdue request is kept until it has done so, and so that request is served in bounded time.
+//! The agenda lasts from step to step, and a new request is added at its end. Only then does a search run: a few drafts
+//! each change the order or one errand, use the other errands' carries again, and take over if they wait less. Robots that
+//! have nothing to do take pallets out of the way. If the store is not as the agenda thought, that is drafted again.
+//!
+//! Once a request has been the oldest for too long, its errand goes first and no draft is made until it is served. So it is
+//! served in bounded time, and each request has only finitely many before it.
 
+use super::agenda::{Agenda, Errand, Means};
 use super::demand::Wanted;
-use super::horizon::{Horizon, MOVE_PRICE};
-use super::parking::Parking;
+use super::oldest::patience;
 use super::steering::Work;
-use crate::budget::Meter;
-use crate::floor::{Floor, Slide, Square};
+use crate::budget::{Meter, TurnOver};
+use crate::floor::{Floor, Slide};
 use crate::noise::Noise;
-use crate::robots::{self, Priorities, Service};
-use crate::rules::{Command, Goal};
-use crate::search::dispatch::{Advances, Dispatcher};
-use crate::store::{Action, Store, Ticket};
-use crate::timeline::Timeline;
-use crate::tunable::Tunable;
+use crate::search::relocation::{carries, Traffic};
+use crate::store::{Action, Done, Kind, Store, Ticket};
+use fxhash::{FxHashMap, FxHashSet};
 use itertools::Itertools;
 use rand::Rng;
 use rand_chacha::ChaCha8Rng;
+use std::ops::Range;
+use std::sync::Arc;
 
-/// The steps that a cell of distance is taken to cost a pallet that a plan has not moved.
-const UNPLANNED_PACE: f32 = 100.0;
-const PRIORITY_SPREAD: f32 = 1.0;
-/// An advance keeps about so many robots at work: one for the pallet, and one for the hole.
-const ROBOTS_PER_PALLET: usize = 2;
-/// The search rests once so many drafts have failed to beat the schedule.
-const MOST_FAILURES: usize = 200;
+// These were chosen by hand, on other days than the manual's.
+const DRAFTS: usize = 16;
+const REORDERED_SHARE: f64 = 0.4;
+/// Only attempt 0 has the plain weights.
+const FIRST_ATTEMPTS: Range<usize> = 0..4;
+const DRAFT_ATTEMPTS: Range<usize> = 1..3;
+/// The traffic is that of about so many requests. Before any has come, all pallets together count as the second number.
+const REMEMBERED_REQUESTS: f32 = 200.0;
+const ASSUMED_REQUESTS: f32 = 5.0;
+/// A hole has half of its greatest worth where so many pallets come for each request.
+const SHARE_FOR_HALF_WORTH: f32 = 0.1;
 
-#[derive(Default)]
-struct Schedule {
-    robots: Option<robots::Schedule>,
-    served: Vec<(crate::position::Rank, u32)>,
-    steps: usize,
-    work: u64,
-}
-
-fn schedule(work: &Work, start: &Timeline, sequence: &[Slide], priorities: Priorities, noise: Noise) -> Schedule {
-    let mut robots = robots::Schedule::new(work.store);
-    robots.reset(work.store, work.floor);
-    let has_robot = super::is_staffed(work.store, work.floor);
-    let mut timeline = start.clone();
-    for &slide in sequence.iter().filter(|slide| has_robot(slide.from)) {
-        let served = timeline.position().served();
-        timeline.play_unless_gone(slide).inspect(|_| robots.add_move(slide));
-        timeline.position().departures_since(served).for_each(|(_, door)| robots.add_service(door, Service::Visit));
-    }
-    let routed = robots.route(priorities, noise);
-    let served = timeline.served_since(0).map(|(rank, _)| rank).zip(routed.services).collect();
-    let steps = robots.steps_left().max().unwrap_or(0);
-    Schedule { robots: Some(robots), served, steps, work: routed.work + 12 * work.floor.map_size() as u64 }
-}
-
-/// What must be done before all else, and the request for which it is.
-pub struct Overdue {
-    pub ticket: Ticket,
-    pub route: Vec<Slide>,
-}
-
-/// What each schedule of one search has to do.
-struct Task {
-    start: Timeline,
-    /// Those of an overdue request, or else those that empty the inbound cells. The search adds the rest.
-    first_moves: Vec<Slide>,
-    /// By rank.
-    planned: Vec<Wanted>,
-    /// With their weights: those of the planned pallets, and then those that need no search.
-    requests: Vec<(Ticket, f32)>,
-    overdue: Option<Ticket>,
-}
-
-impl Task {
-    /// With the timeline after its first moves.
-    fn new(work: &Work, overdue: Option<Overdue>) -> (Task, Timeline) {
-        let ticket = overdue.as_ref().map(|overdue| overdue.ticket);
-        // No other pallet may move while an overdue one is to enter, or it could take the cell.
-        let is_entry_overdue = ticket.is_some_and(|ticket| work.entering.contains(&ticket));
-        let most = if is_entry_overdue { 0 } else { 1 + work.store.robots().len() / ROBOTS_PER_PALLET };
-        // A pallet that is lifted on a door is served as soon as a new schedule has set it down.
-        let (on_doors, planned): (Vec<_>, Vec<_>) =
-            work.wanted.iter().take(most).partition(|pallet| work.floor.is_door(pallet.place));
-        let start = Work { wanted: &planned, ..*work }.timeline(most);
-        let mut timeline = start.clone();
-        let mut first_moves = Vec::new();
-        let mut requests = planned.iter().chain(&on_doors).map(|pallet| (pallet.ticket, pallet.weight)).collect_vec();
-        match overdue.filter(|_| !is_entry_overdue) {
-            Some(Overdue { route, .. }) => {
-                first_moves.extend(route.into_iter().filter(|&slide| timeline.play_unless_gone(slide).is_some()));
-            }
-            None => {
-                let entering = work.clear_inbound(&mut timeline, |slide, _| first_moves.push(slide));
-                requests.extend(entering.into_iter().map(|(ticket, _)| (ticket, 0.0)));
-            }
-        }
-        (Task { start, first_moves, planned, requests, overdue: ticket }, timeline)
-    }
-}
-
-#[derive(Default)]
 pub struct Fleet {
-    schedule: Schedule,
-    /// The schedule's steps that have been made, and the moves that it has yet to make.
-    steps_made: usize,
-    moves_left: usize,
-    advances: Advances,
-    /// For each request that it works for, the step of the schedule in which that is expected to be served.
-    expected: Vec<(Ticket, f32)>,
-    /// The step in which it leaves a pallet short of its door, or else ends.
-    expires_at: usize,
-    kept_for: Option<Ticket>,
-    /// The drafts that have failed to beat it.
-    failures: usize,
+    agenda: Agenda,
+    /// Kept for its memory.
+    draft: Agenda,
+    drafts_made: usize,
+    traffic: Traffic,
+    /// The requests that the traffic stands for.
+    remembered: f32,
+    /// The oldest request, and the step since which it is.
+    oldest: Option<(Ticket, u64)>,
+    /// Those for which there was no way. They are tried again once the floor or the stock has changed.
+    failed: Vec<Ticket>,
+    is_stale: bool,
+    /// Whether no pallet is worth taking out of the way.
+    is_tidy: bool,
 }
 
 impl Fleet {
-    /// The moves of pallets stay, as a start for the next search.
+    pub fn new(work: &Work) -> Fleet {
+        let floor = work.store.floor();
+        let shares = work.parking.shares();
+        let mut counts = floor.map(0.0);
+        floor.squares().for_each(|square| counts[square] = ASSUMED_REQUESTS * shares[floor.distance(square)]);
+        Fleet {
+            agenda: Agenda::new(work.store),
+            draft: Agenda::new(work.store),
+            drafts_made: 0,
+            traffic: Traffic::to_doors(floor, counts, SHARE_FOR_HALF_WORTH * ASSUMED_REQUESTS),
+            remembered: ASSUMED_REQUESTS,
+            oldest: None,
+            failed: Vec::new(),
+            is_stale: true,
+            is_tidy: false,
+        }
+    }
+
+    /// For when a command has failed, or the store has been corrected.
     pub fn forget_schedule(&mut self) {
-        *self = Fleet { advances: std::mem::take(&mut self.advances), ..Fleet::default() };
+        self.is_stale = true;
+        self.failed.clear();
     }
 
-    /// Whether it works for an overdue request.
-    pub fn is_kept(&self, store: &Store) -> bool {
-        self.steps_made < self.schedule.steps && self.kept_for.is_some_and(|own| store.requests().contains_key(&own))
+    pub fn change_floor(&mut self, store: &Store, floor: &Arc<Floor>) {
+        self.is_stale |= !self.agenda.change_floor(store, floor);
+        self.is_tidy = false;
+        self.failed.clear();
     }
 
-    /// With nothing to serve, the robots bring the holes to where the next requests will need them.
-    pub fn park(&mut self, work: &Work, parking: &Parking) {
-        if self.expected.is_empty() && self.steps_made < self.schedule.steps {
-            return;
-        }
-        let start = work.timeline(0);
-        let slides = parking.slides(start.position(), &mut start.clone());
-        let schedule = schedule(work, &start, &slides, Priorities::for_goal(Goal::Wait), Noise::default());
-        *self = Fleet { schedule, ..Fleet::default() };
-    }
-
-    /// What the rest of the schedule costs, if it works for each of these requests with its weight.
-    fn cost(&self, requests: &[(Ticket, f32)]) -> Option<f32> {
-        let cost_of = |&(ticket, weight): &(Ticket, f32)| {
-            let &(_, step) = self.expected.iter().find(|&&(own, _)| own == ticket)?;
-            Some(weight * (step - self.steps_made as f32))
-        };
-        let waits: Option<f32> = requests.iter().map(cost_of).sum();
-        Some(waits? + MOVE_PRICE * self.moves_left as f32)
-    }
-
-    /// Searches for a better schedule, as far as the meter allows.
-    pub fn replan(&mut self, work: &Work, overdue: Option<Overdue>, meter: &mut Meter, random: &mut ChaCha8Rng) {
-        let (task, timeline) = Task::new(work, overdue);
-        let is_in_force = task.overdue.is_none() && self.steps_made < self.expires_at;
-        let mut least = self.cost(&task.requests).filter(|_| is_in_force).unwrap_or(f32::INFINITY);
-        if least.is_finite() && self.failures > MOST_FAILURES {
-            return;
-        }
-        let mut advances = self.advances.clone();
-        let score = |draft: &Dispatcher, random: &mut ChaCha8Rng| {
-            let fleet = Fleet::of(draft, &task, work, random);
-            let cost = fleet.cost(&task.requests).unwrap_or(f32::MAX);
-            let spent = fleet.schedule.work;
-            self.failures += 1;
-            if cost < least {
-                least = cost;
-                *self = fleet;
+    /// Takes in the last step as it was made.
+    pub fn advance(&mut self, store: &Store, slides: &[Slide], served: &[Done]) {
+        self.is_stale |= !self.agenda.advance(slides, served);
+        slides.iter().for_each(|slide| self.traffic.add(slide.to));
+        for done in served {
+            if done.request.kind == Kind::Store {
+                self.traffic.add(done.door);
             }
-            (cost, spent)
-        };
-        let weights = task.planned.iter().map(|pallet| pallet.weight).collect();
-        let _ = Horizon::new(timeline, weights).improve_by(&mut advances, score, meter, random);
-    }
-
-    fn of(draft: &Dispatcher, task: &Task, work: &Work, random: &mut ChaCha8Rng) -> Fleet {
-        let sequence = [&task.first_moves[..], &draft.advances.slides].concat();
-        let priorities = Priorities::for_goal(Goal::Wait).varied(PRIORITY_SPREAD, random);
-        let schedule = schedule(work, &task.start, &sequence, priorities, Noise(random.random()));
-        let served = schedule.served.iter().map(|&(rank, step)| (task.planned[rank as usize].ticket, step as f32));
-        let unplanned = task.requests[task.planned.len()..].iter().map(|&(ticket, _)| (ticket, 1.0));
-        let mut fleet = Fleet {
-            expected: served.chain(unplanned).collect(),
-            expires_at: schedule.steps,
-            schedule,
-            moves_left: sequence.len(),
-            advances: draft.advances.clone(),
-            kept_for: task.overdue,
-            ..Fleet::default()
-        };
-        for (rank, place) in draft.timeline.position().waiting_by_rank() {
-            fleet.expect_short(task.planned[rank as usize], place, work.floor);
+            self.traffic.half += SHARE_FOR_HALF_WORTH;
+            self.remembered += 1.0;
+            self.is_tidy = false;
+            self.failed.retain(|_| done.request.kind == Kind::Pick);
         }
-        fleet
-    }
-
-    /// A pallet that the schedule leaves short of its door is expected to go on at the pace that it has had.
-    fn expect_short(&mut self, pallet: Wanted, to: Square, floor: &Floor) {
-        let left = floor.distance(to);
-        let gained = floor.distance(pallet.place).saturating_sub(left);
-        let step = self.schedule.robots.as_ref().map_or(0, |robots| robots.last_use(to)) as usize;
-        let pace = if gained == 0 { UNPLANNED_PACE } else { step as f32 / gained as f32 };
-        self.expected.push((pallet.ticket, step as f32 + pace * left as f32));
-        if gained > 0 {
-            self.expires_at = self.expires_at.min(step);
+        if self.remembered > REMEMBERED_REQUESTS {
+            self.traffic.scale(store.floor(), 0.5);
+            self.remembered /= 2.0;
         }
     }
 
-    /// New pallets enter wherever the step leaves an inbound cell empty.
-    pub fn take_step(&mut self, work: &Work) -> Action {
-        let store = work.store;
-        let mut planned = self.schedule.robots.as_ref().map(|robots| store.action_of(robots.next_commands().collect()));
-        self.schedule.robots.iter_mut().for_each(robots::Schedule::advance);
-        self.steps_made += 1;
-        // A pallet that was to be shipped has stayed, or one that was to move is handled or has left.
-        if planned.take_if(|action| !store.has_room_for(action)).is_some() {
-            self.forget_schedule();
-        }
-        let mut step = planned.unwrap_or_else(|| store.action_of(vec![Command::Wait; store.robots().len()]));
-        self.moves_left = self.moves_left.saturating_sub(step.slides.len());
-        step.slides.iter().for_each(|&slide| self.advances.remove(slide));
-        let is_left_empty = |&cell: &Square| {
-            let is_emptied = store.pallets()[cell].is_none() || step.slides.iter().any(|slide| slide.from == cell);
-            is_emptied && step.slides.iter().all(|slide| slide.to != cell)
-        };
-        let may_enter = !self.is_kept(store) || self.kept_for.is_some_and(|own| work.entering.contains(&own));
-        let cells = work.inbound.iter().copied().filter(is_left_empty).take_while(|_| may_enter);
-        step.entering = work.entering.iter().copied().zip(cells).collect();
-        if !step.entering.is_empty() {
-            self.forget_schedule();
-        }
-        step
+    pub fn is_idle(&self) -> bool {
+        self.agenda.errands.is_empty() && self.agenda.queue.is_empty()
     }
+
+    /// `is_new` says whether the demand is another than in the last step.
+    pub fn next_action(&mut self, work: &Work, is_new: bool, meter: &mut Meter, random: &mut ChaCha8Rng) -> Action {
+        if is_new {
+            self.review(work);
+        }
+        let overdue_from = self.oldest.map_or(u64::MAX, |(_, since)| since + patience(work.store));
+        self.is_stale |= overdue_from == work.store.steps();
+        let action = self.agenda.next_action(work.store);
+        let is_overdue = overdue_from <= work.store.steps();
+        if self.is_stale || !work.store.has_room_for(&action) {
+            self.start_again(work, is_overdue);
+        } else if !is_new && self.agenda.queue.is_empty() && self.is_tidy && self.drafts_made >= DRAFTS {
+            return action;
+        }
+        self.enqueue(work);
+        let _ = self.plan(work, is_overdue, meter, random);
+        self.agenda.next_action(work.store)
+    }
+
+    /// Holds the errands to the requests as they now are.
+    fn review(&mut self, work: &Work) {
+        let all: FxHashMap<Ticket, &Wanted> = work.demand.all().map(|own| (own.ticket, own)).collect();
+        for wanted in self.agenda.wanted() {
+            match all.get(&wanted.ticket).filter(|own| own.kind == wanted.kind) {
+                Some(&&own) => *wanted = own,
+                None => self.is_stale = true,
+            }
+        }
+        let oldest = all.into_keys().filter(|ticket| !self.failed.contains(ticket)).min();
+        let since =
+            self.oldest.filter(|&(ticket, _)| Some(ticket) == oldest).map_or(work.store.steps(), |(_, since)| since);
+        self.oldest = oldest.map(|ticket| (ticket, since));
+    }
+
+    fn start_again(&mut self, work: &Work, is_overdue: bool) {
+        let all: FxHashMap<Ticket, Wanted> = work.demand.all().map(|&own| (own.ticket, own)).collect();
+        let mut errands = self.agenda.all();
+        errands
+            .iter_mut()
+            .for_each(|errand| errand.wanted = errand.wanted.and_then(|own| all.get(&own.ticket).copied()));
+        let mut errands = without_parking(errands, work.store);
+        if let Some((ticket, _)) = self.oldest.filter(|_| is_overdue) {
+            let own = errands.extract_if(.., |errand| errand.wanted.is_some_and(|own| own.ticket == ticket)).next();
+            errands.insert(0, own.unwrap_or(Errand { wanted: all.get(&ticket).copied(), ..Errand::default() }));
+        }
+        self.agenda.reset(work, errands);
+        self.is_stale = false;
+        self.is_tidy = false;
+        self.drafts_made = 0;
+    }
+
+    /// The robots look a few requests ahead. One that is more urgent than those gets in too.
+    fn enqueue(&mut self, work: &Work) {
+        let window = 1 + work.store.robots().len();
+        let known: FxHashSet<Ticket> = self.agenda.wanted().map(|own| own.ticket).collect();
+        let urgent = work.demand.all().filter(|own| !self.failed.contains(&own.ticket)).take(window);
+        for &wanted in urgent.filter(|own| !known.contains(&own.ticket)).take((2 * window).saturating_sub(known.len()))
+        {
+            self.agenda.queue.push_back(Errand { wanted: Some(wanted), ..Errand::default() });
+            self.drafts_made = 0;
+            self.is_tidy = false;
+        }
+    }
+
+    /// One part of an errand is planned on any budget, or else one parking.
+    fn plan(
+        &mut self,
+        work: &Work,
+        is_overdue: bool,
+        meter: &mut Meter,
+        random: &mut ChaCha8Rng,
+    ) -> Result<(), TurnOver> {
+        let mut means = plain_means(work, &self.traffic, random);
+        while !self.agenda.queue.is_empty() {
+            let spent = self.agenda.extend(&mut means);
+            self.failed.append(&mut self.agenda.failed);
+            self.oldest.take_if(|(ticket, _)| self.failed.contains(ticket));
+            meter.spend(spent)?;
+        }
+        let has_requests = self.agenda.wanted().next().is_some();
+        let first = self.drafts_made;
+        while self.drafts_made < DRAFTS && has_requests && !is_overdue {
+            self.drafts_made += 1;
+            let drafted = self.make_draft(work, meter, random);
+            // An agenda that is too long for one step's budget stays as it is.
+            if drafted.is_err() && self.drafts_made == first + 1 {
+                self.drafts_made = DRAFTS;
+            }
+            drafted?;
+        }
+        self.drafts_made = DRAFTS;
+        if !self.is_tidy && self.agenda.idle_robots() > 0 && self.agenda.errands.len() <= work.store.robots().len() {
+            self.is_tidy = !self.agenda.park(&mut plain_means(work, &self.traffic, random));
+        }
+        Ok(())
+    }
+
+    fn make_draft(&mut self, work: &Work, meter: &mut Meter, random: &mut ChaCha8Rng) -> Result<(), TurnOver> {
+        let errands = self.varied(work.store, random);
+        self.draft.reset(work, errands);
+        let mut means = Means {
+            attempts: DRAFT_ATTEMPTS,
+            noise: Noise(random.random()),
+            ..plain_means(work, &self.traffic, random)
+        };
+        let least = self.agenda.weighted_wait();
+        while !self.draft.queue.is_empty() {
+            meter.spend(self.draft.extend(&mut means))?;
+            if !self.draft.failed.is_empty() || self.draft.weighted_wait() >= least {
+                return Ok(());
+            }
+        }
+        std::mem::swap(&mut self.agenda, &mut self.draft);
+        self.is_tidy = false;
+        Ok(())
+    }
+
+    /// The first draft only leaves the parking out, and the second sorts by Smith's rule.
+    fn varied(&self, store: &Store, random: &mut ChaCha8Rng) -> Vec<Errand> {
+        let mut errands = without_parking(self.agenda.all(), store);
+        let chosen = random.random_range(0..errands.len());
+        let rank =
+            |errand: &Errand| errand.wanted.map_or(0.0, |own| self.agenda.effort(errand, &self.traffic) / own.weight);
+        match self.drafts_made {
+            1 => {}
+            2 if errands.len() > 1 => errands.sort_by(|one, other| rank(one).total_cmp(&rank(other))),
+            _ if errands.len() > 1 && random.random_bool(REORDERED_SHARE) => {
+                let errand = errands.remove(chosen);
+                errands.insert((chosen + random.random_range(1..=errands.len())) % (errands.len() + 1), errand);
+            }
+            _ => errands[chosen] = Errand { wanted: errands[chosen].wanted, ..Errand::default() },
+        }
+        errands
+    }
+}
+
+fn plain_means<'a>(work: &'a Work, traffic: &'a Traffic, random: &'a mut ChaCha8Rng) -> Means<'a> {
+    Means { work, traffic, attempts: FIRST_ATTEMPTS, noise: Noise::default(), random }
+}
+
+/// Of the errands that serve no request, only the carries that are under way stay.
+fn without_parking(mut errands: Vec<Errand>, store: &Store) -> Vec<Errand> {
+    let is_lifted =
+        |carry: &&[Slide]| store.robots().iter().any(|robot| robot.is_loaded() && robot.square == carry[0].from);
+    for errand in errands.iter_mut().filter(|errand| errand.wanted.is_none()) {
+        errand.slides = carries(&errand.slides).take_while(is_lifted).flatten().copied().collect_vec();
+    }
+    errands.retain(|errand| errand.wanted.is_some() || !errand.slides.is_empty());
+    errands
 }

@@ -1,4 +1,4 @@
-//! Sees to it that every request is served in bounded time, whatever else arrives.
+//! Sees to it that every request is served in bounded time, whatever else arrives, where pallets move by themselves.
 //!
 //! The search for a short mean wait promises nothing, so the oldest request is watched. Its pallet must come nearer to
 //! a door than it has yet been, once in so many steps. That can happen only as often as it has cells to go. If it fails
@@ -7,8 +7,7 @@
 //! there. So the oldest request is served in bounded time, and each request has only finitely many before it.
 //! No route begins while a new pallet that was requested earlier is overdue, since none can enter during a route.
 
-use super::demand::Wanted;
-use super::fleet::Overdue;
+use super::demand::{slowness, Wanted};
 use crate::floor::{Floor, Slide};
 use crate::position::Position;
 use crate::search::greedy;
@@ -18,13 +17,10 @@ use std::sync::Arc;
 
 /// The steps without a new record that are allowed, for each row and column and each step of handling.
 const PATIENCE: u64 = 2;
-/// Robots have to drive, lift and set down, and so take about so many times as long.
-const SLOWNESS_OF_ROBOTS: u64 = 5;
 
 pub fn patience(store: &Store) -> u64 {
     let shape = store.floor().shape();
-    let slowness = if store.rules().has_robots() { SLOWNESS_OF_ROBOTS } else { 1 };
-    PATIENCE * (slowness * (shape.rows + shape.cols) as u64 + u64::from(store.rules().handling))
+    PATIENCE * (slowness(store) * (shape.rows + shape.cols) as u64 + u64::from(store.rules().handling))
 }
 
 #[derive(Default)]
@@ -37,30 +33,29 @@ pub struct Oldest {
 
 impl Oldest {
     pub fn watch(&mut self, store: &Store, floor: &Arc<Floor>, wanted: &[Wanted]) {
-        let Some(&Wanted { ticket, place, .. }) = wanted.iter().min_by_key(|pallet| pallet.ticket) else {
+        let Some(&Wanted { ticket, place, door, distance, .. }) = wanted.iter().min_by_key(|pallet| pallet.ticket)
+        else {
             return *self = Oldest::default();
         };
-        let now = (floor.distance(place), store.steps());
+        let now = (distance, store.steps());
         if self.ticket != Some(ticket) {
             *self = Oldest { ticket: Some(ticket), record: now, route: Vec::new() };
         }
         self.record = self.record.min(now);
+        let own_floor = || door.map_or(floor.clone(), |door| floor.with_doors(&[door]));
         // The search knows no way to let holes pass before a corridor.
-        let holes = store.holes().filter(|&hole| floor.contains(hole));
-        let sticks =
-            || floor.exits().is_some_and(|exits| exits.sticks_at(floor, &exits.cuts.count(holes), place).is_some());
-        if self.route.is_empty() && (store.steps() > self.record.1 + patience(store) || sticks()) {
-            self.route = greedy::plan(&Position::new(store, floor.clone(), vec![place])).unwrap_or_default();
+        let sticks = || {
+            let floor = floor.exits().map(|_| own_floor())?;
+            let exits = floor.exits()?;
+            exits.sticks_at(&floor, &exits.cuts.count(store.holes().filter(|&hole| floor.contains(hole))), place)
+        };
+        if self.route.is_empty() && (store.steps() > self.record.1 + patience(store) || sticks().is_some()) {
+            self.route = greedy::plan(&Position::new(store, own_floor(), vec![place])).unwrap_or_default();
         }
     }
 
     pub fn has_route(&self) -> bool {
         !self.route.is_empty()
-    }
-
-    /// For those who keep the route themselves.
-    pub fn take_route(&mut self) -> Option<Overdue> {
-        Some(Overdue { ticket: self.ticket.filter(|_| self.has_route())?, route: std::mem::take(&mut self.route) })
     }
 
     /// For when the floor has changed, or a move has failed.

@@ -12,8 +12,6 @@ use itertools::Itertools;
 
 /// Holes that crowd round a door would push the pallets away from it, so they take at most one cell in so many.
 const CELLS_PER_HOLE: usize = 5;
-/// Robots gain more from holes that lie in a row, since they carry a pallet through them without setting it down.
-const CELLS_PER_HOLE_WITH_ROBOTS: usize = 2;
 /// The demand is that of about so many requests. Before any has come, all pallets together count as the second number.
 const REMEMBERED_REQUESTS: f32 = 300.0;
 const ASSUMED_REQUESTS: f32 = 30.0;
@@ -39,8 +37,15 @@ impl Parking {
         self.demand.get_mut(distance).into_iter().for_each(|requests| *requests += 1.0);
     }
 
+    /// By distance, the share of the recent requests that were for a pallet on one such square.
+    pub fn shares(&self) -> Vec<f32> {
+        let all: f32 = self.demand.iter().sum();
+        let squares = self.distances.chunk_by(usize::eq).map(<[usize]>::len);
+        self.demand.iter().zip(squares).map(|(requests, squares)| requests / all / squares as f32).collect()
+    }
+
     /// For the nearest hole, the second and so on, how far from a door it may rest.
-    fn reaches(&self, holes: usize, cells_per_hole: usize) -> impl Iterator<Item = usize> + '_ {
+    fn reaches(&self, holes: usize) -> impl Iterator<Item = usize> + '_ {
         // A pallet makes one advance at each distance below its own.
         let mut beyond: f32 = self.demand.iter().sum();
         let advances_within = self.demand.iter().scan(0.0, |sum, requests| {
@@ -53,7 +58,7 @@ impl Parking {
         (0..holes).map(move |hole| {
             let by_demand =
                 advances_within.partition_point(|&within| within * (holes as f32) < all * (hole + 1) as f32);
-            by_demand.max(self.distances.get(cells_per_hole * hole).copied().unwrap_or(usize::MAX))
+            by_demand.max(self.distances.get(CELLS_PER_HOLE * hole).copied().unwrap_or(usize::MAX))
         })
     }
 
@@ -63,8 +68,7 @@ impl Parking {
         let longest = if start.motion() == Motion::Block { usize::MAX } else { 1 };
         let mut slides = Vec::new();
         let holes = start.holes().sorted_by_key(|&hole| floor.distance(hole)).collect_vec();
-        let cells_per_hole = if start.rules().has_robots() { CELLS_PER_HOLE_WITH_ROBOTS } else { CELLS_PER_HOLE };
-        for (&hole, reach) in holes.iter().zip(self.reaches(holes.len(), cells_per_hole)) {
+        for (&hole, reach) in holes.iter().zip(self.reaches(holes.len())) {
             let most = floor.distance(hole).saturating_sub(reach).min(longest);
             let line = line_toward_door(start, timeline, hole, most);
             for (to, from) in [hole].into_iter().chain(line).tuple_windows() {

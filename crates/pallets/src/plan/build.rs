@@ -9,7 +9,7 @@ use crate::noise::Noise;
 use crate::position::Start;
 use crate::robots::{staffing, Priorities, Schedule, Service, Staffing};
 use crate::rules::Command;
-use crate::store::{Action, Served, Store};
+use crate::store::{Action, Done, Store};
 use crate::timeline::Timeline;
 use itertools::Itertools;
 
@@ -134,8 +134,8 @@ impl Plan {
         }
     }
 
-    pub(crate) fn add_departures(&mut self, served: &[Served]) {
-        self.departures.extend(served.iter().map(|&Served { request, step, door, .. }| Departure {
+    pub(crate) fn add_departures(&mut self, served: &[Done]) {
+        self.departures.extend(served.iter().map(|&Done { request, step, door, .. }| Departure {
             pallet: request.article as usize + 1,
             step,
             door: self.floor.index(door) + 1,

@@ -34,7 +34,7 @@ pub(crate) enum Item {
 }
 
 impl Written {
-    fn parse(word: &[u8]) -> Result<Written, String> {
+    pub fn parse(word: &[u8]) -> Result<Written, String> {
         let letter = word.last().and_then(|last| LETTERS.iter().position(|letter| last.eq_ignore_ascii_case(letter)));
         let digits = &word[..word.len() - usize::from(letter.is_some())];
         let digits = std::str::from_utf8(digits).ok().filter(|digits| !digits.starts_with('+'));

@@ -1,6 +1,6 @@
 //! The requests of a day, and how random ones are drawn.
 
-use crate::control::{is_staffed, Articles};
+use crate::control::{within_reach, Articles};
 use crate::instance::Instance;
 use crate::store::{Kind, Store};
 use itertools::Itertools;
@@ -8,10 +8,10 @@ use rand::seq::IndexedRandom;
 use rand::{Rng, SeedableRng};
 use rand_chacha::ChaCha8Rng;
 
-/// A day is kept in memory, at some 70 bytes for each.
+/// A day is kept in memory, at some 110 bytes for each.
 pub const MOST_REQUESTS: usize = 10_000_000;
 
-#[derive(Clone, Copy, Debug, Default, PartialEq, Eq)]
+#[derive(Clone, Copy, Debug, Default, PartialEq)]
 pub struct Arrival {
     /// The steps that have been made before it.
     pub step: u64,
@@ -19,6 +19,9 @@ pub struct Arrival {
     pub pallet: u32,
     pub order: Option<u32>,
     pub kind: Kind,
+    /// The cell that it names.
+    pub door: Option<u32>,
+    pub weight: Option<f32>,
     /// What the clock showed, in seconds since 1970.
     pub time: Option<i64>,
 }
@@ -66,14 +69,7 @@ pub struct RandomDemand {
 impl RandomDemand {
     pub fn new(instance: &Instance, skew: Option<Skew>, seed: u64) -> RandomDemand {
         let (store, _) = Store::new(instance);
-        let floor = store.floor();
-        let cuts = floor.exits().map(|exits| (exits, exits.cuts.count(store.holes())));
-        let has_robot = is_staffed(&store, floor);
-        let squares = floor
-            .squares()
-            .filter(|&square| has_robot(square))
-            .filter(|&square| cuts.as_ref().is_none_or(|(exits, counts)| exits.find(floor, counts, square).is_some()));
-        let within_reach = squares.filter_map(|square| store.article_on(square)).collect_vec();
+        let within_reach = within_reach(&store).into_iter().filter_map(|square| store.article_on(square)).collect_vec();
         let articles = Articles::new(instance);
         let mut pallets = within_reach.iter().unique().map(|&article| articles.name(article).to_string()).collect_vec();
         if skew.is_some() {

@@ -4,10 +4,10 @@
 //! capacity is measured at a short backlog: one that keeps every hole or every robot at work, and is at most a fifth of
 //! the pallets. Below that rate it keeps up. Above it, only the run can show whether the backlog levels off.
 
-use super::arrivals::RandomDemand;
+use super::arrivals::{Arrival, RandomDemand};
 use super::day::Day;
 use super::statistics::interval;
-use crate::control::{Controller, Report};
+use crate::control::{Controller, Events, Id, Report, Request};
 use itertools::Itertools;
 
 const PALLETS_PER_AWAITED: usize = 5;
@@ -34,7 +34,10 @@ impl Capacity {
     pub fn of(mut controller: Controller, demand: &RandomDemand, goes_on: impl Fn(usize) -> bool) -> Option<Capacity> {
         let pallets = demand.pallets.len();
         let holes = controller.store.holes().count();
-        let mut arrivals = demand.arrivals(1.0);
+        let request = |(arrival, id): (Arrival, i64)| {
+            Request::new(Id::Number(id), arrival.kind, &demand.pallets[arrival.pallet as usize])
+        };
+        let mut coming = demand.arrivals(1.0).zip(0..).map(request);
         let robots = Some(controller.store.robots().len()).filter(|&robots| robots > 0);
         let workers = holes.min(robots.unwrap_or(holes));
         let backlog =
@@ -43,14 +46,12 @@ impl Capacity {
         let mut steps = Vec::new();
         let least = |made: u64| if made < ENOUGH_STEPS { LEAST_MEASURED } else { LEAST_MEASURED / 10 };
         while steps.len() < warm_up + least(controller.store.steps()).max(MEASURED_ROUNDS * backlog) {
-            for arrival in arrivals.by_ref().take(backlog - controller.open_requests()) {
-                controller.request(&demand.pallets[arrival.pallet as usize], arrival.kind).ok()?;
-            }
-            let Report { served, refused, .. } = controller.report_step(|_| ());
+            let requests = coming.by_ref().take(backlog - controller.open_requests()).collect();
+            let Report { served, errors, .. } = controller.step(Events { requests, ..Events::default() });
             goes_on(served.len()).then_some(())?;
             steps.extend(served.iter().map(|served| served.step));
             // They count too, so that the measurement ends whatever becomes of its requests.
-            steps.extend(refused.iter().map(|_| controller.store.steps()));
+            steps.extend(errors.iter().map(|_| controller.store.steps()));
         }
         let gaps = steps[warm_up..].iter().tuple_windows().map(|(one, next)| next - one).collect_vec();
         let [shortest, longest] = interval(&gaps)?;

@@ -1,9 +1,10 @@
 //! Runs the controller through a day of requests.
 
 use super::arrivals::{Arrival, Arrivals};
-use crate::control::{Controller, Report};
+use super::gathering::Gathering;
+use crate::control::{Controller, Events, Id, Report, Served};
 use crate::rules::Command;
-use crate::store::Served;
+use crate::store::Kind;
 use std::ops::ControlFlow;
 
 /// A request, and what became of it.
@@ -15,6 +16,10 @@ pub struct Outcome {
 }
 
 impl Outcome {
+    pub fn weight(&self) -> f64 {
+        self.arrival.weight.map_or(1.0, f64::from)
+    }
+
     pub fn wait(&self) -> Option<u64> {
         self.service.map(|(step, _)| step - self.arrival.step)
     }
@@ -28,38 +33,50 @@ pub struct Day {
     pub has_dates: bool,
     pub moves: u64,
     pub robots: usize,
+    /// A pallet that is shipped counts as a hole at once.
+    pub fewest_holes: usize,
     /// Summed over the robots: the steps in which one drives, lifts, sets down or holds a pallet.
     pub working_steps: u64,
 }
 
-/// `watch` sees each step that is made, with the day's index of each ticket. Those in which the store rests are
-/// skipped. `None` if it breaks.
+/// The day's index of a request.
+pub fn index_of(id: &Id) -> usize {
+    match *id {
+        Id::Number(index) => index as usize,
+        Id::Text(_) => unreachable!("a day's requests are numbered"),
+    }
+}
+
+/// `watch` sees each step that is made, and the day so far. Those in which the store rests are skipped. `None` if it
+/// breaks.
 pub fn simulate(
     mut controller: Controller,
     arrivals: &Arrivals,
-    mut watch: impl FnMut(&Controller, &Report, &[usize]) -> ControlFlow<()>,
+    mut watch: impl FnMut(&Report, &Day) -> ControlFlow<()>,
 ) -> Option<Day> {
-    let outcomes = arrivals.list.iter().map(|&arrival| Outcome { arrival, service: None }).collect();
-    let mut day =
-        Day { outcomes, has_dates: arrivals.has_dates, robots: controller.store.robots().len(), ..Day::default() };
-    let mut coming = arrivals.list.iter().enumerate().peekable();
-    let mut indexes = Vec::new();
+    let mut holes = controller.store.holes().count();
+    let robots = controller.store.robots().len();
+    let mut day = Day { has_dates: arrivals.has_dates, robots, fewest_holes: holes, ..Day::default() };
+    let mut gathering = Gathering::new(arrivals);
     loop {
-        while let Some((index, arrival)) = coming.next_if(|(_, arrival)| arrival.step == controller.store.steps()) {
-            indexes.extend(controller.request(&arrivals.pallets[arrival.pallet as usize], arrival.kind).map(|_| index));
+        let first = day.outcomes.len();
+        let new = arrivals.list[first..].iter().take_while(|arrival| arrival.step == controller.steps());
+        day.outcomes.extend(new.map(|&arrival| Outcome { arrival, service: None }));
+        let requests = gathering.requests(first..day.outcomes.len(), &controller);
+        let report = controller.step(Events { requests, ..Events::default() });
+        for Served { id, kind, door, step, .. } in &report.served {
+            day.outcomes[index_of(id)].service = Some((*step, *door));
+            holes = holes + usize::from(*kind == Kind::Ship) - usize::from(*kind == Kind::Store);
+            day.fewest_holes = day.fewest_holes.min(holes);
         }
-        let report = controller.report_step(|_| ());
-        for &Served { ticket, door, step, .. } in &report.served {
-            day.outcomes[indexes[ticket as usize]].service = Some((step, controller.store.floor().index(door) + 1));
-        }
-        day.moves += report.step.slides.len() as u64;
-        let robots = controller.store.robots().iter().zip(&report.step.commands);
+        day.moves += report.moves.len() as u64;
+        let robots = controller.store.robots().iter().zip(&report.commands);
         day.working_steps +=
             robots.filter(|(robot, &command)| robot.is_loaded() || command != Command::Wait).count() as u64;
-        watch(&controller, &report, &indexes).continue_value()?;
-        match coming.peek() {
+        watch(&report, &day).continue_value()?;
+        match arrivals.list.get(day.outcomes.len()) {
             None if controller.open_requests() == 0 || controller.is_at_rest() => return Some(day),
-            Some((_, next)) if controller.is_at_rest() => controller.store.wait(next.step - controller.store.steps()),
+            Some(next) if controller.is_at_rest() => controller.store.wait(next.step - controller.steps()),
             _ => {}
         }
     }

@@ -130,6 +130,8 @@ impl Reader<'_> {
             pallet: self.pallets.index_of(pallet, row.line),
             kind,
             order: order.map(|order| self.orders.index_of(order, row.line)),
+            door: None,
+            weight: None,
             time: None,
         });
         Ok(())

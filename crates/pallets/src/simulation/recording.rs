@@ -1,12 +1,11 @@
 //! The start of a simulated day, as far as a page can hold it.
 
 use super::arrivals::Arrivals;
-use super::day::Day;
+use super::day::{index_of, Day};
 use crate::animate::{Page, Request, Run};
-use crate::control::Report;
+use crate::control::{Report, Served};
 use crate::instance::Instance;
-use crate::store::{Kind, Served};
-use crate::Controller;
+use crate::store::Kind;
 use fxhash::FxHashMap;
 use itertools::Itertools;
 use serde::Serialize;
@@ -57,32 +56,35 @@ impl Recording {
         }
     }
 
-    /// Takes the step that the controller has just made. `indexes` are the day's, by ticket.
-    pub(super) fn add(&mut self, controller: &Controller, report: &Report, indexes: &[usize]) {
-        let store = controller.store();
-        let index = |square| store.floor().index(square);
-        self.is_cut |= self.run.steps.moves() * self.runs >= MOST_MOVES || indexes.len() * self.runs > MOST_REQUESTS;
+    /// Takes the step that the controller has just made, by which so many requests have come.
+    pub(super) fn add(&mut self, report: &Report, requests: usize) {
+        self.is_cut |= self.run.steps.moves() * self.runs >= MOST_MOVES || requests * self.runs > MOST_REQUESTS;
         if !self.is_cut {
-            let skipped = store.steps() - 1 - self.run.steps.count;
+            let skipped = report.step - 1 - self.run.steps.count;
             if skipped > self.run.skips.last().map_or(0, |&(_, before)| before) {
                 self.run.skips.push((self.run.steps.count, skipped));
             }
-            self.run.steps.push(&controller.moves_of(&report.step), &report.step.commands);
+            self.run.steps.push(&report.moves, &report.commands);
         }
-        let mut slides = report.step.slides.iter();
-        for &Served { ticket, request, door, step, until } in &report.served {
-            for slide in slides.by_ref().take(if step == store.steps() { usize::MAX } else { 0 }) {
-                self.pallets[index(slide.to)] = self.pallets[index(slide.from)];
-            }
-            if request.kind == Kind::Store {
-                self.pallets[index(door)] = self.next_pallet;
-                self.next_pallet += 1;
-            }
-            if ticket as usize * self.runs <= MOST_REQUESTS {
-                self.services.insert(indexes[ticket as usize], (self.pallets[index(door)], until));
-            }
+        let (before, after) = report.served.split_at(report.served.partition_point(|own| own.step < report.step));
+        before.iter().for_each(|served| self.serve(served));
+        for made in &report.moves {
+            let shape = self.store.shape;
+            let to = shape.step(shape.cell(made.cell - 1), made.heading).expect("the move is legal");
+            self.pallets[shape.index(to)] = self.pallets[made.cell - 1];
         }
-        slides.for_each(|slide| self.pallets[index(slide.to)] = self.pallets[index(slide.from)]);
+        after.iter().for_each(|served| self.serve(served));
+    }
+
+    fn serve(&mut self, served: &Served) {
+        if served.kind == Kind::Store {
+            self.pallets[served.door - 1] = self.next_pallet;
+            self.next_pallet += 1;
+        }
+        let index = index_of(&served.id);
+        if index * self.runs <= MOST_REQUESTS {
+            self.services.insert(index, (self.pallets[served.door - 1], served.until));
+        }
     }
 
     pub(super) fn finish(&mut self, arrivals: &Arrivals, day: &Day) {

@@ -33,7 +33,7 @@ pub struct Run {
 }
 
 /// A request of a run, and what became of it.
-#[derive(Clone, Copy, Debug, PartialEq, Eq)]
+#[derive(Clone, Copy, Debug, PartialEq)]
 #[non_exhaustive]
 pub struct Request<'a> {
     /// The label of its pallet, or else that pallet's first cell.
@@ -42,6 +42,8 @@ pub struct Request<'a> {
     pub kind: Kind,
     /// Its order in a log.
     pub order: Option<&'a str>,
+    /// How many times its wait counts.
+    pub weight: f64,
     /// The steps that had been made before it came.
     pub arrival: u64,
     /// What the clock showed then. A log without dates begins on 1 January 1970.
@@ -66,6 +68,7 @@ impl<'a> Request<'a> {
             pallet: &arrivals.pallets[arrival.pallet as usize],
             kind: arrival.kind,
             order: arrival.order.map(|order| arrivals.orders[order as usize].as_str()),
+            weight: outcome.weight(),
             arrival: arrival.step,
             time: arrival.time.and_then(DateTime::from_timestamp_secs).map(|time| time.naive_utc()),
             wait: outcome.wait(),

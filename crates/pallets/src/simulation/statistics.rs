@@ -30,7 +30,7 @@ pub struct Hour {
     pub mean_wait: f64,
 }
 
-/// Waits are in steps, and are those of the requests that were served.
+/// Waits are in steps, and are those of the requests that were served. In their mean, each counts by its weight.
 #[derive(Clone, Debug, Serialize)]
 pub struct Figures {
     /// All that came.
@@ -84,7 +84,7 @@ impl Figures {
             requests,
             unserved: requests - served.len(),
             warm_up,
-            mean_wait: (!waits.is_empty()).then(|| mean(&waits)),
+            mean_wait: weighted_mean(&day.outcomes[warm_up..]),
             interval,
             percentile_95: waits
                 .iter()
@@ -119,15 +119,22 @@ fn order_waits(day: &Day) -> Vec<u64> {
 fn hours(day: &Day) -> Vec<Hour> {
     let hour_of = |outcome: &Outcome| Some(outcome.arrival.time?.div_euclid(3600));
     let first_day = day.outcomes.iter().filter_map(hour_of).min().unwrap_or(0).div_euclid(24);
-    let timed = day.outcomes.iter().filter_map(|outcome| Some((hour_of(outcome)?, outcome.wait()?)));
-    let hour = |(hours, waits): (i64, Vec<u64>)| Hour {
+    let timed = day.outcomes.iter().filter_map(|outcome| outcome.service.and(hour_of(outcome)).zip(Some(outcome)));
+    let hour = |(hours, served): (i64, Vec<&Outcome>)| Hour {
         date: NaiveDate::from_epoch_days(hours.div_euclid(24) as i32).filter(|_| day.has_dates),
         day: 1 + hours.div_euclid(24) - first_day,
         hour: hours.rem_euclid(24),
-        requests: waits.len(),
-        mean_wait: mean(&waits),
+        requests: served.len(),
+        mean_wait: weighted_mean(served).unwrap_or(0.0),
     };
-    timed.into_group_map().into_iter().sorted().map(hour).collect()
+    timed.into_group_map().into_iter().sorted_by_key(|own| own.0).map(hour).collect()
+}
+
+/// Of those that were served, if any were.
+fn weighted_mean<'a>(outcomes: impl IntoIterator<Item = &'a Outcome>) -> Option<f64> {
+    let weighted = |own: &Outcome| Some((own.weight() * own.wait()? as f64, own.weight()));
+    let sums = outcomes.into_iter().filter_map(weighted).reduce(|sum, own| (sum.0 + own.0, sum.1 + own.1));
+    sums.map(|(waits, weights)| waits / weights)
 }
 
 fn mean(waits: &[u64]) -> f64 {

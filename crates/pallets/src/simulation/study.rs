@@ -9,7 +9,7 @@ use super::run::Run;
 use super::statistics::Figures;
 use super::stock::{dealt, with_holes};
 use crate::control::{Controller, DEFAULT_STEP_BUDGET_MS};
-use crate::{Budget, Canceller, Instance};
+use crate::{Budget, Canceller, InputError, Instance};
 use itertools::Itertools;
 use rand::SeedableRng;
 use rand_chacha::ChaCha8Rng;
@@ -91,8 +91,9 @@ struct Variation {
 impl Study {
     /// It has the store's own robots and empty cells, and the seed 0.
     pub fn new(store: Instance, mut demand: Demand) -> Result<Study, InvalidStudy> {
+        let unsuited = |error: InputError| InvalidStudy::Demand(error.to_string());
         match &mut demand {
-            Demand::Log(log) => log.match_articles(&store).map_err(|error| InvalidStudy::Demand(error.to_string()))?,
+            Demand::Log(log) => log.match_articles(&store).map_err(unsuited)?,
             Demand::DealtLog(_) => {}
             Demand::Random { rates, requests, skew } => {
                 let has_rates = !rates.is_empty() && rates.iter().all(|rate| (1e-6..=1e3).contains(rate));
@@ -233,9 +234,9 @@ impl Study {
             Demand::Random { requests, .. } => Arc::new(random.day(rate?, *requests)),
         };
         let mut recording = self.records.then(|| Recording::new(store, self.runs()));
-        let day = simulate(self.controller(store), &arrivals, |controller, report, indexes| {
-            recording.iter_mut().for_each(|recording| recording.add(controller, report, indexes));
-            match goes_on(report.served.len() + report.refused.len()) {
+        let day = simulate(self.controller(store), &arrivals, |report, day| {
+            recording.iter_mut().for_each(|recording| recording.add(report, day.outcomes.len()));
+            match goes_on(report.served.len() + report.errors.len()) {
                 true => ControlFlow::Continue(()),
                 false => ControlFlow::Break(()),
             }

@@ -2,212 +2,16 @@
 
 #[path = "../commands/mod.rs"]
 mod commands;
+mod ledger;
+mod mishaps;
 
 use commands::Folder;
 use itertools::Itertools;
-use rand::seq::{IndexedRandom, IteratorRandom};
+use ledger::{Controller, Hall};
+use rand::seq::IteratorRandom;
 use rand::{Rng, SeedableRng};
 use rand_chacha::ChaCha8Rng;
-use serde_json::{json, Value};
-use std::collections::{BTreeMap, BTreeSet};
-use std::io::{BufRead, BufReader, Write};
-use std::process::{Child, ChildStdout, Command, Stdio};
-
-struct Controller(Child, BufReader<ChildStdout>);
-
-impl Controller {
-    fn start(folder: &Folder, options: &str) -> Controller {
-        let mut command = Command::new(env!("CARGO_BIN_EXE_pallets"));
-        command.current_dir(&folder.0).args(format!("control --json {options} store").split_whitespace());
-        let mut child = command.stdin(Stdio::piped()).stdout(Stdio::piped()).spawn().unwrap();
-        let output = BufReader::new(child.stdout.take().unwrap());
-        Controller(child, output)
-    }
-
-    fn ask(&mut self, question: impl std::fmt::Display) -> Value {
-        writeln!(self.0.stdin.as_ref().unwrap(), "{question}").unwrap();
-        let mut line = String::new();
-        self.1.read_line(&mut line).unwrap();
-        serde_json::from_str(&line).unwrap()
-    }
-}
-
-impl Drop for Controller {
-    fn drop(&mut self) {
-        let _ = self.0.kill().and_then(|()| self.0.wait());
-    }
-}
-
-/// Cells count from 1.
-#[derive(Default)]
-struct Hall {
-    cols: usize,
-    /// By cell, its mark on the map.
-    marks: BTreeMap<usize, String>,
-    labels: BTreeMap<usize, String>,
-    is_block: bool,
-    /// Each one's cell, and whether it is loaded.
-    robots: Vec<(usize, bool)>,
-    handling: u64,
-    step: u64,
-    held_until: BTreeMap<usize, u64>,
-    leaving: BTreeSet<usize>,
-    blocked: Vec<usize>,
-    /// By id: the request, and the steps before it.
-    open: BTreeMap<String, (Value, u64)>,
-    waits: BTreeMap<String, u64>,
-}
-
-impl Hall {
-    fn new(map: &str, rules: &str, folder: &Folder) -> Hall {
-        folder.write("map", map);
-        folder.write("store", format!("Map: map\n{rules}"));
-        let marks: BTreeMap<_, _> =
-            (1..).zip(map.split_whitespace().map(String::from)).filter(|(_, mark)| mark != "#").collect();
-        let pallets = marks.iter().filter(|(_, mark)| !".DI".contains(*mark));
-        Hall {
-            cols: map.lines().next().unwrap().split_whitespace().count(),
-            labels: pallets
-                .map(|(&cell, mark)| (cell, if mark == "P" { cell.to_string() } else { mark.clone() }))
-                .collect(),
-            marks,
-            is_block: rules.contains("block") || rules.contains("Robots"),
-            robots: rules
-                .strip_prefix("Robots:")
-                .unwrap_or("")
-                .split_whitespace()
-                .map_while(|cell| Some((cell.parse().ok()?, false)))
-                .collect(),
-            handling: rules.split_once("Handling: ").map_or(0, |(_, steps)| steps.parse().unwrap()),
-            ..Hall::default()
-        }
-    }
-
-    fn beside(&self, cell: usize, letter: char) -> usize {
-        let at_edge =
-            [('W', 1), ('E', 0)].iter().any(|&(side, col)| letter == side && cell % self.cols == col % self.cols);
-        let ahead = [cell.wrapping_sub(self.cols), cell + self.cols, cell - 1, cell + 1]["NSWE".find(letter).unwrap()];
-        assert!(!at_edge && self.marks.contains_key(&ahead) && !self.blocked.contains(&ahead), "{cell}{letter}");
-        ahead
-    }
-
-    fn serves_on(&self, cell: usize) -> bool {
-        self.marks[&cell] == "D" && !self.robots.contains(&(cell, true))
-    }
-
-    /// Returns the moves that the commands make.
-    fn drive(&mut self, commands: &str) -> BTreeMap<usize, char> {
-        let before = self.robots.clone();
-        let mut moves = BTreeMap::new();
-        for (index, (&(cell, is_loaded), letter)) in before.iter().zip_eq(commands.chars()).enumerate() {
-            let is_held = self.held_until.get(&cell) > Some(&self.step);
-            match letter {
-                'U' => assert!(!is_loaded && self.labels.contains_key(&cell) && !is_held),
-                'D' => assert!(is_loaded),
-                '-' => {}
-                _ => self.robots[index].0 = self.beside(cell, letter),
-            }
-            self.robots[index].1 ^= "UD".contains(letter);
-            moves.extend((is_loaded && self.robots[index].0 != cell).then_some((cell, letter)));
-        }
-        let drives = before.iter().zip(&self.robots).map(|(from, to)| (from.0, to.0)).collect_vec();
-        assert!(drives.iter().map(|(_, to)| to).all_unique(), "{commands}");
-        assert!(drives.iter().all(|&(from, to)| from == to || !drives.contains(&(to, from))), "{commands}");
-        moves
-    }
-
-    /// Returns the claims that do not hold now.
-    fn serve(&mut self, claims: Vec<Value>, may_enter: bool) -> Vec<Value> {
-        let kind = |claim: &Value| self.open[claim["id"].as_str().unwrap()].0["kind"].clone();
-        let claims = claims.into_iter().sorted_by_key(|claim| kind(claim) != "store").collect_vec();
-        let entrance = if self.marks.values().contains(&"I".to_string()) { "I" } else { "D" };
-        let mut left = Vec::new();
-        for claim in claims {
-            let (id, cell) = (claim["id"].as_str().unwrap(), claim["door"].as_u64().unwrap() as usize);
-            let (request, since) = self.open[id].clone();
-            let label = request["pallet"].as_str().unwrap().to_string();
-            let holds = match request["kind"].as_str().unwrap() {
-                "store" => {
-                    may_enter
-                        && self.marks[&cell] == entrance
-                        && !self.labels.contains_key(&cell)
-                        && self.labels.len() + 1 < self.marks.len()
-                }
-                kind => {
-                    self.serves_on(cell)
-                        && self.labels.get(&cell) == Some(&label)
-                        && (kind == "pick" || self.leaving.insert(cell))
-                }
-            };
-            if !holds {
-                left.push(claim);
-                continue;
-            }
-            self.labels.insert(cell, label);
-            self.held_until.entry(cell).or_insert(self.step + self.handling);
-            self.waits.insert(id.into(), self.step - since);
-            self.open.remove(id);
-        }
-        for cell in self.leaving.extract_if(.., |cell| self.held_until[cell] <= self.step).collect_vec() {
-            self.labels.remove(&cell);
-            self.held_until.remove(&cell);
-        }
-        left
-    }
-
-    fn play(&mut self, question: &Value, answer: &Value) {
-        assert_eq!(answer["errors"], json!([]), "{question}");
-        for id in question["cancel"].as_array().into_iter().flatten() {
-            self.open.remove(id.as_str().unwrap());
-        }
-        for request in question["requests"].as_array().into_iter().flatten() {
-            self.open.insert(request["id"].as_str().unwrap().into(), (request.clone(), self.step));
-        }
-        self.blocked = serde_json::from_value(question["blocked"].clone()).unwrap_or(self.blocked.clone());
-        let later = self.serve(answer["served"].as_array().unwrap().clone(), false);
-        let parse = |made: &Value| {
-            made.as_str().map(|made| (made[..made.len() - 1].parse().unwrap(), made.chars().last().unwrap()))
-        };
-        let moves: BTreeMap<usize, char> = answer["moves"].as_array().unwrap().iter().filter_map(parse).collect();
-        if !self.robots.is_empty() {
-            assert_eq!(self.drive(answer["commands"].as_str().unwrap()), moves);
-        }
-        let goes = moves.iter().map(|(&cell, &letter)| (cell, self.beside(cell, letter))).collect_vec();
-        for &(cell, ahead) in &goes {
-            let follows = self.is_block && moves.get(&ahead) == Some(&moves[&cell]);
-            let is_free = self.held_until.remove(&cell) <= Some(self.step) && !self.blocked.contains(&cell);
-            assert!(is_free && (follows || !self.labels.contains_key(&ahead)), "{answer}");
-        }
-        assert!(goes.iter().map(|&(_, ahead)| ahead).all_unique());
-        let lifted = goes.iter().map(|(cell, ahead)| (*ahead, self.labels.remove(cell).unwrap())).collect_vec();
-        self.labels.extend(lifted);
-        self.step += 1;
-        assert_eq!(self.serve(later, true), [] as [Value; 0]);
-        let is_at_door = |label: &Value| self.labels.iter().any(|(cell, own)| self.serves_on(*cell) && label == own);
-        assert!(
-            self.open.values().all(|(request, _)| request["kind"] != "pick" || !is_at_door(&request["pallet"])),
-            "{answer}"
-        );
-    }
-
-    /// `requests` gives those of a step. The day ends when none is open after `steps`.
-    fn run(&mut self, controller: &mut Controller, steps: u64, mut requests: impl FnMut(u64) -> Vec<&'static str>) {
-        while self.step < steps || !self.open.is_empty() {
-            let request = |(number, text): (usize, &str)| {
-                let (kind, pallet) = text.split_once(' ').unwrap_or(("pick", text));
-                json!({ "id": format!("{}.{number}", self.step), "kind": kind, "pallet": pallet })
-            };
-            let new = if self.step < steps { requests(self.step) } else { Vec::new() };
-            let question = json!({ "requests": new.into_iter().enumerate().map(request).collect_vec() });
-            self.play(&question, &controller.ask(&question));
-            assert!(
-                self.step < steps + if self.robots.is_empty() { 1000 } else { 5000 },
-                "somebody starves: {:?}",
-                self.open
-            );
-        }
-    }
-}
+use serde_json::json;
 
 fn day(map: &str, rules: &str, work: u64, steps: u64, requests: impl FnMut(u64) -> Vec<&'static str>) -> Hall {
     let folder = Folder::new();
@@ -217,56 +21,6 @@ fn day(map: &str, rules: &str, work: u64, steps: u64, requests: impl FnMut(u64) 
 }
 
 const HALL: &str = "A B C D1 A # #\nB # C . D1 # #\nC A B D1 . A I\nA . B # C B A\nD1 C D B A C D";
-
-#[test]
-fn a_day_of_mishaps_and_restarts_loses_nothing() {
-    let motions = ["Motion: block", "Motion: parallel Handling: 3", "Motion: block Handling: 1"];
-    let fleets = [
-        "Robots: 1 35 Handling: 2",
-        "Robots: 3 8 16 19 27 31",
-        "Robots: 1 2 3 4 5 8 10 11 12 15 16 17 18 19 20 Handling: 1",
-    ];
-    for (seed, rules) in [motions, motions, fleets, fleets].concat().into_iter().enumerate() {
-        let mut random = ChaCha8Rng::seed_from_u64(seed as u64);
-        let folder = Folder::new();
-        let mut hall = Hall::new(&HALL.replace('I', ["I", "."][seed % 2]), rules, &folder);
-        let mut controller = Controller::start(&folder, "--work 0 --state state");
-        let mut failed = json!([]);
-        while hall.step < 300 || !hall.open.is_empty() {
-            let label = *["A", "B", "C", "D1"].choose(&mut random).unwrap();
-            let stock = hall.labels.values().filter(|own| *own == label).count();
-            let is_exchanging = hall.open.values().any(|(request, _)| request["kind"] != "pick");
-            let kind = match hall.marks.len() - hall.labels.len() {
-                ..7 if stock > 2 && !is_exchanging => "ship",
-                7.. if !is_exchanging => "store",
-                _ => "pick",
-            };
-            let request = json!({ "id": hall.step.to_string(), "kind": kind, "pallet": label });
-            let mut question = json!({ "step": hall.step + 1, "failed": failed, "where": [label] });
-            question["requests"] = json!((hall.step < 300 && random.random_bool(0.2)).then_some([request]));
-            question["cancel"] =
-                json!(hall.open.keys().choose(&mut random).filter(|_| random.random_bool(0.02)).map(|id| [id]));
-            question["blocked"] =
-                json!(hall.step.is_multiple_of(25).then(|| [hall.marks.keys().choose(&mut random).unwrap()]));
-            let mut answer = controller.ask(&question);
-            if random.random_bool(0.05) {
-                controller = Controller::start(&folder, "--work 0 --state state");
-                assert_eq!(controller.ask(&question), answer);
-            }
-            let fails = answer["served"] == json!([]) && random.random_bool(0.05);
-            failed = if fails { std::mem::replace(&mut answer["moves"], json!([])) } else { json!([]) };
-            if fails && !hall.robots.is_empty() {
-                failed = json!((1..=hall.robots.len()).collect_vec());
-                answer["commands"] = json!("-".repeat(hall.robots.len()));
-            }
-            hall.play(&question, &answer);
-            let cells = hall.labels.iter().filter(|(_, own)| *own == label).map(|(cell, _)| cell).collect_vec();
-            assert!(fails || answer["where"][label] == json!(cells), "{answer}");
-            assert!(hall.step < 3000);
-        }
-        assert!(hall.waits.len() > 30);
-    }
-}
 
 fn full(rows: usize, cols: usize, marks: &[(usize, &str)]) -> String {
     let mark = |cell: usize| marks.iter().find(|&&(own, _)| own == cell).map_or("P", |&(_, mark)| mark);
@@ -367,6 +121,60 @@ fn idle_robots_bring_the_holes_back_and_then_rest() {
 }
 
 #[test]
+fn a_weighty_request_overtakes_a_lorry_and_a_light_one_is_still_served() {
+    let marks = [(74, "D"), (72, "."), (73, "."), (75, "."), (76, "."), (10, "far")];
+    for rules in ["Robots: 72 73 74 Handling: 5", "Motion: parallel Handling: 9"] {
+        let wait = |weight: f32| {
+            let folder = Folder::new();
+            let mut hall = Hall::new(&full(8, 10, &marks), rules, &folder);
+            let mut controller = Controller::start(&folder, "--work 1");
+            let lorry =
+                (41..=60).map(|cell| json!({ "id": cell.to_string(), "kind": "ship", "pallet": cell.to_string() }));
+            let own = json!({ "id": "far", "kind": "pick", "pallet": "far", "weight": weight });
+            let question = json!({ "requests": lorry.chain([own]).collect_vec() });
+            hall.play(&question, &controller.ask(&question));
+            hall.run(&mut controller, 0, |_| vec![]);
+            hall.waits["far"]
+        };
+        let [heavy, light] = [100.0, 0.001].map(wait);
+        assert!(2 * heavy < light, "{rules}: {heavy} and {light}");
+    }
+}
+
+#[test]
+fn a_request_is_served_at_the_door_that_it_names() {
+    for rules in ["Motion: parallel", "Robots: 1"] {
+        let folder = Folder::new();
+        let mut hall = Hall::new("A P P . P\nD P . P D", rules, &folder);
+        let mut controller = Controller::start(&folder, "--work 0");
+        let request =
+            |id: &str, kind: &str, door: usize| json!({ "id": id, "kind": kind, "pallet": "A", "door": door });
+        // The only such pallet is not shipped before the older pick is served.
+        let question = json!({ "requests": [request("a", "pick", 10), request("b", "ship", 6)] });
+        hall.play(&question, &controller.ask(&question));
+        hall.run(&mut controller, 0, |_| vec![]);
+        let question = json!({ "requests": [request("c", "store", 10)] });
+        hall.play(&question, &controller.ask(&question));
+        hall.run(&mut controller, 0, |_| vec![]);
+        let answer =
+            controller.ask(json!({ "requests": [request("d", "pick", 9), { "id": "e", "pallet": "A", "weight": 0 }] }));
+        let errors = [
+            "request d: cell 9 is no door; name one such as 6, 10",
+            "request e: a weight is from 0.001 to 1000000, not 0",
+        ];
+        assert_eq!(answer["errors"], json!(errors));
+    }
+}
+
+#[test]
+fn holes_are_on_their_way_while_the_inbound_cell_is_busy() {
+    let marks = (1..=20).map(|cell| (cell, ".")).chain([(51, "D"), (56, "I")]).collect_vec();
+    let hall = day(&full(6, 10, &marks), "Motion: parallel Handling: 8", 1, 1, |_| vec!["store new"; 10]);
+    // At best each takes its handling, and a step to leave the cell.
+    assert_eq!(hall.waits.values().max(), Some(&(1 + 9 * 9)));
+}
+
+#[test]
 fn a_popular_pallet_holds_its_door_once_for_each_visit() {
     let hall = day("P P . P\n. P P P\nP P P b\nP P a D", "Motion: block Handling: 3", 1, 200, |step| {
         if step == 2 {
@@ -453,9 +261,10 @@ fn a_stored_state_goes_on_and_that_of_another_store_is_refused() {
     folder.write("state", stored);
     let mut controller = Controller::start(&folder, "--state state");
     assert!((4..30).any(|step| controller.ask(json!({ "step": step }))["served"].to_string().contains("far")));
+    drop(controller);
     for (state, cause) in [
         (stored.replace("Handling: 2", "Handling: 3"), "another store"),
-        (stored.replace("\"version\":1", "\"version\":2"), "version 2"),
+        (stored.replace("\"version\":1", "\"version\":3"), "version 3"),
         (stored.replace("\"blocked\":[", "\"blocked\":[99,"), "damaged"),
         (stored[..99].into(), "not the whole state"),
     ] {

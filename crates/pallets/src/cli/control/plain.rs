@@ -1,32 +1,23 @@
 //! The plain protocol: the pallets to pick from, and the moves as a plan has them.
 
-use pallets::control::{Answer, Id, NewRequest, Question, Session};
-use pallets::Kind;
+use super::json::letters;
+use itertools::Itertools;
+use pallets::control::{Events, Id, Request};
+use pallets::{Controller, Kind};
 
-/// A bad word does not cost the line's other requests. The ids are made from the steps so far.
-pub fn question(line: Result<&[u8], String>, session: &Session) -> Question {
-    let mut question = Question { errors: line.clone().err().into_iter().collect(), ..Question::default() };
-    for (word, number) in
-        session.names_in(line.ok().filter(|line| line.trim_ascii() != b"-").unwrap_or_default()).into_iter().zip(1..)
-    {
-        match word {
-            Ok(word) => question.requests.push(NewRequest {
-                id: Id::Text(format!("{}.{number}", session.steps() + 1)),
-                kind: Kind::Pick,
-                pallet: Id::Text(word),
-            }),
-            Err(cause) => question.errors.push(cause),
-        }
-    }
-    question
-}
-
-/// The reader has never seen those ids.
-pub fn without_id(error: &str) -> &str {
-    error.strip_prefix("request ").and_then(|rest| rest.split_once(": ")).map_or(error, |(_, cause)| cause)
-}
-
-pub fn line(answer: &Answer) -> String {
-    let moves = Some(answer.moves.join(",")).filter(|moves| !moves.is_empty());
-    answer.commands.clone().or(moves).unwrap_or("-".into())
+/// Makes a step, and returns its line and its errors. A bad word does not cost the line's other requests.
+pub fn answer(line: Result<&[u8], String>, controller: &mut Controller) -> (String, Vec<String>) {
+    let words = match line {
+        Ok(line) if line.trim_ascii() == b"-" => Vec::new(),
+        Ok(line) => controller.names_in(line),
+        Err(cause) => vec![Err(cause)],
+    };
+    let (names, mut errors): (Vec<String>, Vec<String>) = words.into_iter().partition_result();
+    let step = controller.steps();
+    let request = |(number, name)| Request::new(Id::Text(format!("{step}.{number}")), Kind::Pick, name);
+    let requests = names.into_iter().enumerate().map(request).collect();
+    let report = controller.step(Events { requests, ..Events::default() });
+    errors.extend(report.errors.into_iter().map(|refusal| refusal.cause));
+    let moves = (!report.moves.is_empty()).then(|| report.moves.iter().join(","));
+    (letters(&report.commands).or(moves).unwrap_or("-".into()), errors)
 }

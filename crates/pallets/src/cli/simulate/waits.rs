@@ -5,7 +5,7 @@ use grid::spreadsheet::as_text;
 use pallets::simulation::Run;
 
 const HEADINGS: &str =
-    "rate,robots,empty,pallet,kind,order,arrival,served,wait,door,arrival_time,served_time,wait_minutes";
+    "rate,robots,empty,pallet,kind,order,arrival,served,wait,door,arrival_time,served_time,wait_minutes,weight";
 
 /// A request that was never served has no service, wait or door.
 pub fn csv(runs: &[Run], step_seconds: Option<f64>) -> Vec<u8> {
@@ -28,7 +28,7 @@ pub fn csv(runs: &[Run], step_seconds: Option<f64>) -> Vec<u8> {
             let served_time = request.time.zip(duration).and_then(|(time, wait)| time.checked_add_signed(wait));
             let times = [request.time, served_time].map(|time| time.map(|time| time.to_string()));
             let minutes = seconds.map(|seconds| format!("{:.2}", seconds / 60.0));
-            let row = ((run.rate, run.robots, run.empty), asked, served, times, minutes);
+            let row = ((run.rate, run.robots, run.empty), asked, served, times, minutes, request.weight);
             writer.serialize(row).expect("memory takes any row");
         }
     }

@@ -40,17 +40,6 @@ impl Advances {
         starts.zip(&self.ends).map(|(start, &end)| &self.slides[start..end])
     }
 
-    /// Takes out a move that has been made, if an advance begins with it.
-    pub fn remove(&mut self, made: Slide) {
-        let mut starts = [0].into_iter().chain(self.ends.iter().copied());
-        if let Some(index) = starts.find(|&start| self.slides.get(start) == Some(&made)) {
-            self.slides.remove(index);
-            self.ends.iter_mut().filter(|end| **end > index).for_each(|end| *end -= 1);
-            self.ends.retain(|&end| end > 0);
-            self.ends.dedup();
-        }
-    }
-
     /// Returns the moves that have come since the last advance.
     pub fn end_advance(&mut self) -> &[Slide] {
         let first = self.ends.last().copied().unwrap_or(0);
@@ -65,14 +54,14 @@ pub struct Dispatcher {
     pub timeline: Timeline,
     pub advances: Advances,
     fetcher: Fetcher,
-    /// By rank, the least gap to its door that a pallet has had in this run.
+    /// By rank, the least gap to its door that a pallet has had in this run. The last rank is for making room to enter.
     least_gaps: Vec<usize>,
 }
 
 impl Dispatcher {
     pub fn new(start: Timeline) -> Dispatcher {
         let fetcher = Fetcher::new(start.position().floor());
-        let least_gaps = vec![0; start.position().requests()];
+        let least_gaps = vec![0; start.position().requests() + 1];
         Dispatcher { timeline: start.clone(), start, advances: Advances::default(), fetcher, least_gaps }
     }
 
@@ -90,6 +79,7 @@ impl Dispatcher {
     fn play_last(&mut self) -> usize {
         let advance = self.advances.end_advance();
         advance.iter().for_each(|&slide| _ = self.timeline.play(slide));
+        self.timeline.admit();
         advance.len()
     }
 

@@ -151,7 +151,7 @@ impl FetchRequest<'_> {
         let weights = self.weights;
         let plain = weights.hole_move;
         match position.occupant(slide.from) {
-            Occupant::Requested(_) if position.floor().is_downhill(slide) => 0.0,
+            Occupant::Requested(rank) if position.is_advance(rank, slide) => 0.0,
             Occupant::Requested(rank) if rank < self.rank => plain + weights.push_earlier,
             Occupant::Requested(_) => plain + weights.push_later,
             _ => plain,
