@@ -303,3 +303,38 @@ fn a_skewed_demand_waits_less_and_no_pallet_out_of_reach_is_drawn() {
     let counts = folder.read("waits").lines().map(|row| row.split(',').nth(3).unwrap().to_string()).counts();
     assert!((370..430).contains(&counts.values().sorted().rev().take(17).sum::<usize>()));
 }
+
+/// The door and the wait of each request, in a row with a door at each end.
+fn services(log: &str) -> Result<(Vec<(usize, u64)>, f64), String> {
+    let store = Instance::builder(2, 7).doors([8, 14]).empty(8..=14).motion(Motion::Block).build().unwrap();
+    let log = Log::read(log.as_bytes(), &LogFormat::default()).map_err(|error| error.to_string())?;
+    let runs = Study::new(store, Demand::Log(log)).map_err(|invalid| invalid.to_string())?.run().unwrap();
+    let services = runs[0].requests().map(|request| (request.door.unwrap(), request.wait.unwrap())).collect();
+    Ok((services, runs[0].figures.mean_wait.unwrap()))
+}
+
+#[test]
+fn an_order_is_gathered_at_the_door_that_is_nearest_to_all_of_it() {
+    let doors = |log: &str| services(log).unwrap().0.iter().map(|own| own.0).collect_vec();
+    assert_eq!(doors("step,pallet\n0,1\n0,6\n0,7"), [8, 14, 14]);
+    assert_eq!(doors("step,pallet,order\n0,1,A\n0,6,A\n0,7,A"), [14, 14, 14]);
+    assert_eq!(doors("step,pallet,order\n0,1,A\n0,2,A\n0,7,A\n0,6,B"), [8, 8, 8, 14]);
+    assert_eq!(doors("step,pallet,order,door\n0,6,A,\n5,7,A,8"), [8, 8]);
+}
+
+#[test]
+fn a_log_names_doors_and_weights_or_has_such_headings_for_other_things() {
+    let (served, mean) = services("step;pallet;Door;Weight\n0;1;14;2,5\n100;7;;").unwrap();
+    assert_eq!(served[0], (14, 7));
+    assert_eq!(mean, (2.5 * 7.0 + served[1].1 as f64) / 3.5);
+    assert_eq!(services("step,pallet,door,weight\n0,1,Dock A,12 kg"), Ok((vec![(8, 1)], 1.0)));
+    for (rows, cause) in [
+        ("0;1;8;1\n0;2;Dock A;1", "line 3: a door's cell must"),
+        ("0;1;8;1\n0;2;9;1", "line 3: cell 9 is no door"),
+        ("0;1;8;1,000\n0;2;8;1", "line 2: a weight must"),
+        ("0;1;8;1\n0;2;8;0", "line 3: a weight must"),
+    ] {
+        let refusal = services(&format!("step;pallet;door;weight\n{rows}")).unwrap_err();
+        assert!(refusal.starts_with(cause) && refusal.contains("--columns"), "{refusal}");
+    }
+}

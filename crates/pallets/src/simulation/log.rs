@@ -4,14 +4,15 @@ mod calendar;
 mod columns;
 mod forms;
 mod midnight;
+mod optional;
 mod summary;
 mod texts;
 mod times;
 mod unused;
 
 use super::arrivals::{Arrival, Arrivals, MOST_REQUESTS};
-use crate::control::Articles;
-use crate::instance::Instance;
+use crate::control::{Articles, WEIGHTS};
+use crate::instance::{Instance, MAX_SIDE};
 use crate::store::Kind;
 use crate::text::{number, Row, Sheet};
 use calendar::Calendar;
@@ -23,6 +24,8 @@ use forms::{DAY, SECOND};
 use fxhash::FxHashSet;
 use grid::{quoted, InputError};
 use itertools::Itertools;
+use optional::Optional;
+use std::collections::BTreeMap;
 use std::io::Read;
 use std::sync::Arc;
 pub use summary::{LogSummary, Skipped};
@@ -69,6 +72,8 @@ pub struct Log {
     pub(super) arrivals: Arc<Arrivals>,
     /// By pallet, the first that names it.
     lines: Vec<u64>,
+    /// The first line that names each door for each kind.
+    door_lines: BTreeMap<(u32, Kind), u64>,
     summary: LogSummary,
 }
 
@@ -79,6 +84,9 @@ struct Reader<'a> {
     list: Vec<Arrival>,
     pallets: Texts,
     orders: Texts,
+    doors: Optional,
+    door_lines: BTreeMap<(u32, Kind), u64>,
+    weights: Optional,
     calendar: Calendar,
     skipped: Vec<Skipped>,
 }
@@ -125,13 +133,15 @@ impl Reader<'_> {
             self.calendar.note(row, &self.columns);
         }
         self.unused.note(row);
+        let door = self.doors.read(row, &self.columns, door);
+        door.inspect(|&door| _ = self.door_lines.entry((door, kind)).or_insert(row.line));
         self.list.push(Arrival {
             step: step.unwrap_or(Ok(0))? as u64,
             pallet: self.pallets.index_of(pallet, row.line),
             kind,
             order: order.map(|order| self.orders.index_of(order, row.line)),
-            door: None,
-            weight: None,
+            door,
+            weight: self.weights.read(row, &self.columns, weight),
             time: None,
         });
         Ok(())
@@ -184,6 +194,8 @@ impl Reader<'_> {
             return Err(self.columns.headings.error("the log has no request"));
         }
         self.check_kinds()?;
+        self.doors.check(&mut self.columns, self.format)?;
+        self.weights.check(&mut self.columns, self.format)?;
         let has_dates = self.count_steps()?;
         let when = |arrival: &Arrival| match arrival.time.filter(|_| self.columns.of(Role::Step).is_none()) {
             Some(time) => clock(time, has_dates),
@@ -197,7 +209,7 @@ impl Reader<'_> {
             skipped: self.skipped,
         };
         let arrivals = Arrivals { list: self.list, pallets: self.pallets.list, orders: self.orders.list, has_dates };
-        Ok(Log { arrivals: Arc::new(arrivals), lines: self.pallets.lines, summary })
+        Ok(Log { arrivals: Arc::new(arrivals), lines: self.pallets.lines, door_lines: self.door_lines, summary })
     }
 }
 
@@ -222,6 +234,9 @@ impl Log {
             list: Vec::new(),
             pallets: Texts::default(),
             orders: Texts::default(),
+            doors: Optional::new(Role::Door),
+            door_lines: BTreeMap::new(),
+            weights: Optional::new(Role::Weight),
             calendar: Calendar::default(),
             skipped: Vec::new(),
         };
@@ -235,6 +250,15 @@ impl Log {
     /// What was read.
     pub fn summary(&self) -> &LogSummary {
         &self.summary
+    }
+
+    pub(super) fn check_doors(&self, store: &Instance) -> Result<(), InputError> {
+        self.door_lines.iter().sorted_by_key(|(_, &line)| line).try_for_each(|(&(door, kind), &line)| {
+            let advice = "to leave that column out, give --columns door=";
+            store
+                .check_door(kind, door as usize)
+                .map_err(|cause| InputError { line, cause: format!("{cause}; {advice}") })
+        })
     }
 
     /// Each article must be in the store, or enter it at some time. It gets the name that it has there.
@@ -255,6 +279,18 @@ impl Log {
         }
         Ok(())
     }
+}
+
+fn door(text: &str) -> Result<u32, String> {
+    number(without_zero_decimals(text), "a door's cell", 1..=MAX_SIDE * MAX_SIDE).map(|cell| cell as u32)
+}
+
+/// A comma is a decimal one, unless three digits after it could be thousands.
+fn weight(text: &str) -> Result<f32, String> {
+    let has_thousands = text.rsplit_once(',').is_some_and(|(_, decimals)| decimals.len() == 3);
+    let weight = text.replace(',', ".").parse().ok().filter(|weight| WEIGHTS.contains(weight) && !has_thousands);
+    let range = format!("from {} to {}", WEIGHTS.start(), WEIGHTS.end());
+    weight.ok_or_else(|| format!("a weight must be a plain number {range}, not {}", quoted(text.as_bytes())))
 }
 
 /// Three zeros could be thousands, and stay.

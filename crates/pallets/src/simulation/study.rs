@@ -93,8 +93,8 @@ impl Study {
     pub fn new(store: Instance, mut demand: Demand) -> Result<Study, InvalidStudy> {
         let unsuited = |error: InputError| InvalidStudy::Demand(error.to_string());
         match &mut demand {
-            Demand::Log(log) => log.match_articles(&store).map_err(unsuited)?,
-            Demand::DealtLog(_) => {}
+            Demand::Log(log) => log.match_articles(&store).and(log.check_doors(&store)).map_err(unsuited)?,
+            Demand::DealtLog(log) => log.check_doors(&store).map_err(unsuited)?,
             Demand::Random { rates, requests, skew } => {
                 let has_rates = !rates.is_empty() && rates.iter().all(|rate| (1e-6..=1e3).contains(rate));
                 if !has_rates || !(1..=MOST_REQUESTS).contains(requests) || !skew.is_none_or(Skew::is_valid) {

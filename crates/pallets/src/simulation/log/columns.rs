@@ -25,6 +25,10 @@ pub enum Role {
     Kind,
     /// What it belongs to.
     Order,
+    /// The only cell that may serve it.
+    Door,
+    /// How many times its wait counts.
+    Weight,
 }
 
 pub struct Columns {
