@@ -163,11 +163,11 @@ impl Controller {
     fn restore_store(&mut self, state: &State) -> Option<()> {
         let steps = Some(state.step - 1).filter(|&steps| steps < u64::MAX / 2)?;
         self.store.now.steps = steps;
-        self.store.now.pallets.fill(None);
         (state.pallets.len() == self.floor.shape().area()).then_some(())?;
-        for (name, cell) in state.pallets.iter().zip(1..).filter_map(|(name, cell)| Some((name.as_ref()?, cell))) {
-            let square = self.square(cell)?;
-            self.store.now.pallets[square] = Some(self.articles.find_or_add(name));
+        // A room with no way to a door may hold pallets too.
+        for (index, name) in state.pallets.iter().enumerate() {
+            self.store.now.pallets[self.floor.square(index)] =
+                name.as_ref().map(|name| self.articles.find_or_add(name));
         }
         let latest = steps + u64::from(self.store.rules().handling);
         for &Handled { cell, until, is_leaving } in &state.handled {

@@ -254,6 +254,24 @@ fn requests_for_a_new_pallet_wait_for_it_until_its_entry_is_cancelled() {
 }
 
 #[test]
+fn the_stored_states_of_robots_go_on() {
+    for (stored, rules, door) in [
+        (include_str!("../data/state-version-1-robots.json"), "Robots: 3 27 Handling: 2", 31),
+        (include_str!("../data/state-version-2.json"), "Robots: 3 27 8 Lift: 3 Turn: 2", 35),
+    ] {
+        let folder = Folder::new();
+        Hall::new(HALL, rules, &folder);
+        folder.write("state", stored);
+        let mut controller = Controller::start(&folder, "--work 0 --state state");
+        let last = serde_json::from_str::<serde_json::Value>(stored).unwrap()["answer"].take();
+        let step = last["step"].as_u64().unwrap();
+        assert_eq!(controller.ask(json!({ "step": step })), last);
+        let served = json!([{ "id": "far", "door": door }]);
+        assert!((step + 1..300).any(|step| controller.ask(json!({ "step": step }))["served"] == served));
+    }
+}
+
+#[test]
 fn a_stored_state_goes_on_and_that_of_another_store_is_refused() {
     let folder = Folder::new();
     Hall::new(HALL, "Motion: block Handling: 2", &folder);

@@ -195,3 +195,12 @@ fn a_state_has_one_controller_and_its_questions_have_steps() {
     drop(first);
     assert_eq!(Controller::start(&folder, "--state link").ask(json!({ "step": 2 }))["errors"], json!([]));
 }
+
+#[test]
+fn the_state_of_a_store_with_a_room_that_is_walled_off_opens_again() {
+    let folder = Folder::new();
+    Hall::new("P D A # A", "Motion: block", &folder);
+    for step in 1..=2 {
+        assert_eq!(Controller::start(&folder, "--state state").ask(json!({ "step": step }))["step"], step);
+    }
+}
