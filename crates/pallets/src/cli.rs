@@ -2,6 +2,7 @@
 
 mod arguments;
 mod batch;
+mod columns;
 mod control;
 mod generate;
 mod interrupt;

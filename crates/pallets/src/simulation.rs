@@ -17,5 +17,5 @@ pub use arrivals::{Skew, MOST_REQUESTS};
 pub use log::{DateOrder, Log, LogFormat, LogSummary, Role, Skipped, TimeFormat};
 pub use recording::Recording;
 pub use run::{Request, Run};
-pub use statistics::{Figures, Hour};
+pub use statistics::{Figures, Hour, Waits};
 pub use study::{Demand, InvalidStudy, Study};

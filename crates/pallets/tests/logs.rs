@@ -338,3 +338,30 @@ fn a_log_names_doors_and_weights_or_has_such_headings_for_other_things() {
         assert!(refusal.starts_with(cause) && refusal.contains("--columns"), "{refusal}");
     }
 }
+
+#[test]
+fn a_day_has_the_waits_of_each_kind_its_longest_order_and_its_fewest_empty_cells() {
+    let rows = "0,A,pick,X\n50,N,store,\n100,N,store,\n150,007,ship,Y\n170,=B,pick,Y";
+    let folder = with_log(&format!("step,pallet,kind,order\n{rows}"));
+    let run = &folder.json("simulate store --log log --json --save-waits waits")["runs"][0];
+    let saved = folder.read("waits");
+    let waits = saved.lines().skip(1).map(|row| row.split(',').nth(8).unwrap().parse::<u64>().unwrap()).collect_vec();
+    let of = |own: &[u64]| {
+        let mean = own.iter().sum::<u64>() as f64 / own.len() as f64;
+        json!({ "requests": own.len(), "mean_wait": mean, "longest_wait": own.iter().max() })
+    };
+    let kinds = json!({ "pick": of(&[waits[0], waits[4]]), "store": of(&waits[1..3]), "ship": of(&waits[3..4]) });
+    assert_eq!(run["kinds"], kinds);
+    assert_eq!([&run["longest_order_wait"], &run["fewest_empty"]], [20 + waits[4], 2]);
+}
+
+#[test]
+fn the_tables_of_many_runs_fit_a_terminal() {
+    let folder = with_log("time,pallet,kind,order\n08:00,1,pick,X\n09:00,2,ship,X\n10:00,3,store,");
+    folder.write("store", "6x6");
+    let text = folder.output("simulate store --log log --deal --step-seconds 9 --robots 1,2,3 --empty 2,4,6,8,10");
+    let (_, tables) = text.split_once("\n\n").unwrap();
+    assert!(tables.lines().all(|line| line.len() <= 80), "{tables}");
+    assert!(!tables.contains("rate") && !tables.contains("served/step"));
+    assert_eq!(tables.matches(" 10 empty").count(), 3);
+}

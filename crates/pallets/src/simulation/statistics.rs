@@ -1,11 +1,13 @@
 //! The figures of a simulated day.
 
 use super::day::{Day, Outcome};
+use crate::store::Kind;
 use chrono::NaiveDate;
 use itertools::Itertools;
 use serde::Serialize;
 use statrs::distribution::{ContinuousCDF, StudentsT};
 use statrs::statistics::Statistics;
+use std::collections::BTreeMap;
 
 /// One in so many requests, the first ones, is the warm-up.
 const REQUESTS_PER_WARM_UP: usize = 10;
@@ -28,6 +30,17 @@ pub struct Hour {
     pub requests: usize,
     /// In steps.
     pub mean_wait: f64,
+}
+
+/// The waits of one kind of request, in steps.
+#[derive(Clone, Copy, Debug, Serialize)]
+pub struct Waits {
+    /// Those that were served after the warm-up.
+    pub requests: usize,
+    /// Each counts by its weight.
+    pub mean_wait: f64,
+    /// Of those.
+    pub longest_wait: u64,
 }
 
 /// Waits are in steps, and are those of the requests that were served. In their mean, each counts by its weight.
@@ -59,6 +72,12 @@ pub struct Figures {
     pub orders: usize,
     /// From an order's first request until its last is served.
     pub mean_order_wait: Option<f64>,
+    /// The longest such wait.
+    pub longest_order_wait: Option<u64>,
+    /// Those of which any request was served.
+    pub kinds: BTreeMap<Kind, Waits>,
+    /// At any time of the day. A pallet counts as gone once it is shipped.
+    pub fewest_empty: usize,
     /// Those of a log with times, in their order.
     pub hours: Vec<Hour>,
     /// The one with the longest mean wait.
@@ -100,13 +119,25 @@ impl Figures {
             keeps_up: keeps_up.filter(|&keeps_up| !keeps_up || interval.is_some()),
             orders: order_waits.len(),
             mean_order_wait: (!order_waits.is_empty()).then(|| mean(&order_waits)),
+            longest_order_wait: order_waits.last().copied(),
+            kinds: kinds(&day.outcomes[warm_up..]),
+            fewest_empty: day.fewest_holes,
             worst_hour: hours.iter().copied().max_by(|one, other| one.mean_wait.total_cmp(&other.mean_wait)),
             hours,
         }
     }
 }
 
-/// Of the orders that were served whole.
+fn kinds(outcomes: &[Outcome]) -> BTreeMap<Kind, Waits> {
+    let waits = |kind: Kind| {
+        let served = || outcomes.iter().filter(move |own| own.arrival.kind == kind && own.service.is_some());
+        let longest_wait = served().filter_map(Outcome::wait).max()?;
+        Some((kind, Waits { requests: served().count(), mean_wait: weighted_mean(served())?, longest_wait }))
+    };
+    [Kind::Pick, Kind::Ship, Kind::Store].into_iter().filter_map(waits).collect()
+}
+
+/// Of the orders that were served whole, in rising order.
 fn order_waits(day: &Day) -> Vec<u64> {
     let orders = day.outcomes.iter().filter_map(|outcome| Some((outcome.arrival.order?, outcome))).into_group_map();
     let wait = |outcomes: Vec<&Outcome>| {

@@ -1,8 +1,9 @@
 //! The results of a simulation in cells and sentences, for the terminal and the page.
 
+use crate::cli::columns::fitted;
 use itertools::Itertools;
-use pallets::simulation::Hour;
-use pallets::simulation::Run;
+use pallets::simulation::{Hour, Run};
+use pallets::Kind;
 use std::collections::BTreeMap;
 
 /// A longer log gets a row for each day.
@@ -13,18 +14,18 @@ pub fn unit(step_seconds: Option<f64>) -> f64 {
     step_seconds.map_or(1.0, |seconds| 60.0 / seconds)
 }
 
-fn rate(run: &Run) -> String {
-    run.rate.map_or("log".into(), |rate| rate.to_string())
-}
-
 pub fn counted(count: usize, noun: &str) -> String {
     format!("{count} {noun}{}", if count == 1 { "" } else { "s" })
 }
 
 /// What tells a run's store from the others.
 pub fn store_of(run: &Run) -> String {
-    let robots = run.robots.map(|robots| counted(robots, "robot"));
-    robots.into_iter().chain([counted(run.empty, "empty cell")]).join(" and ")
+    store_with(run.robots, run.empty)
+}
+
+pub fn store_with(robots: Option<usize>, empty: usize) -> String {
+    let robots = robots.map(|robots| counted(robots, "robot"));
+    robots.into_iter().chain([counted(empty, "empty cell")]).join(" and ")
 }
 
 fn has_several_days(runs: &[Run]) -> bool {
@@ -51,9 +52,12 @@ pub fn rows(runs: &[Run], step_seconds: Option<f64>) -> Vec<Vec<String>> {
     };
     let has_days = has_several_days(runs);
     let worst = |hour: Hour| format!("{} at {}", wait(hour.mean_wait), hour_name(&hour, has_days));
+    let of_kind = |run: &Run, kind: Kind| {
+        run.figures.kinds.get(&kind).filter(|_| run.figures.kinds.len() > 1).map(|own| wait(own.mean_wait))
+    };
     type Cell<'a> = &'a dyn Fn(&Run) -> Option<String>;
     let columns: &[(&str, Cell)] = &[
-        ("rate", &|run| Some(rate(run))),
+        ("rate", &|run| run.rate.map(|rate| rate.to_string())),
         ("robots", &|run| run.robots.map(|robots| robots.to_string())),
         ("empty", &|run| Some(run.empty.to_string())),
         ("mean wait", &|run| run.figures.mean_wait.map(wait)),
@@ -61,10 +65,15 @@ pub fn rows(runs: &[Run], step_seconds: Option<f64>) -> Vec<Vec<String>> {
         ("95th percentile", &|run| run.figures.mean_wait.map(|_| whole(run.figures.percentile_95))),
         ("longest", &|run| run.figures.mean_wait.map(|_| whole(run.figures.longest_wait))),
         ("moves/request", &|run| Some(format!("{:.1}", run.figures.moves_per_request))),
-        ("served/step", &|run| Some(format!("{:.3}", run.figures.served_per_step))),
+        ("served/step", &|run| run.rate.map(|_| format!("{:.3}", run.figures.served_per_step))),
         ("robots work", &|run| run.figures.robot_utilisation.map(|share| format!("{:.0}%", 100.0 * share))),
         ("order wait", &|run| run.figures.mean_order_wait.map(wait)),
+        ("longest order", &|run| run.figures.longest_order_wait.map(whole)),
         ("worst hour", &|run| run.figures.worst_hour.map(worst)),
+        ("pick wait", &|run| of_kind(run, Kind::Pick)),
+        ("ship wait", &|run| of_kind(run, Kind::Ship)),
+        ("store wait", &|run| of_kind(run, Kind::Store)),
+        ("fewest empty", &|run| run.figures.kinds.get(&Kind::Store).map(|_| run.figures.fewest_empty.to_string())),
     ];
     let shown =
         columns.iter().filter(|(_, cell)| runs.is_empty() || runs.iter().any(|run| cell(run).is_some())).collect_vec();
@@ -75,9 +84,8 @@ pub fn rows(runs: &[Run], step_seconds: Option<f64>) -> Vec<Vec<String>> {
 pub fn warnings(runs: &[Run]) -> Vec<String> {
     let overload = |runs: &[Run]| {
         let stores = runs.iter().filter(|run| run.figures.keeps_up == Some(false)).map(store_of).join(", or with ");
-        (!stores.is_empty()).then(|| {
-            format!("At a rate of {} the store can't keep up with {stores}: requests pile up.", rate(&runs[0]))
-        })
+        let rate = runs[0].rate.filter(|_| !stores.is_empty())?;
+        Some(format!("At a rate of {rate} the store can't keep up with {stores}: requests pile up."))
     };
     let out_of_reach = runs.iter().filter(|run| run.out_of_reach > 0);
     let out_of_reach = out_of_reach.map(|run| {
@@ -121,21 +129,18 @@ fn hours(runs: &[Run], step_seconds: Option<f64>) -> Option<String> {
         Some([name, requests.to_string()].into_iter().chain(cells).collect())
     };
     let (title, period) = if is_by_day { ("The worst hour of each day:\n", "day") } else { ("", "hour") };
-    let headings = [period.into(), "requests".into()].into_iter().chain(runs.iter().map(store_of)).collect();
-    let rows = [headings].into_iter().chain(periods.values().filter_map(row)).collect_vec();
-    (rows.len() > 1).then(|| format!("\n{title}{}", aligned(&rows)))
-}
-
-fn aligned(rows: &[Vec<String>]) -> String {
-    let widths =
-        (0..rows[0].len()).map(|column| rows.iter().map(|row| row[column].len()).max().unwrap_or(0)).collect_vec();
-    rows.iter()
-        .map(|row| row.iter().zip(&widths).map(|(cell, &width)| format!("{cell:>width$}")).join("  ") + "\n")
-        .collect()
+    let robots = runs.iter().filter_map(|run| Some(counted(run.robots?, "robot")));
+    let above = [String::new(), String::new()].into_iter().chain(robots).collect_vec();
+    let empty = runs.iter().map(|run| format!("{} empty", run.empty));
+    let headings = [period.into(), "requests".into()].into_iter().chain(empty).collect_vec();
+    let rows = [above, headings].into_iter().filter(|row| row.len() > 2).chain(periods.values().filter_map(row));
+    (!periods.is_empty()).then(|| format!("\n{title}{}", fitted(&rows.collect_vec(), 2)))
 }
 
 pub fn text(runs: &[Run], step_seconds: Option<f64>) -> String {
     let notes = step_seconds.map(|_| "The waits are in minutes.".into()).into_iter().chain(warnings(runs));
     let hours = hours(runs, step_seconds);
-    aligned(&rows(runs, step_seconds)) + &notes.map(|note| note + "\n").join("") + &hours.unwrap_or_default()
+    let rows = rows(runs, step_seconds);
+    let keys = rows[0].iter().take_while(|heading| *heading != "empty").count() + 1;
+    fitted(&rows, keys) + &notes.map(|note| note + "\n").join("") + &hours.unwrap_or_default()
 }
