@@ -28,7 +28,8 @@ pub struct Recording {
 }
 
 impl Recording {
-    /// One page that plays these runs of a study, below the `results` that `page/results.html` lays out.
+    /// One page that plays these runs of a study, below the `results` that `page/results.html` lays out, or
+    /// `page/designs.html` if they have a `grid`.
     /// `None` without a run.
     pub fn page(recordings: Vec<Recording>, title: &str, results: impl Serialize) -> Option<String> {
         let instance = &recordings.first()?.store.clone();

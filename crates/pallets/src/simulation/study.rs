@@ -19,6 +19,8 @@ use std::ops::ControlFlow;
 use std::sync::atomic::{AtomicUsize, Ordering};
 use std::sync::{Arc, OnceLock};
 
+const MOST_RUNS: usize = 10_000;
+
 /// The requests that a store is to serve.
 pub enum Demand {
     /// A real day, whose articles the store holds or takes in.
@@ -73,18 +75,18 @@ pub struct Study {
     demand: Demand,
     empty: Vec<usize>,
     robots: Vec<usize>,
-    seed: u64,
+    pub(super) seed: u64,
     budget: Option<Budget>,
     keeps_requests: bool,
-    records: bool,
-    canceller: Canceller,
-    progress: Box<dyn Fn(f64) + Send + Sync>,
+    pub(super) records: bool,
+    pub(super) canceller: Canceller,
+    pub(super) progress: Box<dyn Fn(f64) + Send + Sync>,
 }
 
 /// The store with one number of robots and one of empty cells.
-struct Variation {
-    store: Instance,
-    random: RandomDemand,
+pub(super) struct Variation {
+    pub store: Instance,
+    pub random: RandomDemand,
     capacity: OnceLock<Option<Capacity>>,
 }
 
@@ -167,10 +169,8 @@ impl Study {
 
     /// By rate, then by robots, then by empty cells. A study that is cancelled gives those that it has finished.
     pub fn run(&self) -> Result<Vec<Run>, InvalidStudy> {
-        let holes = self.empty.iter().copied().pad_using(1, |_| self.store.empty.len());
-        let robots = self.robots.iter().copied().map(Some).pad_using(1, |_| None);
-        let designs = robots.cartesian_product(holes);
-        let variations: Vec<Variation> = designs.map(|(robots, holes)| self.variation(robots, holes)).try_collect()?;
+        let variation = |(robots, holes)| self.variation(robots, holes, self.seed);
+        let variations: Vec<Variation> = self.designs()?.into_iter().map(variation).try_collect()?;
         let requests = match &self.demand {
             Demand::Log(log) | Demand::DealtLog(log) => self.runs() * log.arrivals.list.len(),
             Demand::Random { requests, .. } => self.runs() * requests + variations.len() * LEAST_MEASURED,
@@ -182,35 +182,47 @@ impl Study {
             !self.canceller.is_cancelled()
         };
         let jobs = self.rates().into_iter().cartesian_product(&variations).enumerate();
-        let run = |(index, (rate, variation))| Some((index, self.run_one(variation, rate, &goes_on)?));
+        let run = |(index, (rate, variation))| Some((index, self.run_one(variation, rate, self.runs(), &goes_on)?));
         let finished: Vec<(usize, Run)> = jobs.par_bridge().filter_map(run).collect();
         Ok(finished.into_iter().sorted_by_key(|(index, _)| *index).map(|(_, run)| run).collect())
     }
 
+    /// Each number of robots with each of empty cells, in rising order.
+    pub(super) fn designs(&self) -> Result<Vec<(Option<usize>, usize)>, InvalidStudy> {
+        if self.runs() > MOST_RUNS {
+            return Err(InvalidStudy::Design(format!(
+                "the lists make more than the limit of {MOST_RUNS} combinations"
+            )));
+        }
+        let own_robots = self.store.rules.has_robots().then_some(self.store.robots.len());
+        let holes = self.empty.iter().copied().pad_using(1, |_| self.store.empty.len());
+        Ok(self.robots.iter().copied().map(Some).pad_using(1, |_| own_robots).cartesian_product(holes).collect())
+    }
+
     /// A log has one run, and no rate.
-    fn rates(&self) -> Vec<Option<f64>> {
+    pub(super) fn rates(&self) -> Vec<Option<f64>> {
         match &self.demand {
             Demand::Random { rates, .. } => rates.iter().copied().map(Some).collect(),
             _ => vec![None],
         }
     }
 
-    fn variation(&self, robots: Option<usize>, holes: usize) -> Result<Variation, InvalidStudy> {
+    pub(super) fn variation(&self, robots: Option<usize>, holes: usize, seed: u64) -> Result<Variation, InvalidStudy> {
         let (store, log, skew) = match &self.demand {
             Demand::Log(log) => (&self.store, &*log.arrivals, None),
             Demand::DealtLog(log) => {
-                (&dealt(&self.store, &log.arrivals, self.seed).map_err(InvalidStudy::Demand)?, &*log.arrivals, None)
+                (&dealt(&self.store, &log.arrivals, seed).map_err(InvalidStudy::Demand)?, &*log.arrivals, None)
             }
             Demand::Random { skew, .. } => (&self.store, &Arrivals::default(), *skew),
         };
         let no_room = format!("the store has no room for {holes} empty cells beside the pallets that are requested");
-        let mut store = with_holes(store, holes, log, self.seed).ok_or(InvalidStudy::Design(no_room))?;
-        if let Some(count) = robots {
-            let staffed = store.with_robots(count, &mut ChaCha8Rng::seed_from_u64(self.seed));
+        let mut store = with_holes(store, holes, log, seed).ok_or(InvalidStudy::Design(no_room))?;
+        if let Some(count) = robots.filter(|_| !self.robots.is_empty()) {
+            let staffed = store.with_robots(count, &mut ChaCha8Rng::seed_from_u64(seed));
             store = staffed.map_err(|invalid| InvalidStudy::Design(invalid.to_string()))?;
         }
         Controller::new(&store).map_err(|refusal| InvalidStudy::Store(refusal.to_string()))?;
-        let random = RandomDemand::new(&store, skew, self.seed);
+        let random = RandomDemand::new(&store, skew, seed);
         if random.pallets.is_empty() && log.list.is_empty() {
             return Err(InvalidStudy::Store(
                 "the store has no pallet that can reach a door, for want of empty cells or robots".into(),
@@ -219,21 +231,33 @@ impl Study {
         Ok(Variation { store, random, capacity: OnceLock::new() })
     }
 
-    fn controller(&self, store: &Instance) -> Controller {
+    pub(super) fn arrivals(&self, variation: &Variation, rate: Option<f64>) -> Arc<Arrivals> {
+        match &self.demand {
+            Demand::Log(log) | Demand::DealtLog(log) => log.arrivals.clone(),
+            Demand::Random { requests, rates, .. } => {
+                Arc::new(variation.random.day(rate.unwrap_or(rates[0]), *requests))
+            }
+        }
+    }
+
+    pub(super) fn controller(&self, store: &Instance) -> Controller {
         // A store with few holes has little to plan, and waits as long with less work than live operation has.
         let milliseconds = DEFAULT_STEP_BUDGET_MS.min(4 + store.empty.len() as u64 / 4);
         let budget = self.budget.unwrap_or(Budget::Work(milliseconds * 1_000_000));
         Controller::new(store).expect("each variation has had one").budget(budget)
     }
 
-    /// `goes_on` hears how many requests each step has ended. `None` if it ends the run.
-    fn run_one(&self, variation: &Variation, rate: Option<f64>, goes_on: &impl Fn(usize) -> bool) -> Option<Run> {
+    /// One of so many runs. `goes_on` hears how many requests each step has ended. `None` if it ends the run.
+    pub(super) fn run_one(
+        &self,
+        variation: &Variation,
+        rate: Option<f64>,
+        runs: usize,
+        goes_on: &impl Fn(usize) -> bool,
+    ) -> Option<Run> {
         let Variation { store, random, capacity } = variation;
-        let arrivals = match &self.demand {
-            Demand::Log(log) | Demand::DealtLog(log) => log.arrivals.clone(),
-            Demand::Random { requests, .. } => Arc::new(random.day(rate?, *requests)),
-        };
-        let mut recording = self.records.then(|| Recording::new(store, self.runs()));
+        let arrivals = self.arrivals(variation, rate);
+        let mut recording = self.records.then(|| Recording::new(store, runs));
         let day = simulate(self.controller(store), &arrivals, |report, day| {
             recording.iter_mut().for_each(|recording| recording.add(report, day.outcomes.len()));
             match goes_on(report.served.len() + report.errors.len()) {
