@@ -2,7 +2,7 @@
 import { wholeInAddress } from "../../grid/page/address.js";
 import { element, show } from "../../grid/page/dom.js";
 
-const runRows = [...document.querySelectorAll("tr[data-run]")].filter((row) => row instanceof HTMLElement);
+const runRows = [...document.querySelectorAll(".run")].filter((row) => row instanceof HTMLElement);
 
 /** The index of the run that the address names, or else of the one that a reader would most likely choose. */
 export function addressedRun() {

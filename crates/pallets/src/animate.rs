@@ -88,7 +88,7 @@ pub(crate) struct Page<'a> {
     pub instance: &'a Instance,
     pub runs: Vec<Run>,
     pub fault: Option<&'a Fault>,
-    /// What `results.html` shows of a simulation.
+    /// What `results.html` or `designs.html` shows of a simulation.
     pub results: Option<Value>,
 }
 
@@ -160,9 +160,11 @@ impl Page<'_> {
         ]);
         let values = context! { title, fault => fault.map(|fault| &fault.cause), data, runs, results, style, script };
         let mut environment = Environment::new();
-        for (name, template) in
-            [("controls.html", grid::page::CONTROLS), ("results.html", include_str!("../page/results.html"))]
-        {
+        for (name, template) in [
+            ("controls.html", grid::page::CONTROLS),
+            ("results.html", include_str!("../page/results.html")),
+            ("designs.html", include_str!("../page/designs.html")),
+        ] {
             environment.add_template(name, template).expect("the built-in template is valid");
         }
         let page = environment.render_named_str("animation.html", include_str!("../page/animation.html"), values);

@@ -9,6 +9,8 @@ mod interrupt;
 mod planning;
 mod progress;
 mod simulate;
+mod size;
+mod study;
 
 use arguments::{Arguments, Command, Files};
 use clap::Parser;
@@ -31,6 +33,7 @@ pub fn run_command_line() -> ExitCode {
         Some(Command::Batch(options)) => batch::batch(&options),
         Some(Command::Control(options)) => control::control(&options),
         Some(Command::Simulate(options)) => simulate::simulate(&options),
+        Some(Command::Size(options)) => size::size(&options),
         Some(Command::Show { instance }) => show(&instance),
         Some(Command::Generate(options)) => generate::generate(&options),
     };

@@ -68,3 +68,10 @@ fn a_simulation_says_that_its_table_is_partial() {
     assert_eq!(status, Some(130));
     assert_eq!(serde_json::from_str::<Value>(&text).unwrap()["partial"], true);
 }
+
+#[test]
+fn a_search_for_a_design_says_what_it_has_learnt() {
+    let (status, text) =
+        interrupted("size store --rate 0.01 --requests 1000000 --empty 1-9 --limits mean=99 --costs cell=1");
+    assert_eq!((status, text.as_str()), (Some(130), "The search was interrupted.\n"));
+}

@@ -2,19 +2,19 @@
 
 use super::plot::plot;
 use super::table;
-use crate::cli::arguments::Simulate;
+use crate::cli::arguments::Day;
 use itertools::Itertools;
 use minijinja::context;
 use pallets::simulation::Recording;
 use pallets::simulation::Run;
 use std::path::Path;
 
-fn file_name(path: &Path) -> String {
+pub fn file_name(path: &Path) -> String {
     path.file_name().unwrap_or_default().to_string_lossy().into_owned()
 }
 
 /// Which store, requests and seed a run is of.
-fn description(run: &Run, options: &Simulate) -> String {
+pub fn description(run: &Run, options: &Day, seed: u64) -> String {
     let skew = options.skew.map(|skew| format!(" and a skew of {skew}")).unwrap_or_default();
     let requests = match (&options.log, run.rate) {
         (Some(log), _) => format!("the {} requests of {}", run.figures.requests, file_name(log)),
@@ -22,7 +22,7 @@ fn description(run: &Run, options: &Simulate) -> String {
             format!("{} random requests at a rate of {}{skew}", run.figures.requests, rate.unwrap_or_default())
         }
     };
-    format!("{} with {}, {requests}, and seed {}", file_name(&options.store), table::store_of(run), options.seed)
+    format!("{} with {}, {requests}, and seed {seed}", file_name(&options.store), table::store_of(run))
 }
 
 /// The one that a reader would most likely choose: at the highest rate at which any keeps up, the shortest wait.
@@ -36,13 +36,13 @@ fn likeliest(runs: &[Run]) -> usize {
 }
 
 /// Each run has its recording. The `opening` says what was read.
-pub fn render(options: &Simulate, opening: &str, mut runs: Vec<Run>) -> String {
+pub fn render(options: &Day, opening: &str, mut runs: Vec<Run>) -> String {
     let recordings = runs.iter_mut().filter_map(|run| run.recording.take()).collect_vec();
     let mut rows = table::rows(&runs, options.step_seconds).into_iter();
     let headings = rows.next();
     let shown = runs.iter().zip(rows).zip(&recordings).map(|((run, cells), recording)| {
         let command = (recording.is_cut() && runs.len() > 1).then(|| options.command_for(run));
-        context! { cells, description => description(run, options), is_cut => recording.is_cut(), command }
+        context! { cells, description => description(run, options, options.seed), is_cut => recording.is_cut(), command }
     });
     let results = context! {
         opening,
