@@ -142,3 +142,12 @@ fn generate_draws_pillars_and_an_ell() {
     folder.write("order", instance);
     folder.output("--work 1 order");
 }
+
+#[test]
+fn a_store_that_is_yet_to_get_its_robots_can_be_shown() {
+    let folder = Folder::new();
+    for (name, parts) in [("bare", ""), ("timed", "Lift: 3"), ("handled", "Handling: 2")] {
+        folder.write(name, format!("2x3 {parts}"));
+        assert_eq!(folder.output(&format!("show {name}")), folder.output("show bare"));
+    }
+}

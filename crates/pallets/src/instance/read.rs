@@ -280,7 +280,10 @@ impl Reader {
 
     fn time_robots(&mut self, purpose: Purpose) -> Result<(), InputError> {
         let InstanceBuilder { robots, rules, .. } = &mut self.builder;
-        let has_robots = if robots.is_empty() { purpose == Purpose::PlacingRobots } else { !rules.motion.has_steps() };
+        let has_times = self.timing != Timing::default() || rules.handling > 0;
+        let is_placing = purpose == Purpose::PlacingRobots
+            || (purpose == Purpose::Showing && has_times && !rules.motion.has_steps());
+        let has_robots = if robots.is_empty() { is_placing } else { !rules.motion.has_steps() };
         if has_robots {
             rules.motion = Motion::Robots(self.timing);
         }
