@@ -36,6 +36,8 @@ pub struct TurnOver(());
 pub struct Clock<'a> {
     budget: Budget,
     started: Instant,
+    /// It ends even a budget of work.
+    deadline: Option<Instant>,
     cancelled: &'a AtomicBool,
     is_over: AtomicBool,
     progress: &'a (dyn Fn(f64) + Sync),
@@ -43,7 +45,13 @@ pub struct Clock<'a> {
 
 impl<'a> Clock<'a> {
     pub fn new(budget: Budget, cancelled: &'a AtomicBool, progress: &'a (dyn Fn(f64) + Sync)) -> Clock<'a> {
-        Clock { budget, started: Instant::now(), cancelled, is_over: AtomicBool::new(false), progress }
+        Clock { budget, started: Instant::now(), deadline: None, cancelled, is_over: AtomicBool::new(false), progress }
+    }
+
+    /// One that counts work without a limit, and stops after so many nanoseconds of real time.
+    pub fn repeatable_for(&self, nanoseconds: f64) -> Clock<'a> {
+        let deadline = Instant::now().checked_add(Duration::from_nanos(nanoseconds as u64));
+        Clock { deadline, ..Clock::new(Budget::Work(u64::MAX), self.cancelled, &|_| ()) }
     }
 
     pub fn limit(&self) -> f64 {
@@ -72,7 +80,8 @@ impl<'a> Clock<'a> {
     }
 
     pub fn is_stopped(&self) -> bool {
-        self.is_over.load(Ordering::Relaxed) || self.cancelled.load(Ordering::Relaxed)
+        let is_late = self.deadline.is_some_and(|deadline| Instant::now() >= deadline);
+        is_late || self.is_over.load(Ordering::Relaxed) || self.cancelled.load(Ordering::Relaxed)
     }
 }
 

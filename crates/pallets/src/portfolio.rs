@@ -22,6 +22,9 @@ const FIRST_ROUND: f64 = 4e6;
 const ROUND_GROWTH: f64 = 8.0;
 /// Once the goal is proven, the search for fewer moves ends after a round without a gain, but not before this.
 const LEAST_PATIENCE: f64 = 2e8;
+/// A proven plan is looked for again for so long, and for so many times what its proof took.
+const LEAST_FOR_REPEATING: f64 = 1e9;
+const TIMES_FOR_REPEATING: f64 = 3.0;
 
 // These shares were chosen by hand, and checked with `measure-pallets table`.
 const TRIAL_SHARE: f64 = 0.06;
@@ -32,17 +35,33 @@ const CLOSE: f64 = 1.02;
 /// The best plan within the budget, and the most work that one thread counted after the first plans.
 pub fn plan(start: &Start, clock: &Clock, options: &Options) -> (Incumbent, u64) {
     let mut runner = Runner::new(start, clock, options);
+    let is_greedy_proven = runner.incumbent().is_proven();
+    compete(&mut runner, clock);
+    let best = runner.incumbent().clone();
+    if clock.is_repeatable() || is_greedy_proven || !best.is_proven() {
+        return (best, runner.work());
+    }
+    // Which of the shortest plans came first was up to the clock. Counted work finds the same one each time.
+    let time = (LEAST_FOR_REPEATING + TIMES_FOR_REPEATING * runner.used()).min(clock.limit() - runner.used());
+    let counter = clock.repeatable_for(time);
+    let mut again = Runner::new(start, &counter, options);
+    again.assume(best.lower_bound);
+    compete(&mut again, &counter);
+    (if again.incumbent().is_proven() { again.incumbent().clone() } else { best }, runner.work())
+}
+
+fn compete(runner: &mut Runner, clock: &Clock) {
     let grace = GRACE * (runner.incumbent().lower_bound.moves as f64 / 1e6).max(1.0);
     // The size of a budget of work must not change what is searched, so it lends nothing and pays nothing.
-    make_first_plans(&mut runner, if clock.is_repeatable() { 4.0 * grace } else { grace + clock.limit() });
+    make_first_plans(runner, if clock.is_repeatable() { 4.0 * grace } else { grace + clock.limit() });
     runner.start_budget();
-    let mut length = leaders(&runner).first().map_or(0.0, |&leader| 2.0 * runner[leader].first_turn).max(FIRST_ROUND);
+    let mut length = leaders(runner).first().map_or(0.0, |&leader| 2.0 * runner[leader].first_turn).max(FIRST_ROUND);
     while !runner.is_finished() {
         let before = runner.incumbent().cost;
         let left = clock.limit() - runner.used();
         let is_last = !clock.is_repeatable() && left < ROUND_GROWTH * length;
         let end = runner.used() + if is_last { left } else { length };
-        play_round(&mut runner, end);
+        play_round(runner, end);
         let is_settled =
             runner.incumbent().cost == before && before.objective == runner.incumbent().lower_bound.objective;
         if is_last || (is_settled && runner.used() > LEAST_PATIENCE) {
@@ -51,7 +70,6 @@ pub fn plan(start: &Start, clock: &Clock, options: &Options) -> (Incumbent, u64)
         // Rounds of work ignore the limit, so a larger budget makes all the searches of a smaller one.
         length *= if clock.is_repeatable() { 2.0 } else { ROUND_GROWTH };
     }
-    (runner.incumbent().clone(), runner.work())
 }
 
 /// A search that has failed is tried again once there is twice the room.

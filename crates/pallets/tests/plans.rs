@@ -4,7 +4,7 @@ mod common;
 
 use common::Order;
 use itertools::Itertools;
-use pallets::{check, Budget, Planner, Solution, Summary};
+use pallets::{check, Budget, Instance, Planner, Solution, Summary};
 use rand::seq::index::sample;
 use rand::{Rng, SeedableRng};
 use rand_chacha::ChaCha8Rng;
@@ -218,4 +218,19 @@ fn more_work_never_gives_a_longer_plan() {
         let lengths = [0, 3, 7, 10, 14, 20, 27, 33, 40, 52, 66, 75].map(|work| moves(&order, work * 1_000_000));
         assert!(lengths.is_sorted_by(|less, more| more <= less), "{rows}x{cols}: {lengths:?}");
     }
+}
+
+#[test]
+fn a_proven_plan_is_the_same_each_time_and_the_manual_shows_it() {
+    let plan = |text: &str| {
+        let solution = Planner::new().solve(&Instance::read(text.as_bytes()).unwrap()).unwrap();
+        assert!(solution.summary.is_proven);
+        solution.plan.to_string()
+    };
+    for text in ["3x2 2 4 1 5", "4x4 1 7 3", "3x4 1 8 Order: any Motion: block", "2x4 1 Empty: 4 8 Robots: 2 7 Turn: 1"]
+    {
+        let first = plan(text);
+        assert!((0..8).all(|_| plan(text) == first), "{text}");
+    }
+    assert!(include_str!("../README.md").contains(plan("3x2 2 4 1 5").trim()));
 }

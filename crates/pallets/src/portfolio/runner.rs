@@ -101,6 +101,11 @@ impl<'a> Runner<'a> {
         Runner { start, clock, options, contenders, incumbent, work: 0, limit: f64::MAX, random }
     }
 
+    /// Takes in what another run has proven.
+    pub fn assume(&mut self, lower_bound: Cost) {
+        self.incumbent.lower_bound = lower_bound;
+    }
+
     pub fn start_budget(&mut self) {
         self.work = 0;
         self.limit = self.clock.limit();
