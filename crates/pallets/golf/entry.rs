@@ -38,7 +38,7 @@ fn read_instance() -> (usize, usize, Vec<usize>) {
     let mut seen = [false; 100 * 100];
     for (line, words) in (1..).zip(text.trim_start_matches('\u{FEFF}').lines()) {
         let words = words.split(|letter: char| letter.is_whitespace() || ",x\x1A".contains(letter));
-        for word in words.filter(|word| !word.is_empty() && !word.eq_ignore_ascii_case("request:")) {
+        for word in words.filter(|word| !["", "request:", "req:"].iter().any(|own| word.eq_ignore_ascii_case(own))) {
             let most = if let [rows, cols, ..] = numbers[..] { rows * cols - 1 } else { 100 };
             let Some(number) = word.parse().ok().filter(|number| (1..=most).contains(number)) else {
                 refuse(2, format!("line {line}: expected a number from 1 to {most}, not {word:?}"));

@@ -73,3 +73,11 @@ fn the_readable_version_makes_the_same_moves() {
         assert_eq!(plan.lines().map(|made| made.trim_end_matches(char::is_alphabetic)).collect::<Vec<_>>(), moved);
     }
 }
+
+#[test]
+fn the_wrapper_takes_the_statements_headings() {
+    for text in ["1x4\nReq: 03,02,01", "3x2\nRequest: 02,04,01,05"] {
+        let output = assert_cmd::Command::new(&*PROGRAM).write_stdin(text).unwrap().stdout;
+        assert!(check(&pallets::Instance::read(text.as_bytes()).unwrap(), &output[..]).is_ok());
+    }
+}
