@@ -18,6 +18,7 @@ const BROWSERS = {
   chromium: { browser: "chrome", args: ["--no-sandbox", "--disable-gpu", "--disable-quic"] },
   "firefox-esr": { browser: "firefox" },
 };
+const program = process.env.TEST_BROWSER ?? "chromium";
 const binaries = process.env.GRIDWORKS_BIN ?? join(process.env.CARGO_TARGET_DIR ?? join(root, "target"), "release");
 const folder = mkdtempSync(join(tmpdir(), "pages-"));
 const launched = new Map();
@@ -57,7 +58,8 @@ export async function visit(program, screen, name, use) {
     launched.set(program, await puppeteer.launch({ executablePath, ...BROWSERS[program] }));
   }
   const page = await launched.get(program).newPage();
-  const url = pathToFileURL(join(folder, name)).href;
+  const [file, place] = name.split("#");
+  const url = pathToFileURL(join(folder, file)).href;
   const trouble = [];
   page.on("console", (message) => message.type() === "error" && trouble.push(message.text()));
   page.on("pageerror", (error) => trouble.push(error.message));
@@ -65,7 +67,7 @@ export async function visit(program, screen, name, use) {
   page.on("request", (request) => isThePage(request.url()) || trouble.push(request.url()));
   try {
     await page.setViewport(screen);
-    await page.goto(url);
+    await page.goto(place ? `${url}#${place}` : url);
     await use(page);
     assert.deepEqual(trouble, []);
   } finally {
@@ -75,7 +77,8 @@ export async function visit(program, screen, name, use) {
 
 /** Only Chromium can act as a phone, which widens its window to fit a page. */
 export function testOnPhone(title, name, use, screen = SCREENS.phone) {
-  test(`${title} (a phone of ${screen.width}x${screen.height})`, () => visit("chromium", { ...screen, isMobile: true, hasTouch: true }, name, use));
+  if (program !== "chromium") return;
+  test(`${title} (a phone of ${screen.width}x${screen.height})`, () => visit(program, { ...screen, isMobile: true, hasTouch: true }, name, use));
 }
 
 /** Opens the page's present address on a screen of another size. */
@@ -86,12 +89,10 @@ export async function reopenOn(page, screen) {
   await page.goto(address);
 }
 
-/** One test for each browser and screen, or for each browser on the one screen that is named. */
+/** One test for each screen, or for the one that is named. */
 export function testPage(title, name, use, only) {
-  for (const program of Object.keys(BROWSERS)) {
-    for (const size of only ? [only] : Object.keys(SCREENS)) {
-      test(`${title} (${program}, ${size})`, () => visit(program, SCREENS[size], name, use));
-    }
+  for (const size of only ? [only] : Object.keys(SCREENS)) {
+    test(`${title} (${program}, ${size})`, () => visit(program, SCREENS[size], name, use));
   }
 }
 
