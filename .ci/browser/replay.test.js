@@ -76,7 +76,7 @@ run("referee", ["tournament", "--record", "class", "--html", "scores.html", "set
 testPage("a scoreboard opens a result beside a rival's, worst board first", "scores.html", async (page) => {
   assert.deepEqual(await texts(page, "#scoreboard td b"), ["100", "67", "0"]);
   assert.deepEqual(await texts(page, "#scoreboard td span"), ["5", "9", "WA"]);
-  await says(page, "#scoreboard h2 + ul li", /WA on board 1, turn 1/);
+  await says(page, "#scoreboard h2 + ul li", /WA\s+on board 1, turn 1/);
   assert.equal((await page.$$("img")).length, 0);
   await page.click("#scoreboard tbody tr:nth-child(2) a");
   await says(page, "#summary", /^Board 2 of 2/);
@@ -332,4 +332,26 @@ run("referee", "replay fresh.jsonl");
 
 testPage("a player is not called interrupted on boards that it was never given", "fresh.html#set=2&players=1,2", async (page) => {
   assert.deepEqual(await texts(page, "#set option"), ["secret: OK, not played", "secret (fresh boards): not played, OK"]);
+}, "desktop");
+
+testOnPhone("the chooser of sets can be read", "rivals.html#set=1", async (page) => {
+  assert.ok(await page.$eval("#set", (chooser) => chooser.offsetWidth >= 100));
+  await checkLayout(page);
+}, { width: 740, height: 340 });
+
+testPage("a shared comparison restores the view of each board", "duel.html", async (page) => {
+  await fill(page, "#scrub", 300);
+  for (let clicks = 0; clicks < 3; clicks++) await page.click("#zoom-in");
+  await fill(page, "#scrub", 330);
+  await addressHas(page, /turn=330/);
+  const before = [await frame(page, 0), await frame(page, 1)];
+  await reopenOn(page, SCREENS.desktop);
+  await says(page, "#status", /^Turn 330/);
+  assert.deepEqual([await frame(page, 0), await frame(page, 1)], before);
+}, "desktop");
+
+testPage("a player that finished no board does not cost the other its misses", "early.html", async (page) => {
+  const misses = (await text(page, "#runs li")).match(/(\d+) misses/)[1];
+  const cells = await texts(page, "#causes tr:last-child td");
+  assert.ok(cells[0].endsWith(` / ${misses}`) && cells[1] === "– / –", String(cells));
 }, "desktop");

@@ -39,6 +39,9 @@ const WHEEL_UNITS = [1, 33, 300];
 /** @type {(corner: Point) => Point} */
 const middleOf = ({ row, col }) => ({ row: row + 0.5, col: col + 0.5 });
 
+/** @type {(numbers: number[]) => Point[]} */
+const pointsOf = (numbers) => Array.from({ length: numbers.length >> 1 }, (_, at) => ({ row: numbers[2 * at], col: numbers[2 * at + 1] }));
+
 /** @type {(rows: number, cols: number) => View} */
 export const wholeView = (rows, cols) => ({ rows, cols, zoom: 1, panes: [{ centre: { row: 0, col: 0 }, subjects: [] }] });
 
@@ -49,6 +52,8 @@ export class Viewport {
   #pressed = new Map();
   /** @type {Point[]} for each pane, what the address that was just opened wants in view */
   #addressed = [];
+  /** @type {Point[]} and its centre, since the panes may be yet to come */
+  #centres = [];
   #state;
   #render;
 
@@ -80,7 +85,7 @@ export class Viewport {
     const { panes } = this.#state;
     this.#canvas = canvases[0];
     this.#state.pointer = undefined;
-    this.#state.panes = canvases.map((_, at) => ({ centre: { ...(panes[at] ?? panes[0]).centre }, subjects: [] }));
+    this.#state.panes = canvases.map((_, at) => ({ centre: { ...(this.#centres[at] ?? (panes[at] ?? panes[0]).centre) }, subjects: [] }));
     canvases.forEach((canvas, at) => this.#listen(canvas, this.#state.panes[at]));
   }
 
@@ -117,17 +122,17 @@ export class Viewport {
   addressParts() {
     const { zoom, panes } = this.#state;
     if (zoom === 1) return {};
-    const view = [zoom, panes[0].centre.row, panes[0].centre.col].map((value) => Number(value.toFixed(3)));
+    const view = [zoom, ...panes.flatMap(({ centre }) => [centre.row, centre.col])].map((value) => Number(value.toFixed(3)));
     const subjects = panes.map((pane) => this.#shownSubject(pane) ?? pane.centre);
     return { view: view.join(","), at: subjects.flatMap(({ row, col }) => [row, col].map(Math.floor)).join(",") };
   }
 
   readAddress() {
-    const [zoom = 1, row = 0, col = 0] = numbersInAddress("view");
-    const subjects = numbersInAddress("at");
+    const [zoom = 1, ...centres] = numbersInAddress("view");
     this.#state.zoom = Math.max(1, zoom);
-    for (const pane of this.#state.panes) pane.centre = { row, col };
-    this.#addressed = Array.from({ length: subjects.length >> 1 }, (_, at) => ({ row: subjects[2 * at], col: subjects[2 * at + 1] }));
+    this.#centres = pointsOf(centres);
+    this.#state.panes.forEach((pane, at) => (pane.centre = { ...(this.#centres[at] ?? this.#centres[0] ?? { row: 0, col: 0 }) }));
+    this.#addressed = pointsOf(numbersInAddress("at"));
   }
 
   /**
@@ -176,6 +181,7 @@ export class Viewport {
   /** The frame of each canvas. */
   frames() {
     const addressed = this.#addressed.splice(0);
+    this.#centres = [];
     return this.#state.panes.map((pane, at) => {
       if (addressed[at] && !this.#shows(addressed[at], pane)) pane.centre = middleOf(addressed[at]);
       return this.#frame(pane);

@@ -36,10 +36,13 @@ export function describeGame(run, board) {
 }
 
 /**
- * How many boards all of the runs finished. They are the first ones, since a run ends at its first fault.
+ * How many boards all of the runs finished, but for those that finished none. They are the first ones, since a run ends at its first fault.
  * @param {Run[]} runs
  */
-export const commonBoards = (runs) => Math.min(...runs.map(({ games }) => games.filter((game) => game.finished).length));
+export function commonBoards(runs) {
+  const counts = runs.map(({ games }) => games.filter((game) => game.finished).length).filter((count) => count > 0);
+  return counts.length > 0 ? Math.min(...counts) : 0;
+}
 
 /**
  * The boards, worst first for the first run: one that any run failed, then by its turns over the best other run, or alone by
@@ -88,7 +91,7 @@ function causeRowsOf(names, runs, board, common) {
   const row = (heading, count) => {
     const cells = runs.map(({ games }) => {
       const inSet = games.slice(0, common).reduce((sum, game) => sum + count(game), 0);
-      return create("td", "", `${games[board]?.finished ? count(games[board]) : "–"} / ${inSet}`);
+      return create("td", "", `${games[board]?.finished ? count(games[board]) : "–"} / ${games[0]?.finished ? inSet : "–"}`);
     });
     return create("tr", "", create("th", "", ...heading), ...cells);
   };

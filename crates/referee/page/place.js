@@ -84,7 +84,9 @@ export function showPlace(record, place) {
   const number = `Board ${set.firstBoard + place.board}${set.firstBoard > 1 ? "" : ` of ${set.size}`}`;
   show("summary", board ? `${number}: ${board.rows}×${board.cols}` : "No game was played");
   show("ranking-text", names.length > 1 ? `Boards, from where ${names[0]} lost most` : "Boards, from the worst");
-  show("causes-text", `Misses: this board / the ${counted(commonBoards(runs), "board")} that ${names.length > 1 ? "all shown" : "it"} finished`);
+  const finishers = names.filter((_, at) => runs[at].games[0]?.finished);
+  const who = finishers.length === 1 && names.length > 1 ? finishers[0] : finishers.length < names.length ? "all with a figure" : "all shown";
+  show("causes-text", `Misses: this board / the ${counted(commonBoards(runs), "board")} that ${names.length > 1 ? who : "it"} finished`);
   element("runs", HTMLElement).replaceChildren(...runs.map((run, at) => create("li", "", describeRun(names[at], run))));
   element("causes", HTMLElement).replaceChildren(...causeRows(names, runs, place.board));
   showChoices(record, place);
