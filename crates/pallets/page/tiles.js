@@ -19,6 +19,8 @@ export const COLOURS = {
 const SMALLEST_TILE = 13;
 /** In pixels. */
 const SMALLEST_LETTER = 7;
+/** So many letters of its own size fit across a tile. */
+const LETTERS_PER_SIDE = 1.55;
 /** More would hide the store. */
 const MOST_BOXES = 12;
 const TAG_HEIGHT = 13;
@@ -71,6 +73,7 @@ export function placeOf(scene, request) {
 }
 
 /**
+ * Returns where it has written labels.
  * @param {CanvasRenderingContext2D} pen
  * @param {import("../../grid/page/painting.js").Frame} frame
  * @param {Scene} scene
@@ -96,11 +99,24 @@ function paintTiles(pen, frame, scene) {
     }
   }
   paintRobots(pen, frame, scene);
-  for (const tile of tiles) writeOnTile(pen, side, tile, scene);
+  return tiles.flatMap((tile) => writeOnTile(pen, side, tile, scene));
 }
 
 /**
- * The number of its departure, and its label where that can be read.
+ * A label that is too long loses its middle, since many differ only at their ends.
+ * @param {string} label
+ * @param {number} side
+ */
+function fitted(label, side) {
+  const letters = [...label];
+  const most = Math.floor((LETTERS_PER_SIDE * side) / SMALLEST_LETTER);
+  if (letters.length <= most) return label;
+  const head = Math.floor((most - 1) / 3);
+  return `${letters.slice(0, head).join("")}…${letters.slice(head + 1 - most).join("")}`;
+}
+
+/**
+ * The number of its departure, and its label where that can be read. Returns the box of the label.
  * @param {CanvasRenderingContext2D} pen
  * @param {number} side
  * @param {{cell: number, x: number, y: number}} tile with its middle
@@ -109,10 +125,10 @@ function paintTiles(pen, frame, scene) {
 function writeOnTile(pen, side, { cell, x, y }, { plan, store }) {
   const pallet = store.pallets[cell];
   const rank = store.handled.get(pallet) ?? store.ranks[pallet];
-  const label = plan.labels[pallet] ?? "";
-  const labelSize = side * Math.min(0.36, 1.55 / label.length);
-  const hasLabel = label !== "" && labelSize >= SMALLEST_LETTER;
-  if (rank === NOT_REQUESTED && !hasLabel) return;
+  const label = fitted(plan.labels[pallet] ?? "", side);
+  const labelSize = side * Math.min(0.36, LETTERS_PER_SIDE / [...label].length);
+  const hasLabel = label !== "" && 0.36 * side >= SMALLEST_LETTER;
+  if (rank === NOT_REQUESTED && !hasLabel) return [];
   const isOnDark = (rank !== NOT_REQUESTED && !store.handled.has(pallet)) || store.robots.all.some((robot) => robot.height > 0.5 && robot.cell === cell);
   const shift = rank !== NOT_REQUESTED && hasLabel ? 0.2 * side : 0;
   pen.textAlign = "center";
@@ -125,6 +141,7 @@ function writeOnTile(pen, side, { cell, x, y }, { plan, store }) {
     pen.font = `600 ${(side * (hasLabel ? 1.05 : 1.3)) / Math.max(2.5, String(plan.requests.length).length)}px system-ui, sans-serif`;
     pen.fillText(String(rank + 1), x, y - shift);
   }
+  return hasLabel ? [{ left: x - 0.44 * side, top: y + shift - labelSize / 2, width: 0.88 * side, height: labelSize }] : [];
 }
 
 /**
@@ -203,28 +220,37 @@ function paintMarks(pen, frame, scene) {
   outline(pen, frame, corner, cssColour(COLOURS.due));
 }
 
+/** @typedef {{left: number, top: number, width: number, height: number}} Box */
+
+/** @type {(one: Box, other: Box) => boolean} */
+const overlap = (one, other) =>
+  one.left < other.left + other.width && other.left < one.left + one.width && one.top < other.top + other.height && other.top < one.top + one.height;
+
 /**
- * Each door's number goes at the foot of its cell, or below a cell that is too small. One that would cover another is left out.
+ * Each door's number goes at the foot of its cell, or else below it or on one of its edges. One that would cover a label or another is left out.
  * @param {CanvasRenderingContext2D} pen
  * @param {import("../../grid/page/painting.js").Frame} frame
  * @param {Scene} scene
+ * @param {Box[]} taken
  */
-function paintDoors(pen, frame, { plan, store }) {
+function paintDoors(pen, frame, { plan, store }, taken) {
   const { x, y, side, rows, cols } = frame;
   const corners = plan.doors.map((door) => ({ door, ...store.cornerOf(door) }));
   const shown = corners.filter(({ row, col }) => rows[0] <= row && row < rows[1] && cols[0] <= col && col < cols[1]);
   for (const corner of shown) outline(pen, frame, corner, cssColour(COLOURS.door));
   pen.font = `600 ${TAG_HEIGHT - 2}px system-ui, sans-serif`;
   pen.textAlign = "center";
-  /** @type {{left: number, top: number}[]} */
-  const tags = [];
   for (const { door, row, col } of shown) {
     const width = pen.measureText(String(door + 1)).width + 4;
     const left = clamp(x + (col + 0.5) * side - width / 2, AXIS.left, pen.canvas.clientWidth - width);
     const below = y + (row + 1) * side + 1;
-    const top = side >= 3 * TAG_HEIGHT ? below - TAG_HEIGHT - 1 : below;
-    if (tags.some((tag) => Math.abs(tag.left - left) < width && Math.abs(tag.top - top) < TAG_HEIGHT)) continue;
-    tags.push({ left, top });
+    const foot = side >= 3 * TAG_HEIGHT ? [below - TAG_HEIGHT - 1] : [];
+    const edges = side >= SMALLEST_TILE ? [below - 1 - TAG_HEIGHT / 2, below - 1 - side - TAG_HEIGHT / 2] : [];
+    const places = [...foot, below, ...edges].map((top) => ({ left, top, width, height: TAG_HEIGHT }));
+    const tag = places.find((place) => !taken.some((box) => overlap(box, place)));
+    if (!tag) continue;
+    taken.push(tag);
+    const { top } = tag;
     pen.fillStyle = "#12763a";
     pen.fillRect(left, top, width, TAG_HEIGHT);
     pen.fillStyle = "#fff";
@@ -240,9 +266,10 @@ function paintDoors(pen, frame, { plan, store }) {
 export function paintStore(canvas, frame, scene) {
   const { plan, store } = scene;
   paintGrid(canvas, frame, 1, (row, col) => colourOf(scene, row * plan.cols + col), (pen) => {
-    (frame.side >= SMALLEST_TILE ? paintTiles : paintMarks)(pen, frame, scene);
+    const labels = frame.side >= SMALLEST_TILE ? paintTiles(pen, frame, scene) : [];
+    if (frame.side < SMALLEST_TILE) paintMarks(pen, frame, scene);
     for (const cell of plan.inbound) outline(pen, frame, store.cornerOf(cell), cssColour(COLOURS.inbound));
-    paintDoors(pen, frame, scene);
+    paintDoors(pen, frame, scene, labels);
     if (scene.marked) outline(pen, frame, placeOf(scene, scene.marked), cssColour(COLOURS.marked));
     for (const cell of store.step === plan.steps.count ? plan.illegalCells : []) outline(pen, frame, store.cornerOf(cell), cssColour(COLOURS.illegal));
   });
