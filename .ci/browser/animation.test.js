@@ -336,3 +336,53 @@ harness.testOnPhone("the store is large, with its controls beside it", "steps.ht
   assert.ok((await frame(page)).side >= 80);
   await checkLayout(page);
 }, { width: 740, height: 340 });
+
+write("timed", "Map: hall.csv\nB7\nRobots: 8 1 Lift: 2 Turn: 2");
+write("slowly", "-T -T -E -U -U -T -T -S -T -T NE -E -D -D".replaceAll(" ", "\n"));
+run("pallets", "animate timed slowly");
+
+testPage("a robot shows its number, its axis, and a lift or a turn under way", "slowly.html", async (page) => {
+  await pointAt(page, 0, 0);
+  await says(page, "#readout", /robot 2, unloaded, facing north and south$/);
+  for (const [step, col, words] of [[1, 0, /unloaded, turning$/], [2, 0, /facing east and west$/], [4, 1, /half raised/]]) {
+    await fill(page, "#scrub", step);
+    await pointAt(page, 0, col);
+    await says(page, "#readout", words);
+  }
+  const written = await writtenAfter(page, "#first");
+  assert.deepEqual(written.slice(written.indexOf("<b>") - 2, written.indexOf("<b>")), ["1", "2"]);
+}, "desktop");
+
+write("ends", "3x120 121 240 Doors: 241 360 Order: any Motion: parallel");
+write("at-once", "121S 240S");
+run("pallets", "animate ends at-once");
+
+testPage("Follow shows every door by which a pallet leaves in one step", "at-once.html", async (page) => {
+  await page.click("#last");
+  await page.click("#follow");
+  assert.ok((await hasInView(page, 2, 0)) && (await hasInView(page, 2, 119)));
+}, "desktop");
+
+write("names.csv", "P,P,P,P,P,P,P\nP,P,TEA,D,P,P,P\nP,P,P,OIL,P,P,P\nFROZEN-PEAS-2026-000417,P,P,P,P,P,.\n");
+write("names", "Map: names.csv\nTEA\nMotion: parallel\nHandling: 1");
+write("named", "10E");
+run("pallets", "animate names named");
+
+testPage("a long label is shortened, and no door's number covers a label", "named.html", async (page) => {
+  const press = (button) => {
+    const boxes = [];
+    CanvasRenderingContext2D.prototype.fillText = function (words, x, y) {
+      boxes.push({ words, x, y, size: parseFloat(this.font.match(/[\d.]+px/)[0]) });
+    };
+    button.click();
+    return boxes;
+  };
+  const boxes = await page.$eval("#last", press);
+  assert.ok(boxes.some(({ words }) => /^F.*….*417$/.test(words)), JSON.stringify(boxes));
+  const door = boxes.findLast(({ words }) => words === "11");
+  for (const label of boxes.filter(({ words }) => ["TEA", "OIL"].includes(words))) {
+    assert.ok(Math.abs(label.y - door.y) >= (label.size + door.size) / 2, JSON.stringify([label, door]));
+  }
+});
+
+harness.testOnPhone("no control runs off a narrow screen", "docked.html", checkLayout, { width: 320, height: 560 });

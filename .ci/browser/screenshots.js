@@ -20,8 +20,8 @@ test("the replay", async () => {
 test("the animation", async () => {
   const [hall, orders] = ["hall.csv", "orders.csv"].map((name) => join(root, "bench-data/samples", name));
   write("hall.csv", readFileSync(hall));
-  write("hall.txt", "Map: hall.csv  Motion: parallel  Handling: 2");
-  const options = "--columns time=Date,pallet=SKU --step-seconds 1 --empty 12 --robots 6 --output day.html";
+  write("hall.txt", "Map: hall.csv  Robots: 1 2  Lift: 3  Turn: 2  Handling: 12");
+  const options = "--columns time=Date,pallet=SKU --step-seconds 1 --empty 36 --robots 5 --output day.html";
   run("pallets", ["simulate", "hall.txt", "--log", orders, ...options.split(" ")]);
   await visit("chromium", { width: 1100, height: 720 }, "day.html", async (page) => {
     await fill(page, "#go-step", 8035);

@@ -5,6 +5,7 @@ import { bindButtons, bindKeys } from "../../grid/page/keys.js";
 import { Playback } from "../../grid/page/playback.js";
 import { Viewport, wholeView } from "../../grid/page/viewport.js";
 import { describeCell, describeDeparture, describeMove, describeProgress } from "./captions.js";
+import { HOUR, firstMidnight, readTime, stepAt } from "./clock.js";
 import { DepartureTable } from "./departures.js";
 import { showLegend } from "./legend.js";
 import { dayStep, nameOf, pageStep } from "./plan.js";
@@ -51,9 +52,9 @@ function sceneNow() {
   store.seek(playback.step);
   if (plan.requests[state.chosen - 1]?.step !== store.step) state.chosen = 0;
   const { arrival = Infinity, step = null } = plan.requests[state.marked - 1] ?? {};
-  if (store.step < arrival || store.step > (step ?? Infinity)) state.marked = 0;
+  const marked = arrival <= store.step && store.step <= (step ?? Infinity) ? plan.requests[state.marked - 1] : undefined;
   const departure = state.chosen || (step === store.step ? state.marked : store.served);
-  return { plan, store, departure, marked: plan.requests[state.marked - 1], part: state.progress.time - playback.step };
+  return { plan, store, departure, marked, part: state.progress.time - playback.step };
 }
 
 /**
@@ -68,13 +69,14 @@ function movingPoints(scene) {
 const duePoint = () => store.cornerOf(store.dueCell() ?? plan.doors[0]);
 
 /**
- * What the caption of the departure speaks of at this step: the marked pallet, or the door by which one has just left.
+ * What the caption of the departure speaks of at this step: the marked pallet, or the doors by which some have just left.
  * @param {import("./tiles.js").Scene} scene
  */
 function namedPoints(scene) {
   if (scene.marked) return [placeOf(scene, scene.marked)];
   const request = plan.requests[scene.departure - 1];
-  return request?.step === store.step ? [store.cornerOf((request.door ?? 1) - 1)] : [];
+  const together = request?.step === store.step ? [request, ...plan.requests.filter(({ step }) => step === store.step)] : [];
+  return [...new Set(together.map(({ door }) => (door ?? 1) - 1))].map((cell) => store.cornerOf(cell));
 }
 
 /**
@@ -102,7 +104,7 @@ function render() {
   show("status", describeProgress(scene));
   showNumber(stepField, dayStep(plan, store.step));
   showNumber(departureField, scene.departure);
-  table.mark(state.marked || scene.departure);
+  table.mark(scene.marked ? state.marked : scene.departure);
   followBox.checked = Boolean(state.view.follows);
   playback.drawControls();
   element("order", HTMLOListElement).replaceChildren(...store.waiting(PALLETS_LISTED).map(waitingItem));
@@ -110,7 +112,7 @@ function render() {
   const moving = movingPoints(scene);
   const named = namedPoints(scene);
   state.view.panes[0].subjects = [...named, ...moving, duePoint()];
-  if (state.view.follows) follow(scene.marked ? named : [...moving, ...named]);
+  if (state.view.follows) follow(scene.marked ? named : [...moving, ...named.toReversed()]);
   element("stage", HTMLElement).classList.toggle("zoomed", state.view.zoom > 1);
   paintStore(canvas, viewport.frames()[0], scene);
   show("readout", describeCell(scene, viewport.pointedCell()));
@@ -161,9 +163,13 @@ function loadRun(run) {
 /** The store may be below a plot, or above the table. */
 const scrollToStore = () => canvas.closest("main")?.scrollIntoView({ block: "nearest" });
 
-/** @param {number} run */
-function playRun(run) {
+/**
+ * @param {number} run
+ * @param {number | undefined} hour since the first midnight
+ */
+function playRun(run, hour) {
   loadRun(run);
+  if (plan.clock && hour !== undefined) goToTime(firstMidnight(plan.clock) + HOUR * hour);
   state.progress.isPlaying = true;
   render();
   scrollToStore();
@@ -186,7 +192,8 @@ function openAddress() {
 }
 
 function focusOnMoves() {
-  const moving = movingPoints(sceneNow());
+  const scene = sceneNow();
+  const moving = [...movingPoints(scene), ...namedPoints(scene)];
   viewport.focus(moving[0] ?? duePoint());
   state.followed.readersZoom = state.view.zoom;
   viewport.makeRoomFor(moving);
@@ -209,8 +216,13 @@ function setFollowing(follows) {
 /** @param {number} step */
 function goTo(step) {
   playback.load(plan.steps.count, step);
-  for (const point of namedPoints(sceneNow())) viewport.keepInView(point);
+  for (const point of namedPoints(sceneNow()).toReversed()) viewport.keepInView(point);
   render();
+}
+
+/** @param {number | undefined} time */
+function goToTime(time) {
+  if (plan.clock && time !== undefined) goTo(pageStep(plan, stepAt(plan.clock, time)));
 }
 
 /** @param {number} number */
@@ -254,6 +266,9 @@ bindKeys({ d: findDue, f: () => setFollowing(!state.view.follows) });
 bindKeys({ arrowup: goToEarlierDeparture, arrowdown: () => goToDeparture(sceneNow().departure + 1) });
 bindField(stepField, (step) => playback.stopAt(pageStep(plan, step)));
 bindField(departureField, goToDeparture);
+for (const field of document.querySelectorAll("#go-time, #search")) {
+  if (field instanceof HTMLInputElement) field.addEventListener("input", () => plan.clock && goToTime(readTime(plan.clock, field.value)));
+}
 followBox.addEventListener("change", () => setFollowing(followBox.checked));
 viewport.attach([canvas]);
 // A shared moment opens on the store, wherever the page was scrolled to.

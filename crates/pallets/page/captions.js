@@ -1,5 +1,6 @@
 // Says in words what a store is doing.
 import { counted } from "../../grid/page/dom.js";
+import { dayOf, durationOf, momentOf, timeAt } from "./clock.js";
 import { dayStep, nameOf } from "./plan.js";
 import { EMPTY, NOT_REQUESTED, WALL } from "./store.js";
 
@@ -65,7 +66,7 @@ export function describeMove({ plan, store }, most) {
   const next = store.nextMoves();
   if (store.step === plan.steps.count) return plan.isLive ? "The animation ends here." : "The order is served.";
   const skipped = dayStep(plan, store.step + 1) - dayStep(plan, store.step) - 1;
-  if (skipped > 0) return `Next: ${counted(skipped + 1, "idle step")}, which the animation skips`;
+  if (skipped > 0) return `Next: ${counted(skipped + 1, "idle step")}${plan.clock ? ` (${durationOf(plan, skipped + 1)})` : ""}, which the animation skips`;
   if (plan.robots.length > 0) return describeCommands(store.robots.commandsAfter(store.step), most);
   if (next.length === 0) return "Next: a step that moves nothing";
   const written = listed(next.map(({ from, heading }) => `${from + 1}${HEADINGS[heading][0].toUpperCase()}`), most);
@@ -79,9 +80,9 @@ export function describeMove({ plan, store }, most) {
  * @param {import("./plan.js").Request} request
  */
 function describeWait({ plan, store }, { pallet, kind, arrival, step }) {
-  const waited = counted(dayStep(plan, store.step) - dayStep(plan, arrival), "step");
-  const end = step === null ? "" : ` It is served at step ${dayStep(plan, step)}.`;
-  return `The request to ${kind} pallet ${nameOf(plan, pallet - 1)} came at step ${dayStep(plan, arrival)}, and has waited ${waited}.${end}`;
+  const waited = durationOf(plan, dayStep(plan, store.step) - dayStep(plan, arrival));
+  const end = step === null ? "" : ` It is served at ${momentOf(plan, step)}.`;
+  return `The request to ${kind} pallet ${nameOf(plan, pallet - 1)} came at ${momentOf(plan, arrival)}, and has waited ${waited}.${end}`;
 }
 
 /**
@@ -96,8 +97,7 @@ export function describeDeparture(scene, most) {
   if (!request) return plan.isLive ? "No request has been served yet." : "No pallet has left yet.";
   /** @param {import("./plan.js").Request} served */
   const door = (served) => (plan.doors.length + plan.inbound.length > 1 ? ` by ${served.kind === "store" ? "cell" : "door"} ${served.door}` : "");
-  const step = dayStep(plan, request.step ?? 0);
-  const when = step === 0 ? "at the start" : `at ${plan.hasSteps ? "step" : "move"} ${step}`;
+  const when = dayStep(plan, request.step ?? 0) === 0 ? "at the start" : `at ${momentOf(plan, request.step ?? 0)}`;
   const others = plan.requests.filter((other) => other.step === request.step && other.pallet !== request.pallet);
   const names = [...new Set(others.map((other) => `pallet ${nameOf(plan, other.pallet - 1)}${door(other)}`))];
   const company = names.length > 0 ? ` With it: ${listed(names, most)}.` : "";
@@ -111,5 +111,7 @@ export function describeProgress({ plan, store }) {
   const end = plan.hasIllegalStep ? `, and ${noun.toLowerCase()} ${last + 1} is illegal` : ` of ${last}`;
   const moves = plan.hasSteps ? `; ${counted(store.made, "move")}` : "";
   const served = plan.isLive ? `${store.served} served, ${store.waiting(Infinity).length} waiting` : `${store.served} of ${counted(plan.requests.length, "pallet")} retrieved`;
-  return `${noun} ${dayStep(plan, store.step)}${end}${moves}; ${served}`;
+  const day = plan.clock && dayOf(plan, timeAt(plan.clock, dayStep(plan, store.step)));
+  const time = plan.clock ? `, at ${momentOf(plan, store.step)}${day ? ` of ${day}` : ""}` : "";
+  return `${noun} ${dayStep(plan, store.step)}${end}${time}${moves}; ${served}`;
 }

@@ -26,6 +26,7 @@
  * @property {boolean} anyOrder
  * @property {boolean} hasSteps
  * @property {boolean} isLive whether requests arrive over time
+ * @property {import("./clock.js").Clock | null} clock
  * @property {number} handling
  * @property {{letters: string, commands: string, count: number}} steps
  * @property {[number, number][]} skips from so many steps of the page on, so many idle ones have been left out
@@ -40,11 +41,28 @@
 export const nameOf = ({ labels }, pallet) => labels[pallet] ?? String(pallet + 1);
 
 /**
+ * How many items at the start of a sorted list hold.
+ * @template Item
+ * @param {Item[]} list
+ * @param {(item: Item) => boolean} holds
+ */
+export function partitionPoint(list, holds) {
+  let low = 0;
+  let high = list.length;
+  while (low < high) {
+    const middle = (low + high) >> 1;
+    if (holds(list[middle])) low = middle + 1;
+    else high = middle;
+  }
+  return low;
+}
+
+/**
  * The day's own number for a step of the page.
  * @param {Plan} plan
  * @param {number} step
  */
-export const dayStep = ({ skips }, step) => step + (skips.findLast(([from]) => from <= step)?.[1] ?? 0);
+export const dayStep = ({ skips }, step) => step + (skips[partitionPoint(skips, ([from]) => from <= step) - 1]?.[1] ?? 0);
 
 /**
  * The reverse. A step that was left out gives the end of its idle time.
@@ -52,6 +70,6 @@ export const dayStep = ({ skips }, step) => step + (skips.findLast(([from]) => f
  * @param {number} step
  */
 export function pageStep({ skips }, step) {
-  const passed = skips.findLastIndex(([from, skipped]) => from + skipped <= step);
+  const passed = partitionPoint(skips, ([from, skipped]) => from + skipped <= step) - 1;
   return Math.min(step - (skips[passed]?.[1] ?? 0), skips[passed + 1]?.[0] ?? Infinity);
 }

@@ -82,12 +82,22 @@ impl Run {
     }
 }
 
+/// As `clock.js` describes it.
+#[derive(Serialize)]
+#[serde(rename_all = "camelCase")]
+pub(crate) struct Clock {
+    pub seconds: f64,
+    pub times: Vec<(u64, i64)>,
+    pub has_dates: bool,
+}
+
 pub(crate) struct Page<'a> {
     pub title: &'a str,
     /// For what all the runs share.
     pub instance: &'a Instance,
     pub runs: Vec<Run>,
     pub fault: Option<&'a Fault>,
+    pub clock: Option<Clock>,
     /// What `results.html` or `designs.html` shows of a simulation.
     pub results: Option<Value>,
 }
@@ -120,13 +130,14 @@ pub fn animate_up_to_fault(instance: &Instance, plan: impl Read, title: &str) ->
     let unserved = instance.requests.iter().map(|cell| cell + 1).filter(|pallet| !gone.contains(pallet));
     run.requests.extend(replay.departures.iter().map(|left| request(left.pallet, Some(left))));
     run.requests.extend(unserved.map(|pallet| request(pallet, None)));
-    let page = Page { title, instance, runs: vec![run], fault: replay.fault.as_ref(), results: None }.render();
+    let page =
+        Page { title, instance, runs: vec![run], fault: replay.fault.as_ref(), clock: None, results: None }.render();
     Ok((page, replay))
 }
 
 impl Page<'_> {
     pub fn render(self) -> String {
-        let Page { title, instance, runs, fault, results } = self;
+        let Page { title, instance, runs, fault, clock, results } = self;
         let Instance { shape, doors, walls, inbound, rules, .. } = instance;
         let timing = rules.motion.timing().unwrap_or_default();
         let data = json!({
@@ -138,6 +149,7 @@ impl Page<'_> {
             "anyOrder": rules.order == Order::Any || results.is_some(),
             "hasSteps": instance.has_steps(),
             "isLive": results.is_some(),
+            "clock": clock,
             "handling": rules.handling,
             "lift": timing.lift,
             "turn": timing.turn,
@@ -149,6 +161,7 @@ impl Page<'_> {
         let style = [grid::page::STYLE, include_str!("../page/animation.css")].concat();
         let script = grid::page::join_scripts(&[
             include_str!("../page/plan.js"),
+            include_str!("../page/clock.js"),
             include_str!("../page/robots.js"),
             include_str!("../page/store.js"),
             include_str!("../page/tiles.js"),

@@ -36,6 +36,18 @@ pub struct Arrivals {
     pub has_dates: bool,
 }
 
+impl Arrivals {
+    /// The first arrival's step and time, and those of each later one for which the clock has been set back or forward.
+    pub fn clock(&self, step_seconds: f64) -> Vec<(u64, i64)> {
+        let agree = |known: &mut (u64, i64), own: &mut (u64, i64)| {
+            ((own.0 - known.0) as f64 * step_seconds - (own.1 - known.1) as f64).abs() <= step_seconds + 1.0
+        };
+        let mut times = self.list.iter().filter_map(|arrival| Some((arrival.step, arrival.time?))).collect_vec();
+        times.dedup_by(|own, known| agree(known, own));
+        times
+    }
+}
+
 /// This share of the requests is for that share of the articles.
 #[derive(Clone, Copy)]
 pub struct Skew {

@@ -2,13 +2,14 @@
 
 use super::arrivals::Arrivals;
 use super::day::{index_of, Day};
-use crate::animate::{Page, Request, Run};
+use crate::animate::{Clock, Page, Request, Run};
 use crate::control::{Report, Served};
 use crate::instance::Instance;
 use crate::store::Kind;
 use fxhash::FxHashMap;
 use itertools::Itertools;
 use serde::Serialize;
+use std::sync::Arc;
 
 /// The runs of one page share about so many.
 const MOST_MOVES: usize = 2_000_000;
@@ -17,6 +18,7 @@ const MOST_REQUESTS: usize = 100_000;
 /// The steps of a run, for an animation.
 pub struct Recording {
     store: Instance,
+    arrivals: Arc<Arrivals>,
     run: Run,
     is_cut: bool,
     runs: usize,
@@ -31,11 +33,22 @@ impl Recording {
     /// One page that plays these runs of a study, below the `results` that `page/results.html` lays out, or
     /// `page/designs.html` if they have a `grid`.
     /// `None` without a run.
-    pub fn page(recordings: Vec<Recording>, title: &str, results: impl Serialize) -> Option<String> {
+    pub fn page(
+        recordings: Vec<Recording>,
+        title: &str,
+        step_seconds: Option<f64>,
+        results: impl Serialize,
+    ) -> Option<String> {
         let instance = &recordings.first()?.store.clone();
+        let arrivals = &recordings[0].arrivals;
+        let clock = step_seconds.map(|seconds| Clock {
+            seconds,
+            times: arrivals.clock(seconds),
+            has_dates: arrivals.has_dates,
+        });
         let runs = recordings.into_iter().map(|recording| recording.run).collect();
         let results = Some(minijinja::Value::from_serialize(results));
-        Some(Page { title, instance, runs, fault: None, results }.render())
+        Some(Page { title, instance, runs, fault: None, clock, results }.render())
     }
 
     /// Whether it ends before its run does. The runs of a study share 2 million moves and 100,000 requests.
@@ -44,10 +57,11 @@ impl Recording {
     }
 
     /// For one of so many runs.
-    pub(super) fn new(store: &Instance, runs: usize) -> Recording {
+    pub(super) fn new(store: &Instance, arrivals: Arc<Arrivals>, runs: usize) -> Recording {
         let pallets = (1..=store.shape.area()).collect_vec();
         Recording {
             store: store.clone(),
+            arrivals,
             run: Run::new(store),
             is_cut: false,
             runs,
@@ -88,7 +102,7 @@ impl Recording {
         }
     }
 
-    pub(super) fn finish(&mut self, arrivals: &Arrivals, day: &Day) {
+    pub(super) fn finish(&mut self, day: &Day) {
         let Run { skips, steps, requests, labels, .. } = &mut self.run;
         let shown = |step: u64| {
             step - skips[..skips.partition_point(|&(from, skipped)| from + skipped <= step)]
@@ -103,7 +117,7 @@ impl Recording {
             if shown(arrival.step) <= steps.count {
                 labels.extend(
                     (arrival.kind == Kind::Store)
-                        .then(|| (pallet - 1, arrivals.pallets[arrival.pallet as usize].clone())),
+                        .then(|| (pallet - 1, self.arrivals.pallets[arrival.pallet as usize].clone())),
                 );
                 let (step, door) = service.unzip();
                 let until = step.map(|step| shown(step) + until.saturating_sub(step));

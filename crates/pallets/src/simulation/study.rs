@@ -257,7 +257,7 @@ impl Study {
     ) -> Option<Run> {
         let Variation { store, random, capacity } = variation;
         let arrivals = self.arrivals(variation, rate);
-        let mut recording = self.records.then(|| Recording::new(store, runs));
+        let mut recording = self.records.then(|| Recording::new(store, arrivals.clone(), runs));
         let day = simulate(self.controller(store), &arrivals, |report, day| {
             recording.iter_mut().for_each(|recording| recording.add(report, day.outcomes.len()));
             match goes_on(report.served.len() + report.errors.len()) {
@@ -265,7 +265,7 @@ impl Study {
                 false => ControlFlow::Break(()),
             }
         })?;
-        recording.iter_mut().for_each(|recording| recording.finish(&arrivals, &day));
+        recording.iter_mut().for_each(|recording| recording.finish(&day));
         let capacity = match rate {
             Some(_) => Some((*capacity.get_or_init(|| Capacity::of(self.controller(store), random, goes_on)))?),
             None => None,

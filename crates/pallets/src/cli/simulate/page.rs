@@ -53,5 +53,5 @@ pub fn render(options: &Day, opening: &str, mut runs: Vec<Run>) -> String {
         is_in_minutes => options.step_seconds.is_some(),
         plot => plot(&runs, options.step_seconds),
     };
-    Recording::page(recordings, &file_name(&options.store), results).expect("a study has a run")
+    Recording::page(recordings, &file_name(&options.store), options.step_seconds, results).expect("a study has a run")
 }

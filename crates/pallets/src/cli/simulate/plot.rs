@@ -1,8 +1,9 @@
 //! Plots the mean waits: by the hour of a log, by the rate, or else by the robots or the empty cells.
 
 use super::table::{counted, store_of, unit};
+use chrono::{Days, NaiveDate};
 use itertools::Itertools;
-use pallets::simulation::Run;
+use pallets::simulation::{Hour, Run};
 use plotters::prelude::*;
 use serde::Serialize;
 
@@ -19,13 +20,14 @@ pub struct Plot {
     size: (u32, u32),
     /// Each line's name and colour.
     legend: Vec<(String, (u8, u8, u8))>,
-    /// Where each point is drawn, with its run.
-    targets: Vec<((i32, i32), usize)>,
+    /// Where each point is drawn, with its run and any hour since the first midnight.
+    targets: Vec<((i32, i32), usize, Option<i64>)>,
 }
 
 struct Point {
     line: String,
     run: usize,
+    hour: Option<i64>,
     across: f64,
     wait: f64,
     interval: Option<[f64; 2]>,
@@ -35,9 +37,14 @@ struct Point {
 #[derive(Clone, Copy, PartialEq)]
 enum Across {
     Hour,
+    Day,
     Rate,
     Robots,
     Empty,
+}
+
+fn hours_in(hour: &Hour) -> i64 {
+    24 * (hour.day - 1) + hour.hour
 }
 
 fn points(runs: &[Run], across: Across, unit: f64) -> Vec<Point> {
@@ -47,17 +54,18 @@ fn points(runs: &[Run], across: Across, unit: f64) -> Vec<Point> {
         let point = |across: f64, wait: f64, line: String| Point {
             line,
             run: index,
+            hour: None,
             across,
             wait: wait / unit,
             interval: figures.interval.map(|ends| ends.map(|end| end / unit)),
             keeps_up: figures.keeps_up != Some(false),
         };
+        let of_hour = |own: &Hour| {
+            let place = hours_in(own) as f64 / if across == Across::Day { 24.0 } else { 1.0 };
+            Point { hour: Some(hours_in(own)), ..point(place, own.mean_wait, store_of(run)) }
+        };
         match across {
-            Across::Hour => figures
-                .hours
-                .iter()
-                .map(|own| point((24 * (own.day - 1) + own.hour) as f64, own.mean_wait, store_of(run)))
-                .collect(),
+            Across::Hour | Across::Day => figures.hours.iter().map(of_hour).collect(),
             Across::Rate => vec![point(run.rate.unwrap_or(0.0), mean_wait, store_of(run))],
             Across::Robots => {
                 vec![point(run.robots.unwrap_or(0) as f64, mean_wait, counted(run.empty, "empty cell"))]
@@ -73,8 +81,10 @@ fn points(runs: &[Run], across: Across, unit: f64) -> Vec<Point> {
 }
 
 pub fn plot(runs: &[Run], step_seconds: Option<f64>) -> Plot {
-    let across = match () {
-        _ if runs.iter().any(|run| !run.figures.hours.is_empty()) => Across::Hour,
+    let hours = runs.iter().flat_map(|run| &run.figures.hours).minmax_by_key(|hour| hours_in(hour)).into_option();
+    let across = match hours {
+        Some((first, last)) if hours_in(last) - hours_in(first) < 24 => Across::Hour,
+        Some(_) => Across::Day,
         _ if !runs.iter().map(|run| run.rate).all_equal() => Across::Rate,
         _ if !runs.iter().map(|run| run.robots).all_equal() => Across::Robots,
         _ => Across::Empty,
@@ -87,7 +97,8 @@ pub fn plot(runs: &[Run], step_seconds: Option<f64>) -> Plot {
     };
     let legend = names.iter().enumerate().map(|(index, name)| (name.clone(), colour(index))).collect();
     let mut plot = Plot { svg: String::new(), size: SIZE, legend, targets: Vec::new() };
-    plot.draw(&points, across, if step_seconds.is_some() { "minutes" } else { "steps" })
+    let first_date = hours.and_then(|(first, _)| first.date?.checked_sub_days(Days::new(first.day as u64 - 1)));
+    plot.draw(&points, across, first_date, if step_seconds.is_some() { "minutes" } else { "steps" })
         .expect("a string takes any drawing");
     plot
 }
@@ -98,20 +109,32 @@ fn top(points: &[Point], across: Across) -> f64 {
     let steady = points.iter().filter(|point| point.keeps_up).map(highest).sorted_by(f64::total_cmp).collect_vec();
     let peaks = points.chunk_by(|one, next| one.run == next.run).map(|own| own.iter().map(highest).fold(0.0, f64::max));
     let peaks = peaks.sorted_by(f64::total_cmp).collect_vec();
-    let usual = if across == Across::Hour || steady.is_empty() { &peaks } else { &steady };
+    let usual = if matches!(across, Across::Hour | Across::Day) || steady.is_empty() { &peaks } else { &steady };
     let limit = usual.get(usual.len().saturating_sub(1) / 2).map_or(1.0, |median| MOST_TIMES_MEDIAN * median);
     1.15 * usual.iter().copied().filter(|&wait| wait <= limit).fold(0.01, f64::max)
 }
 
 impl Plot {
     /// A run that can't keep up is a cross, and a point above the plot is a triangle at its top.
-    fn draw(&mut self, points: &[Point], across: Across, unit: &str) -> Result<(), Box<dyn std::error::Error>> {
+    fn draw(
+        &mut self,
+        points: &[Point],
+        across: Across,
+        first_date: Option<NaiveDate>,
+        unit: &str,
+    ) -> Result<(), Box<dyn std::error::Error>> {
         let top = top(points, across);
         let (left, right) = points.iter().map(|point| point.across).minmax().into_option().unwrap_or((0.0, 1.0));
-        let range = if across == Across::Hour { left - 0.5..right + 0.5 } else { 0.0..1.08 * right };
+        let range = match across {
+            Across::Hour => left - 0.5..right + 0.5,
+            Across::Day => left.floor()..right + 0.08 * (right - left),
+            _ => 0.0..1.08 * right,
+        };
+        let date = |days: f64| first_date?.checked_add_days(Days::new(days.round() as u64));
         let area = SVGBackend::with_string(&mut self.svg, SIZE).into_drawing_area();
         let mut chart = ChartBuilder::on(&area)
             .margin(10)
+            .margin_right(if across == Across::Day { 45 } else { 20 })
             .x_label_area_size(44)
             .y_label_area_size(56)
             .build_cartesian_2d(range, 0.0..top)?;
@@ -119,13 +142,13 @@ impl Plot {
         let whole = |value: &f64| match across {
             Across::Rate => plain(value),
             _ if plain(value).contains(['.', '-']) => String::new(),
-            Across::Hour if right < 48.0 => plain(&(value % 24.0)),
-            Across::Hour => plain(&(1.0 + (value / 24.0).floor())),
+            Across::Hour => format!("{:02}:00", value.round() % 24.0),
+            Across::Day => date(*value).map_or(plain(&(value + 1.0)), |date| date.to_string()),
             _ => plain(value),
         };
         let title = match across {
-            Across::Hour if right < 48.0 => "hour of the clock",
-            Across::Hour => "day of the log",
+            Across::Hour => "hour of the clock",
+            Across::Day => "day of the log",
             Across::Rate => "requests for each step",
             Across::Robots => "robots",
             Across::Empty => "empty cells",
@@ -133,7 +156,7 @@ impl Plot {
         let mut mesh = chart.configure_mesh();
         mesh.x_desc(title)
             .y_desc(format!("mean wait, in {unit}"))
-            .x_labels(7)
+            .x_labels(if across == Across::Day { 4 } else { 7 })
             .y_labels(7)
             .x_label_formatter(&whole)
             .y_label_formatter(&plain);
@@ -154,7 +177,7 @@ impl Plot {
             };
             chart.draw_series(within.iter().filter_map(bar))?;
         }
-        self.targets = points.iter().map(|point| (chart.backend_coord(&at(point)), point.run)).collect();
+        self.targets = points.iter().map(|point| (chart.backend_coord(&at(point)), point.run, point.hour)).collect();
         Ok(area.present()?)
     }
 }

@@ -35,5 +35,5 @@ pub fn render(options: &Day, opening: &str, report: &Report, seed: u64, mut run:
         description => description(&run, options, seed),
         is_cut => recording.is_cut(),
     };
-    Recording::page(vec![recording], &file_name(&options.store), results).expect("there is a run")
+    Recording::page(vec![recording], &file_name(&options.store), options.step_seconds, results).expect("there is a run")
 }
