@@ -32,6 +32,10 @@ const DRAFT_ATTEMPTS: Range<usize> = 1..3;
 /// The traffic is that of about so many requests. Before any has come, all pallets together count as the second number.
 const REMEMBERED_REQUESTS: f32 = 200.0;
 const ASSUMED_REQUESTS: f32 = 5.0;
+/// And so many new pallets count for each cell that is there only for them.
+const ASSUMED_ENTRIES: f32 = 3.0;
+/// What a pallet counts that is only carried out of the way.
+const UNREQUESTED_TRAFFIC: f32 = 0.3;
 /// A hole has half of its greatest worth where so many pallets come for each request.
 const SHARE_FOR_HALF_WORTH: f32 = 0.1;
 
@@ -58,6 +62,9 @@ impl Fleet {
         let shares = work.parking.shares();
         let mut counts = floor.map(0.0);
         floor.squares().for_each(|square| counts[square] = ASSUMED_REQUESTS * shares[floor.distance(square)]);
+        for &cell in work.demand.inbound.iter().filter(|&&cell| !floor.is_door(cell)) {
+            counts[cell] += ASSUMED_ENTRIES;
+        }
         Fleet {
             agenda: Agenda::new(work.store),
             draft: Agenda::new(work.store),
@@ -86,10 +93,15 @@ impl Fleet {
     /// Takes in the last step as it was made.
     pub fn advance(&mut self, store: &Store, slides: &[Slide], served: &[Done]) {
         self.is_stale |= !self.agenda.advance(slides, served);
-        slides.iter().for_each(|slide| self.traffic.add(slide.to));
+        for slide in slides {
+            let is_served = served.iter().any(|done| done.door == slide.to);
+            let is_requested =
+                is_served || store.article_on(slide.to).is_some_and(|article| store.open.has_any(article));
+            self.traffic.add(slide.to, if is_requested { 1.0 } else { UNREQUESTED_TRAFFIC });
+        }
         for done in served {
             if done.request.kind == Kind::Store {
-                self.traffic.add(done.door);
+                self.traffic.add(done.door, 1.0);
             }
             self.traffic.half += SHARE_FOR_HALF_WORTH;
             self.remembered += 1.0;

@@ -21,8 +21,8 @@ impl Traffic {
         Traffic { counts, half }
     }
 
-    pub fn add(&mut self, square: Square) {
-        self.counts[square] += 1.0;
+    pub fn add(&mut self, square: Square, pallets: f32) {
+        self.counts[square] += pallets;
     }
 
     /// It changes no worth, but lets what comes next count for more.

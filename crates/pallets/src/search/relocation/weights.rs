@@ -33,7 +33,7 @@ impl Default for CarryWeights {
     fn default() -> CarryWeights {
         CarryWeights {
             cell: 1.0,
-            delay: 0.6,
+            delay: 0.9,
             blocker: 2.2,
             pace: 0.25,
             straight: 2.0,
