@@ -131,6 +131,15 @@ impl<'a> Meter<'a> {
         Ok(())
     }
 
+    /// Fails unless so much more of the budget is left.
+    pub fn check_room(&self, amount: f64) -> Result<(), TurnOver> {
+        if self.used() + amount < self.limit {
+            Ok(())
+        } else {
+            Err(TurnOver(()))
+        }
+    }
+
     /// Ends the part, since it has done its job.
     pub fn close<T>(&mut self) -> Result<T, TurnOver> {
         self.limit = 0.0;

@@ -39,11 +39,29 @@ const UNREQUESTED_TRAFFIC: f32 = 0.3;
 /// A hole has half of its greatest worth where so many pallets come for each request.
 const SHARE_FOR_HALF_WORTH: f32 = 0.1;
 
+/// A part of an errand can't be cut short, so the next is begun only if a long one would end in time.
+#[derive(Default)]
+struct Pacer {
+    longest: f64,
+}
+
+impl Pacer {
+    const FADING: f64 = 0.98;
+
+    fn extend(&mut self, agenda: &mut Agenda, means: &mut Means, meter: &mut Meter) -> Result<(), TurnOver> {
+        let before = meter.used();
+        let spent = meter.spend(agenda.extend(means));
+        self.longest = (Pacer::FADING * self.longest).max(meter.used() - before);
+        spent.and_then(|()| meter.check_room(self.longest))
+    }
+}
+
 pub struct Fleet {
     agenda: Agenda,
     /// Kept for its memory.
     draft: Agenda,
     drafts_made: usize,
+    pacer: Pacer,
     traffic: Traffic,
     /// The requests that the traffic stands for.
     remembered: f32,
@@ -69,6 +87,7 @@ impl Fleet {
             agenda: Agenda::new(work.store),
             draft: Agenda::new(work.store),
             drafts_made: 0,
+            pacer: Pacer::default(),
             traffic: Traffic::to_doors(floor, counts, SHARE_FOR_HALF_WORTH * ASSUMED_REQUESTS),
             remembered: ASSUMED_REQUESTS,
             oldest: None,
@@ -192,10 +211,10 @@ impl Fleet {
     ) -> Result<(), TurnOver> {
         let mut means = plain_means(work, &self.traffic, random);
         while !self.agenda.queue.is_empty() {
-            let spent = self.agenda.extend(&mut means);
+            let extended = self.pacer.extend(&mut self.agenda, &mut means, meter);
             self.failed.append(&mut self.agenda.failed);
             self.oldest.take_if(|(ticket, _)| self.failed.contains(ticket));
-            meter.spend(spent)?;
+            extended?;
         }
         let has_requests = self.agenda.wanted().next().is_some();
         let first = self.drafts_made;
@@ -225,7 +244,7 @@ impl Fleet {
         };
         let least = self.agenda.weighted_wait();
         while !self.draft.queue.is_empty() {
-            meter.spend(self.draft.extend(&mut means))?;
+            self.pacer.extend(&mut self.draft, &mut means, meter)?;
             if !self.draft.failed.is_empty() || self.draft.weighted_wait() >= least {
                 return Ok(());
             }

@@ -173,7 +173,8 @@ impl Attempt<'_> {
             let sparing = Prices { reuse: None, ..self.prices() };
             let limit = self.weights.patience * self.overhead() + sparing.keep;
             let sources = blockers.iter().map(|&square| (square, 0.0)).collect_vec();
-            if self.relocate(&sources, Some(*place), sparing, limit).is_some() {
+            let may_clear = free == 0 || self.tally.carries < most;
+            if may_clear && self.relocate(&sources, Some(*place), sparing, limit).is_some() {
                 continue;
             }
             if free == 0 && !ahead.is_empty() {

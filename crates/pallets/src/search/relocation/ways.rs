@@ -83,9 +83,12 @@ impl Ways {
         let mut best = None;
         while let Some(Reverse((key, index))) = self.open.pop().filter(|own| f32::from_bits(own.0 .0) < tolls.limit) {
             let label = self.labels[index as usize];
-            if self.visits[label.square][slot(label, &tolls)].1 < key {
+            let least = &mut self.visits[label.square][slot(label, &tolls)].1;
+            if *least < key {
                 continue;
             }
+            // The pace overestimates, so without this a square would be searched from again and again.
+            *least = 0;
             let total = terrain.end(label.square).map_or(f32::INFINITY, |cost| cost + f32::from_bits(key));
             if total < tolls.limit {
                 tolls.limit = total;
