@@ -6,7 +6,7 @@ use clap::{Parser, Subcommand};
 use grid::Shape;
 use itertools::Itertools;
 use pallets::tuning::{greedy_length, without, Motion, Order, Pattern, Recipe, Rules, Sequence};
-use pallets::{Budget, Instance, Planner, Summary};
+use pallets::{Budget, Instance, Planner, Summary, Timing};
 use rand::SeedableRng;
 use rand_chacha::ChaCha8Rng;
 use statrs::distribution::{ContinuousCDF, StudentsT};
@@ -67,11 +67,12 @@ enum Job {
 
 struct Class {
     recipe: Recipe,
+    robots: Option<usize>,
     instances: u64,
 }
 
 fn class(rows: usize, cols: usize, requests: usize, empty: usize, instances: u64) -> Class {
-    Class { recipe: Recipe::new(Shape { rows, cols }, requests, empty), instances }
+    Class { recipe: Recipe::new(Shape { rows, cols }, requests, empty), robots: None, instances }
 }
 
 impl Class {
@@ -86,7 +87,13 @@ impl Class {
     }
 
     fn draw(&self, seed: u64) -> Vec<Instance> {
-        (0..self.instances).map(|index| self.recipe.draw(&mut ChaCha8Rng::seed_from_u64(1000 * seed + index))).collect()
+        let draw = |index: u64| {
+            let mut random = ChaCha8Rng::seed_from_u64(1000 * seed + index);
+            let instance = self.recipe.draw(&mut random);
+            let staffed = self.robots.map(|count| instance.with_robots(count, &mut random).expect("they have room"));
+            staffed.unwrap_or(instance)
+        };
+        (0..self.instances).map(draw).collect()
     }
 
     fn name(&self) -> String {
@@ -99,7 +106,8 @@ impl Class {
         let numbers = doors.iter().map(|door| door + 1).join(" ");
         words.extend((doors[..] != [shape.area() - 1]).then(|| format!("doors {numbers}")));
         words.extend((order == Order::Any).then(|| "any order".into()));
-        words.extend((motion != Motion::Single).then(|| format!("{motion:?}")));
+        let robots = self.robots.map(|count| format!("{count} robots"));
+        words.extend(robots.or((motion != Motion::Single).then(|| format!("{motion:?}"))));
         words.join(", ").to_lowercase()
     }
 }
@@ -142,11 +150,12 @@ fn floor_classes() -> Vec<Class> {
 /// Each part with the kinds on which it should gain most.
 fn ablation_classes() -> Vec<(&'static str, Class)> {
     let docks = || class(10, 27, 8, 8, 1).on_floor(&[248, 257, 266], Order::Any, Motion::Single);
-    let robots = || class(30, 30, 40, 40, 1).on_floor(&[900], Order::Given, Motion::Parallel);
+    let hall = class(12, 20, 12, 16, 1).on_floor(&[225, 235], Order::Any, Motion::Robots(Timing { lift: 3, turn: 2 }));
     vec![
         ("single", class(14, 14, 1, 8, 1)),
         ("exact", class(5, 5, 5, 1, 1)),
-        ("dispatcher", robots()),
+        ("dispatcher", class(30, 30, 40, 40, 1).on_floor(&[900], Order::Given, Motion::Parallel)),
+        ("relocation", Class { robots: Some(4), ..hall }),
         ("beam", class(10, 10, 99, 1, 1)),
         ("convoys", class(100, 100, 10, 1, 1)),
         ("itineraries", docks()),
