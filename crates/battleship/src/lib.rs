@@ -1,4 +1,7 @@
 //! A player for interactive Battleship (Jutge.org P61920) that aims for the fewest shots.
+//!
+//! A judge's compile time goes to the standard library's generic code, of which each use gets its own copy. So the player
+//! avoids chains of iterator adapters, `array::map` and sorting, and keeps its larger functions out of line.
 
 // The judge's compiler is slow on iterator adapters, so loops are mostly over indexes.
 #![allow(clippy::needless_range_loop)]

@@ -1,5 +1,19 @@
 //! Trains the two networks that choose shots, by policy gradient on seeded random games.
-//! The default options made the weights in use.
+//!
+//! They play random shapes and fleets under both placements, and lean toward the shots that turned out well. One shot beats
+//! another by hundredths of a miss, far below the luck of a game. So a third network, the critic, guesses the misses still
+//! to come, also after the replies that did not come. In a crowd, both the critic and the chances of the replies are rough,
+//! and a network would learn to exploit their errors. There a shot is judged by the misses that really followed.
+//!
+//! The stored weights come from one run of this command, which starts from random weights and takes 17 minutes on two cores:
+//!
+//! ```text
+//! RUSTFLAGS="-C target-cpu=native" cargo run --release -p gridworks-tuning --bin train -- --seed 1 --output new.rs
+//! ```
+//!
+//! Any change to the player changes the games, and so gives other weights. Judge them with `arena table --weights new.rs`
+//! and `arena survey --weights new.rs`, and copy the file to the player's `src/nn/weights.rs`. Train again after a change
+//! to the inputs or the heuristic.
 
 mod baseline;
 mod critic;
