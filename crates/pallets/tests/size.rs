@@ -95,3 +95,18 @@ fn a_question_that_is_unclear_is_refused() {
         assert!(folder.refusal(&format!("size store {options}")).contains(cause), "{options}");
     }
 }
+
+#[test]
+fn a_wait_that_just_meets_its_limit_keeps_it() {
+    let folder = Folder::new();
+    folder.write("log", "step,pallet\n0,1");
+    folder.write("store", "1x58 Empty: 2-58 Motion: block");
+    // In floating point, 0.57 times 100 is less than the 57 steps that the pallet takes.
+    for (limit, status) in [("0.57", 0), ("0.569", 1)] {
+        size(
+            &folder,
+            &format!("store --log log --work 0 --step-seconds 0.6 --limits longest={limit} --costs cell=1"),
+            status,
+        );
+    }
+}

@@ -10,6 +10,9 @@ use serde::Serialize;
 use std::collections::BTreeMap;
 use strum::{Display, EnumString};
 
+/// A limit in minutes may come out just short of the steps that it means.
+const ROUNDING: f64 = 1e-12;
+
 /// A wait that can be limited.
 #[derive(Clone, Copy, Debug, PartialEq, Eq, PartialOrd, Ord, Display, EnumString, Serialize)]
 #[strum(serialize_all = "lowercase", ascii_case_insensitive)]
@@ -41,7 +44,7 @@ pub fn waits(day: &Day, has_warm_up: bool, limits: &Limits) -> Limits {
 }
 
 pub fn broken(waits: &Limits, limits: &Limits) -> Vec<Limit> {
-    waits.iter().filter(|&(limit, wait)| *wait > limits[limit]).map(|(&limit, _)| limit).collect()
+    waits.iter().filter(|&(limit, wait)| *wait > limits[limit] * (1.0 + ROUNDING)).map(|(&limit, _)| limit).collect()
 }
 
 /// The whole day, if after so many steps of it every request were served at once.
