@@ -86,7 +86,8 @@ fn javas_compiler_says_which_class_plays_and_its_runtime_knows_the_limit() {
     assert_verdicts(&report, &[("a", "OK"), ("b", "OK"), ("c", "doubt there are several programs")]);
     desk.write("class/d/any.java", format!("public class Main {{ {main} }}"));
     let report = desk.json("tournament --json --time-limit 60 --judge jutge --entries class two", 1);
-    assert_verdicts(&report, &[("a", "CE Main.java:1"), ("b", "CE"), ("c", "CE"), ("d", "OK")]);
+    let several = "doubt there are several programs";
+    assert_verdicts(&report, &[("a", "CE Main.java:1"), ("b", several), ("c", several), ("d", "OK")]);
 }
 
 #[test]
