@@ -69,6 +69,15 @@ pub enum Failed {
     Robot(usize),
 }
 
+impl fmt::Display for Failed {
+    fn fmt(&self, f: &mut fmt::Formatter) -> fmt::Result {
+        match self {
+            Failed::Move(made) => made.fmt(f),
+            Failed::Robot(number) => number.fmt(f),
+        }
+    }
+}
+
 /// What has happened since the last step. The parts count in this order.
 #[derive(Clone, Debug, Default)]
 pub struct Events {

@@ -72,8 +72,7 @@ impl Controller {
         for &own in failed.iter().unique() {
             match own {
                 Failed::Robot(number) if (1..=commands.len()).contains(&number) => stayed.push(number - 1),
-                Failed::Robot(number) => self.refuse(None, no_robot(number)),
-                Failed::Move(made) => self.refuse(None, no_robot(made)),
+                _ => self.refuse(None, format!("failed: {own} is no robot that had a command in the last step")),
             }
         }
         stayed.retain(|&robot| std::mem::replace(&mut commands[robot], Command::Wait) != Command::Wait);
@@ -116,11 +115,7 @@ impl Controller {
         }
         action.slides.retain(|slide| !stayed.contains(&slide.from));
         for own in failed.iter().filter(|own| unknown.remove(own)) {
-            let name = match own {
-                Failed::Move(made) => made.to_string(),
-                Failed::Robot(number) => number.to_string(),
-            };
-            self.refuse(None, format!("failed: {name} was no move of the last step"));
+            self.refuse(None, format!("failed: {own} was no move of the last step"));
         }
         action
     }
@@ -148,8 +143,4 @@ impl Controller {
             self.refuse(None, cause);
         }
     }
-}
-
-fn no_robot(name: impl std::fmt::Display) -> String {
-    format!("failed: {name} is no robot that had a command in the last step")
 }
