@@ -26,6 +26,13 @@ pub struct Arrival {
     pub time: Option<i64>,
 }
 
+impl Arrival {
+    /// The order at whose door it is served. A new pallet enters wherever it can.
+    pub fn gathered_order(&self) -> Option<usize> {
+        self.order.filter(|_| self.kind != Kind::Store).map(|order| order as usize)
+    }
+}
+
 #[derive(Clone, Default)]
 pub struct Arrivals {
     /// In the order of their steps.

@@ -2,7 +2,6 @@
 
 use super::arrivals::{Arrival, Arrivals};
 use crate::control::{Controller, Id, Request};
-use crate::store::Kind;
 use itertools::Itertools;
 use std::ops::Range;
 
@@ -17,25 +16,18 @@ impl<'a> Gathering<'a> {
     pub fn new(arrivals: &'a Arrivals) -> Gathering<'a> {
         let mut lines = vec![0; arrivals.orders.len()];
         let mut doors = vec![None; arrivals.orders.len()];
-        for (order, arrival) in
-            arrivals.list.iter().filter_map(|arrival| Some((Gathering::order_of(arrival)?, arrival)))
-        {
+        for (order, arrival) in arrivals.list.iter().filter_map(|arrival| Some((arrival.gathered_order()?, arrival))) {
             lines[order] += 1;
             doors[order] = doors[order].or(arrival.door.map(|door| door as usize));
         }
         Gathering { arrivals, lines, doors }
     }
 
-    fn order_of(arrival: &Arrival) -> Option<usize> {
-        arrival.order.filter(|_| arrival.kind != Kind::Store).map(|order| order as usize)
-    }
-
     /// For the arrivals of these indexes. A door is chosen for the lines of an order that come first.
     pub fn requests(&mut self, indexes: Range<usize>, controller: &Controller) -> Vec<Request> {
         let Arrivals { list, pallets, .. } = self.arrivals;
         let name = |arrival: &Arrival| pallets[arrival.pallet as usize].as_str();
-        let lines =
-            list[indexes.clone()].iter().filter_map(|arrival| Some((Gathering::order_of(arrival)?, name(arrival))));
+        let lines = list[indexes.clone()].iter().filter_map(|arrival| Some((arrival.gathered_order()?, name(arrival))));
         let mut chosen = Vec::new();
         for (order, names) in lines.into_group_map().into_iter().sorted() {
             if self.lines[order] > 1 && self.doors[order].is_none() {
@@ -45,7 +37,7 @@ impl<'a> Gathering<'a> {
         }
         let request = |index: usize| {
             let arrival = &list[index];
-            let door = arrival.door.map(|door| door as usize).or_else(|| self.doors[Gathering::order_of(arrival)?]);
+            let door = arrival.door.map(|door| door as usize).or_else(|| self.doors[arrival.gathered_order()?]);
             Request {
                 door,
                 weight: arrival.weight,

@@ -56,33 +56,41 @@ pub fn at_best(day: &Day, arrivals: &Arrivals, steps: u64) -> Day {
     Day { outcomes: arrivals.list.iter().enumerate().map(outcome).collect(), ..Day::default() }
 }
 
+/// A pallet is served on a cell, counted from 0.
+#[derive(Clone, Copy, PartialEq)]
+struct Visit {
+    pallet: u32,
+    cell: usize,
+    step: u64,
+}
+
 /// The day if pallets took no time to move, and each had the first door that is free, in the order of the requests.
 pub fn doors_alone(store: &Instance, arrivals: &Arrivals) -> Day {
-    // By cell, the last pallet and the step in which it is served. By pallet, its last visit, unless that has shipped it.
-    let mut last_on: FxHashMap<usize, (u32, u64)> = FxHashMap::default();
-    let mut visits: FxHashMap<u32, (usize, u64)> = FxHashMap::default();
-    let mut order_doors: FxHashMap<u32, usize> = FxHashMap::default();
+    // The last visit by cell, and by pallet unless that has shipped it.
+    let mut last_on: FxHashMap<usize, Visit> = FxHashMap::default();
+    let mut visits: FxHashMap<u32, Visit> = FxHashMap::default();
+    let mut order_doors: FxHashMap<usize, usize> = FxHashMap::default();
     let mut day = Day::default();
     for &arrival in &arrivals.list {
-        let order = arrival.order.filter(|_| arrival.kind != Kind::Store);
+        let order = arrival.gathered_order();
         let named = arrival.door.map(|door| door as usize - 1).or_else(|| order_doors.get(&order?).copied());
         let usual = if arrival.kind == Kind::Store { store.inbound_cells() } else { &store.doors };
         let cells = if named.is_some() { named.as_slice() } else { usual };
-        let is_shared = |&(cell, step): &(usize, u64)| {
-            let is_there = step >= arrival.step || last_on[&cell] == (arrival.pallet, step);
-            is_there && arrival.kind != Kind::Store && cells.contains(&cell)
+        let is_shared = |visit: &Visit| {
+            let is_there = visit.step >= arrival.step || last_on[&visit.cell] == *visit;
+            is_there && arrival.kind != Kind::Store && cells.contains(&visit.cell)
         };
         let visit = visits.remove(&arrival.pallet).filter(is_shared).unwrap_or_else(|| {
             let free_from =
-                |cell: usize| last_on.get(&cell).map_or(0, |own| own.1 + u64::from(store.rules.handling) + 1);
+                |cell: usize| last_on.get(&cell).map_or(0, |last| last.step + u64::from(store.rules.handling) + 1);
             let cell = cells.iter().copied().min_by_key(|&cell| free_from(cell)).expect("there is a door");
-            let step = free_from(cell).max(arrival.step);
-            last_on.insert(cell, (arrival.pallet, step));
-            (cell, step)
+            let visit = Visit { pallet: arrival.pallet, cell, step: free_from(cell).max(arrival.step) };
+            last_on.insert(cell, visit);
+            visit
         });
         visits.extend((arrival.kind != Kind::Ship).then_some((arrival.pallet, visit)));
-        order_doors.extend(order.map(|order| (order, visit.0)));
-        day.outcomes.push(Outcome { arrival, service: Some((visit.1.max(arrival.step), visit.0 + 1)) });
+        order_doors.extend(order.map(|order| (order, visit.cell)));
+        day.outcomes.push(Outcome { arrival, service: Some((visit.step.max(arrival.step), visit.cell + 1)) });
     }
     day
 }
